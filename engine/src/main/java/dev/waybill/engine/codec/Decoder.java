@@ -1,0 +1,130 @@
+package dev.waybill.engine.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link Encoder} wrote. No length is trusted: anything malformed is reported as damage. */
+public final class Decoder {
+    private final ByteBuffer buffer;
+
+    public Decoder(byte[] bytes) {
+        buffer = ByteBuffer.wrap(bytes);
+    }
+
+    /** Reads the version byte that begins a stored record, and refuses any but the expected one. */
+    public Decoder expectVersion(int expected, String record) {
+        int version = getByte();
+        if (version != expected) {
+            throw new WaybillException(
+                    ErrorCode.UNKNOWN_FORMAT,
+                    "A stored %s has format %d, and this release reads format %d".formatted(record, version, expected));
+        }
+        return this;
+    }
+
+    public boolean hasMore() {
+        return buffer.hasRemaining();
+    }
+
+    public byte getByte() {
+        return need(Byte.BYTES).get();
+    }
+
+    public boolean getBoolean() {
+        return getByte() != 0;
+    }
+
+    public int getInt() {
+        return need(Integer.BYTES).getInt();
+    }
+
+    public long getLong() {
+        return need(Long.BYTES).getLong();
+    }
+
+    public byte[] getBytes() {
+        int length = getInt();
+        need(length);
+        byte[] bytes = new byte[length];
+        buffer.get(bytes);
+        return bytes;
+    }
+
+    public String getString() {
+        return new String(getBytes(), UTF_8);
+    }
+
+    /** Reads a constant that was stored by its name. */
+    public <E extends Enum<E>> E getEnum(Class<E> type) {
+        String name = getString();
+        try {
+            return Enum.valueOf(type, name);
+        } catch (IllegalArgumentException unknown) {
+            throw damaged("an unknown " + type.getSimpleName());
+        }
+    }
+
+    public @Nullable Object getValue() {
+        int tag = getByte();
+        return switch (tag) {
+            case Tags.NULL -> null;
+            case Tags.STRING -> getString();
+            case Tags.BYTES -> getBytes();
+            case Tags.BOOLEAN -> getBoolean();
+            case Tags.BYTE -> getByte();
+            case Tags.SHORT -> (short) getInt();
+            case Tags.CHAR -> (char) getInt();
+            case Tags.INT -> getInt();
+            case Tags.LONG -> getLong();
+            case Tags.FLOAT -> Float.intBitsToFloat(getInt());
+            case Tags.DOUBLE -> Double.longBitsToDouble(getLong());
+            default -> throw damaged("the unknown type tag " + tag);
+        };
+    }
+
+    /** Reads a tagged value that is absent or of the given type. */
+    public <T> @Nullable T getOptional(Class<T> type) {
+        Object value = getValue();
+        if (value != null && !type.isInstance(value)) {
+            throw damaged("a value that is not a " + type.getSimpleName());
+        }
+        return type.cast(value);
+    }
+
+    public <T> T getRequired(Class<T> type) {
+        T value = getOptional(type);
+        if (value == null) {
+            throw damaged("no value where one is required");
+        }
+        return value;
+    }
+
+    public Map<String, @Nullable Object> getValues() {
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        for (int left = getInt(); left > 0; left--) {
+            String name = getString();
+            if (values.containsKey(name)) {
+                throw damaged("one name twice");
+            }
+            values.put(name, getValue());
+        }
+        return values;
+    }
+
+    private ByteBuffer need(int bytes) {
+        if (bytes < 0 || bytes > buffer.remaining()) {
+            throw damaged("a length of " + bytes + " where " + buffer.remaining() + " bytes remain");
+        }
+        return buffer;
+    }
+
+    private static WaybillException damaged(String found) {
+        return new WaybillException(ErrorCode.STORE_DAMAGED, "A stored record is malformed: it has " + found);
+    }
+}

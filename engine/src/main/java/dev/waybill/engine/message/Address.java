@@ -1,0 +1,33 @@
+package dev.waybill.engine.message;
+
+import java.util.Locale;
+
+/** The name of a queue or a topic. Names are case-sensitive, and spaces around one do not count. */
+public record Address(Kind kind, String name) {
+    public enum Kind {
+        QUEUE,
+        TOPIC;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public Address {
+        name = name.strip();
+    }
+
+    public static Address queue(String name) {
+        return new Address(Kind.QUEUE, name);
+    }
+
+    public static Address topic(String name) {
+        return new Address(Kind.TOPIC, name);
+    }
+
+    @Override
+    public String toString() {
+        return kind + " '" + name + "'";
+    }
+}
