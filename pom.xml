@@ -12,6 +12,7 @@
 
   <modules>
     <module>api</module>
+    <module>security</module>
     <module>engine</module>
     <module>jms</module>
   </modules>
