@@ -15,6 +15,7 @@
     <module>security</module>
     <module>engine</module>
     <module>jms</module>
+    <module>h2-recovery</module>
   </modules>
 
   <properties>
@@ -94,6 +95,12 @@
         <groupId>org.bouncycastle</groupId>
         <artifactId>bcprov-jdk18on</artifactId>
         <version>1.87</version>
+      </dependency>
+      <!-- The version inside Payara, which is the one that runs. -->
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.2.224</version>
       </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>

@@ -1,0 +1,121 @@
+package dev.waybill.h2;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import javax.sql.ConnectionEventListener;
+import javax.sql.StatementEventListener;
+import javax.sql.XAConnection;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+
+/**
+ * An H2 connection that rolls back every branch it recovered.
+ *
+ * <p>H2 keeps one "prepared" flag for a whole connection. A scan sets it and the first commit or rollback clears it,
+ * after which H2 reports success for a rollback and leaves the branch in doubt, with its rows locked for good.
+ */
+final class RecoverableConnection implements XAConnection, XAResource {
+    private final XAConnection connection;
+    private final XAResource resource;
+    private final Set<Xid> recovered = Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+
+    RecoverableConnection(XAConnection connection) throws SQLException {
+        this.connection = connection;
+        this.resource = connection.getXAResource();
+    }
+
+    @Override
+    public Xid[] recover(int flags) throws XAException {
+        Xid[] inDoubt = resource.recover(flags);
+        Collections.addAll(recovered, inDoubt);
+        return inDoubt;
+    }
+
+    @Override
+    public void rollback(Xid xid) throws XAException {
+        if (recovered.remove(xid)) {
+            resource.recover(TMSTARTRSCAN | TMENDRSCAN); // Sets the flag again.
+        }
+        resource.rollback(xid);
+    }
+
+    @Override
+    public void commit(Xid xid, boolean onePhase) throws XAException {
+        recovered.remove(xid);
+        resource.commit(xid, onePhase);
+    }
+
+    @Override
+    public void start(Xid xid, int flags) throws XAException {
+        resource.start(xid, flags);
+    }
+
+    @Override
+    public void end(Xid xid, int flags) throws XAException {
+        resource.end(xid, flags);
+    }
+
+    @Override
+    public int prepare(Xid xid) throws XAException {
+        return resource.prepare(xid);
+    }
+
+    @Override
+    public void forget(Xid xid) throws XAException {
+        resource.forget(xid);
+    }
+
+    @Override
+    public boolean isSameRM(XAResource other) {
+        return other == this;
+    }
+
+    @Override
+    public int getTransactionTimeout() throws XAException {
+        return resource.getTransactionTimeout();
+    }
+
+    @Override
+    public boolean setTransactionTimeout(int seconds) throws XAException {
+        return resource.setTransactionTimeout(seconds);
+    }
+
+    @Override
+    public XAResource getXAResource() {
+        return this;
+    }
+
+    @Override
+    public Connection getConnection() throws SQLException {
+        return connection.getConnection();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+
+    @Override
+    public void addConnectionEventListener(ConnectionEventListener listener) {
+        connection.addConnectionEventListener(listener);
+    }
+
+    @Override
+    public void removeConnectionEventListener(ConnectionEventListener listener) {
+        connection.removeConnectionEventListener(listener);
+    }
+
+    @Override
+    public void addStatementEventListener(StatementEventListener listener) {
+        connection.addStatementEventListener(listener);
+    }
+
+    @Override
+    public void removeStatementEventListener(StatementEventListener listener) {
+        connection.removeStatementEventListener(listener);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.waybill.h2;
+
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import java.util.logging.Logger;
+import javax.sql.XAConnection;
+import javax.sql.XADataSource;
+import org.h2.jdbcx.JdbcDataSource;
+
+/** An H2 file database as an XA data source that loses nothing when its process is killed. */
+public final class RecoverableDataSource implements XADataSource {
+    private static final String SETTINGS =
+            // By default a commit reaches the file up to half a second after it returns.
+            ";WRITE_DELAY=0"
+                    // H2's shutdown hook would close the database under transactions that are finishing.
+                    + ";DB_CLOSE_ON_EXIT=FALSE"
+                    // The default gives up on a row lock after two seconds, which a busy disk can take.
+                    + ";LOCK_TIMEOUT=15000";
+
+    private final JdbcDataSource h2 = new JdbcDataSource();
+
+    /** Creates a data source; {@link #setFile} must follow. */
+    public RecoverableDataSource() {}
+
+    /** Names the database by its absolute path, less H2's {@code .mv.db} ending. */
+    public void setFile(String file) {
+        if (file.contains(";")) {
+            throw new IllegalArgumentException("H2 cannot open a path that contains ';': " + file);
+        }
+        h2.setURL("jdbc:h2:file:" + file + SETTINGS);
+    }
+
+    @Override
+    public XAConnection getXAConnection() throws SQLException {
+        return new RecoverableConnection(h2.getXAConnection());
+    }
+
+    @Override
+    public XAConnection getXAConnection(String user, String password) throws SQLException {
+        return new RecoverableConnection(h2.getXAConnection(user, password));
+    }
+
+    @Override
+    public PrintWriter getLogWriter() {
+        return h2.getLogWriter();
+    }
+
+    @Override
+    public void setLogWriter(PrintWriter out) {
+        h2.setLogWriter(out);
+    }
+
+    @Override
+    public int getLoginTimeout() {
+        return h2.getLoginTimeout();
+    }
+
+    @Override
+    public void setLoginTimeout(int seconds) {
+        h2.setLoginTimeout(seconds);
+    }
+
+    @Override
+    public Logger getParentLogger() {
+        return h2.getParentLogger();
+    }
+}
