@@ -1,0 +1,56 @@
+package dev.waybill.jms.message;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.engine.codec.Utf8;
+import dev.waybill.engine.message.Body;
+import jakarta.jms.JMSException;
+import jakarta.jms.TextMessage;
+import org.jspecify.annotations.Nullable;
+
+/** Text, which is decoded when first read and encoded when first sent. */
+final class JmsTextMessage extends JmsMessage implements TextMessage {
+    private @Nullable String text;
+    private byte @Nullable [] encoded;
+
+    JmsTextMessage() {}
+
+    JmsTextMessage(Body body) {
+        encoded = body.bytes();
+    }
+
+    @Override
+    public void setText(@Nullable String text) throws JMSException {
+        checkWritable();
+        this.text = text;
+        encoded = null;
+    }
+
+    @Override
+    public @Nullable String getText() {
+        if (text == null && encoded != null) {
+            text = new String(encoded, UTF_8);
+        }
+        return text;
+    }
+
+    @Override
+    Body encodeBody() {
+        if (encoded == null && text != null) {
+            encoded = Utf8.encode(text);
+        }
+        return new Body(Body.Type.TEXT, encoded);
+    }
+
+    @Override
+    @Nullable
+    Object bodyValue() {
+        return getText();
+    }
+
+    @Override
+    void discardBody() {
+        text = null;
+        encoded = null;
+    }
+}
