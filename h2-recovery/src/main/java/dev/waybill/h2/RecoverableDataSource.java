@@ -14,8 +14,9 @@ public final class RecoverableDataSource implements XADataSource {
             ";WRITE_DELAY=0"
                     // H2's shutdown hook would close the database under transactions that are finishing.
                     + ";DB_CLOSE_ON_EXIT=FALSE"
-                    // The default gives up on a row lock after two seconds, which a busy disk can take.
-                    + ";LOCK_TIMEOUT=15000";
+                    // H2 would note each wait for a row in a file. Real errors reach the caller.
+                    + ";TRACE_LEVEL_FILE=0"
+                    + OneAtATime.SETTING;
 
     private final JdbcDataSource h2 = new JdbcDataSource();
 
@@ -32,12 +33,12 @@ public final class RecoverableDataSource implements XADataSource {
 
     @Override
     public XAConnection getXAConnection() throws SQLException {
-        return new RecoverableConnection(h2.getXAConnection());
+        return new RecoverableConnection(OneAtATime.open(h2::getXAConnection));
     }
 
     @Override
     public XAConnection getXAConnection(String user, String password) throws SQLException {
-        return new RecoverableConnection(h2.getXAConnection(user, password));
+        return new RecoverableConnection(OneAtATime.open(() -> h2.getXAConnection(user, password)));
     }
 
     @Override

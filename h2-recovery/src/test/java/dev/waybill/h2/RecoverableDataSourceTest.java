@@ -7,21 +7,29 @@ import static javax.transaction.xa.XAResource.TMSTARTRSCAN;
 import static javax.transaction.xa.XAResource.TMSUCCESS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
 import javax.sql.XAConnection;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class RecoverableDataSourceTest {
+public class RecoverableDataSourceTest {
+    private static final Semaphore RESUME = new Semaphore(0);
+
     @TempDir
     Path folder;
 
@@ -56,10 +64,82 @@ class RecoverableDataSourceTest {
     }
 
     @Test
+    void nothingIsWrittenToTheFileWhileAnotherStatementRuns() throws Exception {
+        try (Session slow = new Session(folder);
+                Session other = new Session(folder)) {
+            slow.execute("CREATE TABLE item (id INT PRIMARY KEY)");
+            slow.execute("CREATE ALIAS PAUSE FOR '" + getClass().getName() + ".pause'");
+            other.execute("INSERT INTO item VALUES (1)");
+
+            FutureTask<?> statement =
+                    startUntil(Thread.State.WAITING, () -> slow.execute("INSERT INTO item VALUES (PAUSE())"));
+            await().until(RESUME::hasQueuedThreads);
+            FutureTask<?> commit = startUntil(Thread.State.WAITING, other::commit);
+            RESUME.release();
+
+            statement.get();
+            commit.get();
+        }
+    }
+
+    @Test
+    void aStatementWaitsForALockedRowAndKeepsItsTransactionsEarlierWork() throws Exception {
+        try (Session owner = new Session(folder);
+                Session waiter = new Session(folder)) {
+            owner.execute("CREATE TABLE item (name VARCHAR PRIMARY KEY, id INT)");
+            owner.execute("INSERT INTO item VALUES ('shared', 10)");
+            owner.commit();
+            owner.execute("UPDATE item SET id = id + 1");
+            waiter.execute("INSERT INTO item VALUES ('earlier', 1)");
+
+            FutureTask<?> update =
+                    startUntil(Thread.State.TIMED_WAITING, () -> waiter.execute("UPDATE item SET id = id + 100"));
+            owner.commit();
+            update.get();
+
+            assertThat(rows(waiter.connection)).containsExactly(101, 111);
+        }
+    }
+
+    @Test
+    void aBatchOrScriptThatMeetsALockedRowFailsRatherThanRepeatsItself() throws Exception {
+        try (Session owner = new Session(folder);
+                Session other = new Session(folder);
+                Statement batch = other.connection.createStatement()) {
+            owner.execute("CREATE TABLE item (id INT)");
+            owner.execute("INSERT INTO item VALUES (0)");
+            owner.commit();
+            owner.execute("DELETE FROM item");
+            batch.addBatch("INSERT INTO item VALUES (1)");
+            batch.addBatch("DELETE FROM item WHERE id = 0");
+
+            assertThatThrownBy(batch::executeBatch).isInstanceOf(BatchUpdateException.class);
+            assertThatThrownBy(
+                            () -> other.execute("INSERT INTO item VALUES (2); COMMIT; DELETE FROM item WHERE id = 0"))
+                    .isInstanceOf(SQLException.class);
+            assertThat(rows(other.connection)).containsExactly(0, 1, 2);
+        }
+    }
+
+    @Test
     void aPathThatH2WouldReadAsSettingsIsRefused() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> new RecoverableDataSource().setFile("/data;MODE=x/db"))
                 .withMessageContaining("';'");
+    }
+
+    /** Called by H2, in the middle of a statement. */
+    public static int pause() throws InterruptedException {
+        RESUME.acquire();
+        return 2;
+    }
+
+    private static FutureTask<?> startUntil(Thread.State state, Callable<?> work) {
+        FutureTask<?> task = new FutureTask<>(work);
+        Thread thread = new Thread(task);
+        thread.start();
+        await().until(thread::getState, state::equals);
+        return task;
     }
 
     private static XAConnection open(Path folder) throws SQLException {
@@ -77,6 +157,33 @@ class RecoverableDataSourceTest {
             }
         }
         return ids;
+    }
+
+    private static final class Session implements AutoCloseable {
+        private final XAConnection xa;
+        private final Connection connection;
+
+        Session(Path folder) throws SQLException {
+            xa = open(folder);
+            connection = xa.getConnection();
+            connection.setAutoCommit(false);
+        }
+
+        boolean execute(String sql) throws SQLException {
+            try (Statement statement = connection.createStatement()) {
+                return statement.execute(sql);
+            }
+        }
+
+        Void commit() throws SQLException {
+            connection.commit();
+            return null;
+        }
+
+        @Override
+        public void close() throws SQLException {
+            xa.close();
+        }
     }
 
     /** Prepares rows 1 to 4, commits row 5 and dies at once. */

@@ -1,0 +1,124 @@
+package dev.waybill.h2;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.Pattern;
+import javax.sql.XAConnection;
+import javax.transaction.xa.XAResource;
+import org.h2.api.ErrorCode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets one call at a time into H2. Transactions still interleave.
+ *
+ * <p>H2 writes its tables and undo logs to the file one after another while other threads go on changing them, so a kill
+ * can leave a state that never existed, in which a prepared transaction is gone (h2database issue 2080).
+ *
+ * <p>A statement that meets a locked row must not keep the row's owner out. So H2 is told to give up at once, and the
+ * statement waits here and runs again.
+ */
+final class OneAtATime implements InvocationHandler {
+    /** What H2 must be opened with. Zero would mean its default. */
+    static final String SETTING = ";LOCK_TIMEOUT=1";
+
+    private static final Duration ROW_LOCK_TIMEOUT = Duration.ofSeconds(15);
+    private static final long RECHECK_MILLIS = 200;
+    private static final Set<String> ENDS_TRANSACTION = Set.of("commit", "rollback", "close");
+    private static final Pattern SCRIPT = Pattern.compile(";\\s*\\S");
+    private static final Lock TURN = new ReentrantLock(true);
+    private static final Condition TRANSACTION_ENDED = TURN.newCondition();
+
+    private final Object target;
+    private final String preparedSql;
+
+    private OneAtATime(Object target, String preparedSql) {
+        this.target = target;
+        this.preparedSql = preparedSql;
+    }
+
+    /** Opens a connection, which with its XA resource and statements takes turns with all others. */
+    static XAConnection open(Opener opener) throws SQLException {
+        TURN.lock();
+        try {
+            return (XAConnection) guard(XAConnection.class, opener.open(), "");
+        } finally {
+            TURN.unlock();
+        }
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
+        if (method.getName().equals("equals")) {
+            return arguments != null && arguments[0] == proxy;
+        }
+        String sql = arguments != null && arguments[0] instanceof String text ? text : preparedSql;
+        Object result = callInTurn(method, arguments, sql);
+        Class<?> type = method.getReturnType();
+        boolean leadsIntoH2 =
+                type == Connection.class || type == XAResource.class || Statement.class.isAssignableFrom(type);
+        return leadsIntoH2 && result != null ? guard(type, result, sql) : result;
+    }
+
+    private @Nullable Object callInTurn(Method method, Object @Nullable [] arguments, String sql) throws Throwable {
+        long deadline = System.nanoTime() + ROW_LOCK_TIMEOUT.toNanos();
+        TURN.lock();
+        try {
+            while (true) {
+                try {
+                    return method.invoke(target, arguments);
+                } catch (InvocationTargetException e) {
+                    if (!canRunAgain(e.getCause(), sql) || System.nanoTime() - deadline > 0) {
+                        throw e.getCause();
+                    }
+                }
+                awaitTransactionEnd();
+            }
+        } finally {
+            if (!(target instanceof Statement) && ENDS_TRANSACTION.contains(method.getName())) {
+                TRANSACTION_ENDED.signalAll();
+            }
+            TURN.unlock();
+        }
+    }
+
+    /** H2 undoes a statement that timed out, but not all that a batch or a script did before it. */
+    private boolean canRunAgain(@Nullable Throwable failure, String sql) {
+        return target instanceof Statement
+                && failure instanceof SQLException refusal
+                && refusal.getErrorCode() == ErrorCode.LOCK_TIMEOUT_1
+                && !(failure instanceof BatchUpdateException)
+                && !SCRIPT.matcher(sql).find();
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // The caller loops.
+    private static void awaitTransactionEnd() throws SQLException {
+        try {
+            TRANSACTION_ENDED.await(RECHECK_MILLIS, MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SQLException("Interrupted while waiting for a locked row", e);
+        }
+    }
+
+    private static Object guard(Class<?> type, Object target, String sql) {
+        return Proxy.newProxyInstance(
+                OneAtATime.class.getClassLoader(), new Class<?>[] {type}, new OneAtATime(target, sql));
+    }
+
+    interface Opener {
+        XAConnection open() throws SQLException;
+    }
+}
