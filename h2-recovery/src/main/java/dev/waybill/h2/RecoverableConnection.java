@@ -1,5 +1,6 @@
 package dev.waybill.h2;
 
+import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -13,15 +14,18 @@ import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 
 /**
- * An H2 connection that rolls back every branch it recovered.
+ * An H2 connection whose prepared branches end as the transaction manager says, and in no other way.
  *
  * <p>H2 keeps one "prepared" flag for a whole connection. A scan sets it and the first commit or rollback clears it,
- * after which H2 reports success for a rollback and leaves the branch in doubt, with its rows locked for good.
+ * after which H2 reports success for a rollback and leaves the branch in doubt, with its rows locked for good. H2 also rolls
+ * back a prepared branch when its connection closes, as every connection does when a server stops.
  */
 final class RecoverableConnection implements XAConnection, XAResource {
     private final XAConnection connection;
     private final XAResource resource;
-    private final Set<Xid> recovered = Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+    private final Set<Xid> recovered = Collections.newSetFromMap(new IdentityHashMap<>());
+    private boolean prepared;
+    private boolean closeWhenEnded;
 
     RecoverableConnection(XAConnection connection) throws SQLException {
         this.connection = connection;
@@ -29,24 +33,26 @@ final class RecoverableConnection implements XAConnection, XAResource {
     }
 
     @Override
-    public Xid[] recover(int flags) throws XAException {
+    public synchronized Xid[] recover(int flags) throws XAException {
         Xid[] inDoubt = resource.recover(flags);
         Collections.addAll(recovered, inDoubt);
         return inDoubt;
     }
 
     @Override
-    public void rollback(Xid xid) throws XAException {
+    public synchronized void rollback(Xid xid) throws XAException {
         if (recovered.remove(xid)) {
             resource.recover(TMSTARTRSCAN | TMENDRSCAN); // Sets the flag again.
         }
         resource.rollback(xid);
+        branchEnded();
     }
 
     @Override
-    public void commit(Xid xid, boolean onePhase) throws XAException {
+    public synchronized void commit(Xid xid, boolean onePhase) throws XAException {
         recovered.remove(xid);
         resource.commit(xid, onePhase);
+        branchEnded();
     }
 
     @Override
@@ -60,8 +66,10 @@ final class RecoverableConnection implements XAConnection, XAResource {
     }
 
     @Override
-    public int prepare(Xid xid) throws XAException {
-        return resource.prepare(xid);
+    public synchronized int prepare(Xid xid) throws XAException {
+        int vote = resource.prepare(xid);
+        prepared = true;
+        return vote;
     }
 
     @Override
@@ -95,8 +103,24 @@ final class RecoverableConnection implements XAConnection, XAResource {
     }
 
     @Override
-    public void close() throws SQLException {
-        connection.close();
+    public synchronized void close() throws SQLException {
+        if (prepared) {
+            closeWhenEnded = true;
+        } else {
+            connection.close();
+        }
+    }
+
+    private void branchEnded() {
+        prepared = false;
+        if (closeWhenEnded) {
+            try {
+                connection.close();
+            } catch (SQLException e) {
+                // The branch has its outcome, which an XAException would put in doubt.
+                System.getLogger(getClass().getName()).log(Level.WARNING, "Cannot close an H2 connection", e);
+            }
+        }
     }
 
     @Override

@@ -16,6 +16,8 @@ public final class RecoverableDataSource implements XADataSource {
                     + ";DB_CLOSE_ON_EXIT=FALSE"
                     // H2 would note each wait for a row in a file. Real errors reach the caller.
                     + ";TRACE_LEVEL_FILE=0"
+                    // A branch that recovery commits does not clear H2's cached results.
+                    + ";OPTIMIZE_REUSE_RESULTS=0"
                     + OneAtATime.SETTING;
 
     private final JdbcDataSource h2 = new JdbcDataSource();

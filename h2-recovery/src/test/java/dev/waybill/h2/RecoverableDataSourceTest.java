@@ -186,7 +186,7 @@ public class RecoverableDataSourceTest {
         }
     }
 
-    /** Prepares rows 1 to 4, commits row 5 and dies at once. */
+    /** Prepares rows 1 to 4 and closes their connections, commits row 5 and dies at once. */
     static final class Crash {
         private Crash() {}
 
@@ -209,6 +209,7 @@ public class RecoverableDataSourceTest {
                     resource.commit(xid, true);
                 } else {
                     resource.prepare(xid);
+                    connection.close();
                 }
             }
             Runtime.getRuntime().halt(0);
