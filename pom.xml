@@ -16,6 +16,7 @@
     <module>engine</module>
     <module>jms</module>
     <module>h2-recovery</module>
+    <module>cli</module>
   </modules>
 
   <properties>

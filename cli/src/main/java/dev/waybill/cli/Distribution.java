@@ -1,0 +1,28 @@
+package dev.waybill.cli;
+
+import java.net.URI;
+import java.nio.file.Path;
+
+/** The files of the unpacked distribution that this command runs from. */
+record Distribution(Path home) {
+    static Distribution locate() {
+        String jar = Distribution.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toString();
+        return new Distribution(Path.of(URI.create(jar)).resolve("../..").normalize());
+    }
+
+    Path adapter() {
+        return home.resolve("deploy/waybill.rar");
+    }
+
+    Path insurance() {
+        return home.resolve("deploy/" + Application.INSURANCE + ".war");
+    }
+
+    Path h2Recovery() {
+        return home.resolve("server/waybill-h2-recovery.jar");
+    }
+}

@@ -1,0 +1,123 @@
+package dev.waybill.cli;
+
+import fish.payara.micro.BootstrapException;
+import fish.payara.micro.ClusterCommandResult;
+import fish.payara.micro.boot.AdminCommandRunner;
+import fish.payara.micro.boot.PayaraMicroBoot;
+import fish.payara.micro.boot.loader.ExplodedURLClassloader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.logging.Logger;
+
+/** Stock Payara Micro, booted in this JVM so that no server can outlive the command. */
+final class PayaraMicro {
+    /** Micro's own logger, held so that its filter is not collected with it. */
+    private static final Logger BOOT_LOGGER = Logger.getLogger("PayaraMicro");
+
+    private final PayaraMicroBoot micro;
+    private final CompletableFuture<AdminCommandRunner> admin = new CompletableFuture<>();
+
+    private PayaraMicro(PayaraMicroBoot micro) {
+        this.micro = micro;
+    }
+
+    /** Does what {@code java -jar payara-micro.jar} does, short of booting, which would leave no way to run commands. */
+    static PayaraMicro unpack(Path runtime) throws IOException {
+        System.setProperty(
+                "java.io.tmpdir", Files.createDirectory(runtime.resolve("tmp")).toString());
+        applyStockProperties();
+        // Micro's hook logs straight to the terminal.
+        BOOT_LOGGER.setFilter(record -> !Thread.currentThread().getName().equals("Payara Micro Shutdown Hook"));
+        ClassLoader server = new ExplodedURLClassloader(runtime.toFile());
+        Thread.currentThread().setContextClassLoader(server);
+        try {
+            Class<?> type = server.loadClass("fish.payara.micro.impl.PayaraMicroImpl");
+            PayaraMicroBoot micro =
+                    (PayaraMicroBoot) type.getMethod("getInstance").invoke(null);
+            return new PayaraMicro(micro.setRootDir(runtime.toFile()));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("This is not the Payara Micro that Waybill was built for", e);
+        }
+    }
+
+    /**
+     * Boots the server with nothing deployed.
+     *
+     * @param configuration the domain's dotted names and their values
+     */
+    void boot(int port, Path library, Map<String, String> configuration) throws StartFailure {
+        try {
+            micro.setHttpPort(port)
+                    .setNoHazelcast(true)
+                    .addLibrary(library.toFile())
+                    .setPreBootHandler(commands -> configure(commands, configuration))
+                    .setPostBootHandler(admin::complete)
+                    .bootStrap();
+        } catch (BootstrapException e) {
+            throw new StartFailure("Payara Micro did not start: " + ServerLog.rootCause(e), e);
+        }
+    }
+
+    /**
+     * Returns once the server has stopped, whether this call stops it or Micro's own shutdown hook does. The public
+     * {@code shutdown()} throws rather than waits when that hook comes first.
+     */
+    void stop() {
+        try {
+            Field field = micro.getClass().getDeclaredField("gf");
+            field.setAccessible(true);
+            Object server = field.get(micro);
+            if (server != null) {
+                field.getType().getMethod("stop").invoke(server);
+            }
+        } catch (InvocationTargetException e) {
+            if (!(e.getCause() instanceof IllegalStateException)) { // That one means "already stopped".
+                throw new IllegalStateException("Payara Micro did not stop", e.getCause());
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("This is not the Payara Micro that Waybill was built for", e);
+        }
+    }
+
+    /** Runs an asadmin command. If it fails, the start fails with {@code problem} and the server's reason. */
+    void run(String problem, String command, List<String> arguments) throws StartFailure {
+        ClusterCommandResult result = admin.join().run(command, arguments.toArray(String[]::new));
+        if (result.getExitStatus() == ClusterCommandResult.ExitStatus.FAILURE) {
+            throw new StartFailure(problem + ": " + reason(result));
+        }
+    }
+
+    private static String reason(ClusterCommandResult result) {
+        String output = result.getOutput()
+                .replaceFirst("^PlainTextActionReporterFAILURE", "")
+                .strip();
+        Throwable failure = result.getFailureCause();
+        String cause = failure == null ? null : ServerLog.rootCause(failure).getMessage();
+        return cause == null || output.contains(cause.strip()) ? output : output + "\n" + cause;
+    }
+
+    private static void configure(AdminCommandRunner commands, Map<String, String> configuration) {
+        configuration.forEach((name, value) -> {
+            ClusterCommandResult result = commands.run("set", name + "=" + value);
+            if (result.getExitStatus() == ClusterCommandResult.ExitStatus.FAILURE) {
+                throw new IllegalStateException("Cannot set " + name + ": " + reason(result));
+            }
+        });
+    }
+
+    private static void applyStockProperties() throws IOException {
+        Properties stock = new Properties();
+        try (InputStream in = PayaraMicroBoot.class.getResourceAsStream("/MICRO-INF/payara-boot.properties")) {
+            stock.load(in);
+        }
+        stock.forEach(System.getProperties()::putIfAbsent);
+    }
+}

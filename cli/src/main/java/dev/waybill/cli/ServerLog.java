@@ -1,0 +1,125 @@
+package dev.waybill.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.FileHandler;
+import java.util.logging.Formatter;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+
+/** Sends the server's whole log to rotating files, and the warnings that need a person to the terminal too. */
+final class ServerLog extends Handler {
+    private static final long FILE_BYTES = 10L << 20;
+    private static final int FILES = 5;
+    private static final List<String> RECOVERY_LOGGERS = List.of(
+            "javax.enterprise.system.core.transaction",
+            "javax.enterprise.resource.jta",
+            "javax.enterprise.resource.resourceadapter",
+            "org.glassfish.jdbc");
+
+    private final Formatter lines = new Lines();
+    private final FileHandler files;
+    private final Path file;
+    private final List<String> recoveryWarnings = new CopyOnWriteArrayList<>();
+    private volatile boolean recovering;
+    private volatile boolean serving;
+
+    private ServerLog(Path folder) throws IOException {
+        file = folder.resolve("server.0.log");
+        files = new FileHandler(folder.toString().replace("%", "%%") + "/server.%g.log", FILE_BYTES, FILES, true);
+        files.setEncoding("UTF-8");
+        files.setFormatter(lines);
+    }
+
+    static ServerLog install(Path folder) throws IOException {
+        ServerLog log = new ServerLog(folder);
+        Logger.getLogger("").addHandler(log);
+        return log;
+    }
+
+    Path file() {
+        return file;
+    }
+
+    void watchRecovery() {
+        recovering = true;
+    }
+
+    /** Ends the watch. Payara reports a recovery as a success whatever happened, so only its log tells. */
+    List<String> recoveryWarnings() {
+        recovering = false;
+        return List.copyOf(recoveryWarnings);
+    }
+
+    /** From here on Payara's own warnings reach the terminal too. While it boots, it warns of much that is in order. */
+    void serving() {
+        serving = true;
+    }
+
+    @Override
+    public void publish(LogRecord record) {
+        files.publish(record);
+        if (record.getLevel().intValue() < Level.WARNING.intValue()) {
+            return;
+        }
+        String logger = String.valueOf(record.getLoggerName());
+        if (recovering && RECOVERY_LOGGERS.stream().anyMatch(logger::startsWith)) {
+            recoveryWarnings.add(summary(record));
+        }
+        if (serving || logger.startsWith("dev.waybill")) {
+            System.err.println(record.getLevel() + " " + summary(record));
+        }
+    }
+
+    @Override
+    public void flush() {
+        files.flush();
+    }
+
+    @Override
+    public void close() {
+        files.close();
+    }
+
+    private String summary(LogRecord record) {
+        String message = String.valueOf(lines.formatMessage(record)).strip();
+        Throwable thrown = record.getThrown();
+        return printable(thrown == null ? message : (message + " " + rootCause(thrown)).strip());
+    }
+
+    static Throwable rootCause(Throwable thrown) {
+        int deepest = 20; // Causes can form a ring.
+        return Stream.iterate(thrown, cause -> cause != null, Throwable::getCause)
+                .limit(deepest)
+                .reduce(thrown, (outer, inner) -> inner);
+    }
+
+    /** Logged text can come from a user, and must not pass for a record of its own or steer the terminal. */
+    private static String printable(String text) {
+        return text.replaceAll("\\R", "\n  ").replaceAll("[\\p{Cc}&&[^\n\t]]", "?");
+    }
+
+    private static final class Lines extends Formatter {
+        @Override
+        public String format(LogRecord record) {
+            StringWriter text = new StringWriter().append(formatMessage(record));
+            if (record.getThrown() != null) {
+                record.getThrown().printStackTrace(new PrintWriter(text.append('\n')));
+            }
+            return "%s %s [%s] %s%n"
+                    .formatted(
+                            record.getInstant().truncatedTo(ChronoUnit.MILLIS),
+                            record.getLevel(),
+                            record.getLoggerName(),
+                            printable(text.toString().strip()));
+        }
+    }
+}
