@@ -15,6 +15,8 @@
     <module>security</module>
     <module>engine</module>
     <module>jms</module>
+    <module>ejb-module</module>
+    <module>web-module</module>
     <module>h2-recovery</module>
     <module>cli</module>
   </modules>
@@ -66,6 +68,16 @@
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-resource-adapter</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-ejb-module</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.parsson</groupId>
+        <artifactId>parsson</artifactId>
+        <version>1.1.9</version>
       </dependency>
       <dependency>
         <groupId>jakarta.jms</groupId>

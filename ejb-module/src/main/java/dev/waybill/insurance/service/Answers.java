@@ -1,0 +1,24 @@
+package dev.waybill.insurance.service;
+
+import dev.waybill.insurance.domain.AddressChange;
+import dev.waybill.insurance.domain.Answer;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Combines the hosts' answers, in the transaction of the delivery that brought them. */
+@ApplicationScoped
+public class Answers {
+    @Inject
+    private Records records;
+
+    /** Returns false if the database does not have the change. */
+    public boolean record(Answer answer) {
+        Optional<AddressChange> change = records.lockMember(answer.memberId())
+                .flatMap(member -> records.change(answer.reference()))
+                .filter(found -> found.member().id().equals(answer.memberId()));
+        change.ifPresent(found -> found.record(answer, Instant.now()));
+        return change.isPresent();
+    }
+}

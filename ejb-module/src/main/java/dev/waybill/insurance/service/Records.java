@@ -1,0 +1,153 @@
+package dev.waybill.insurance.service;
+
+import dev.waybill.insurance.domain.AddressChange;
+import dev.waybill.insurance.domain.AddressChange.Status;
+import dev.waybill.insurance.domain.Denied;
+import dev.waybill.insurance.domain.Member;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.LockModeType;
+import jakarta.persistence.PersistenceContext;
+import jakarta.persistence.PersistenceException;
+import jakarta.persistence.TypedQuery;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * Every query, run in the caller's transaction. Outside the demo, the lists leave out the demo's members.
+ *
+ * <p>To change anything, lock the member first and load their changes afterwards. What was loaded before the lock may be
+ * out of date.
+ */
+@ApplicationScoped
+public class Records {
+    private static final String CHANGES = "SELECT c FROM AddressChange c JOIN FETCH c.member WHERE ";
+    private static final String VISIBLE = " AND (c.member.demo = FALSE OR c.member.demo = :demo)";
+    private static final String UNIQUE_VIOLATION = "23505";
+
+    @PersistenceContext(unitName = "insurance")
+    private EntityManager entities;
+
+    @Inject
+    private Settings settings;
+
+    /** Waits for whoever is changing the member, which includes a sender whose commit is still under way. */
+    public Optional<Member> lockMember(String id) {
+        return Optional.ofNullable(entities.find(Member.class, id, LockModeType.PESSIMISTIC_WRITE));
+    }
+
+    public Optional<AddressChange> lockChange(String reference) {
+        return first(entities.createQuery(
+                                "SELECT c.member.id FROM AddressChange c WHERE c.reference = :reference", String.class)
+                        .setParameter("reference", reference))
+                .flatMap(this::lockMember)
+                .flatMap(member -> change(reference));
+    }
+
+    public boolean isVisible(Member member) {
+        return settings.isDemo() || !member.isDemo();
+    }
+
+    public Optional<AddressChange> change(String reference) {
+        return Optional.ofNullable(entities.find(AddressChange.class, reference));
+    }
+
+    public Optional<AddressChange> latestChange(Member member) {
+        return Optional.ofNullable(member.latestChange()).flatMap(this::change);
+    }
+
+    public Optional<AddressChange> newestPending(Member member) {
+        return first(changes("c.member = :member AND c.status = :status ORDER BY c.orderVersion DESC")
+                .setParameter("member", member)
+                .setParameter("status", Status.PENDING));
+    }
+
+    public Optional<AddressChange> changeWithKey(String agent, String key) {
+        return first(changes("c.submittedBy = :agent AND c.idempotencyKey = :key")
+                .setParameter("agent", agent)
+                .setParameter("key", key));
+    }
+
+    public List<AddressChange> submittedBy(String agent, int most) {
+        return changes("c.submittedBy = :agent" + VISIBLE + " ORDER BY c.submittedBy, c.submittedAtMillis DESC")
+                .setParameter("agent", agent)
+                .setParameter("demo", settings.isDemo())
+                .setMaxResults(most)
+                .getResultList();
+    }
+
+    public List<AddressChange> settledBy(String agent, int most) {
+        return changes("c.settledBy = :agent" + VISIBLE + " ORDER BY c.settledBy, c.orderedAtMillis DESC")
+                .setParameter("agent", agent)
+                .setParameter("demo", settings.isDemo())
+                .setMaxResults(most)
+                .getResultList();
+    }
+
+    /** Open call-backs, oldest first, from just after the given position. */
+    public List<AddressChange> callbacks(long afterMillis, String afterReference, int most) {
+        return changes("c.status = :status" + VISIBLE
+                        + " AND (c.callback.openedAtMillis > :time"
+                        + " OR c.callback.openedAtMillis = :time AND c.reference > :reference)"
+                        + " ORDER BY c.callback.openedAtMillis, c.reference")
+                .setParameter("status", Status.NEEDS_CALLBACK)
+                .setParameter("demo", settings.isDemo())
+                .setParameter("time", afterMillis)
+                .setParameter("reference", afterReference)
+                .setMaxResults(most)
+                .getResultList();
+    }
+
+    public long countCallbacks() {
+        return entities.createQuery(
+                        "SELECT COUNT(c) FROM AddressChange c WHERE c.status = :status" + VISIBLE, Long.class)
+                .setParameter("status", Status.NEEDS_CALLBACK)
+                .setParameter("demo", settings.isDemo())
+                .getSingleResult();
+    }
+
+    public Optional<Member> member(String id) {
+        return Optional.ofNullable(entities.find(Member.class, id));
+    }
+
+    /** Members whose number or name holds the text. */
+    public List<Member> membersLike(String text, int most) {
+        return entities.createQuery(
+                        "SELECT m FROM Member m WHERE (m.demo = FALSE OR m.demo = :demo)"
+                                + " AND (LOCATE(:text, LOWER(m.id)) > 0 OR LOCATE(:text, LOWER(m.name)) > 0)"
+                                + " ORDER BY m.id",
+                        Member.class)
+                .setParameter("demo", settings.isDemo())
+                .setParameter("text", text.toLowerCase(Locale.ROOT))
+                .setMaxResults(most)
+                .getResultList();
+    }
+
+    /** Inserts at once, so that losing a race for a unique key is a plain refusal. */
+    public void insert(Object entity) {
+        try {
+            entities.persist(entity);
+            entities.flush();
+        } catch (PersistenceException e) {
+            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                if (cause instanceof SQLException sql && UNIQUE_VIOLATION.equals(sql.getSQLState())) {
+                    throw new Denied(
+                            Denied.Why.CONCURRENT_REQUEST,
+                            "Another request with the same key got there first. Send this one again.");
+                }
+            }
+            throw e;
+        }
+    }
+
+    private TypedQuery<AddressChange> changes(String condition) {
+        return entities.createQuery(CHANGES + condition, AddressChange.class);
+    }
+
+    private static <T> Optional<T> first(TypedQuery<T> query) {
+        return query.setMaxResults(1).getResultList().stream().findFirst();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.waybill.insurance.service;
+
+import dev.waybill.api.Waybill;
+import dev.waybill.insurance.demo.DemoMembers;
+import dev.waybill.insurance.demo.Simulators;
+import dev.waybill.insurance.domain.Host;
+import dev.waybill.insurance.messaging.Destinations;
+import jakarta.annotation.PostConstruct;
+import jakarta.annotation.Resource;
+import jakarta.ejb.Singleton;
+import jakarta.ejb.Startup;
+import jakarta.ejb.TransactionManagement;
+import jakarta.ejb.TransactionManagementType;
+import jakarta.inject.Inject;
+import jakarta.jms.ConnectionFactory;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+
+/**
+ * Prepares the tables and the queues. It uses no global transaction: after a crash those wait for recovery, and recovery
+ * waits for the deployment.
+ */
+@Singleton
+@Startup
+@TransactionManagement(TransactionManagementType.BEAN)
+public class Start {
+    private static final System.Logger LOG = System.getLogger(Start.class.getName());
+
+    @Resource(lookup = "jdbc/insurance")
+    private DataSource database;
+
+    @Resource(lookup = Destinations.CONNECTION_FACTORY)
+    private ConnectionFactory connectionFactory;
+
+    @Inject
+    private Settings settings;
+
+    @Inject
+    private Simulators simulators;
+
+    @PostConstruct
+    void start() {
+        try (Connection connection = database.getConnection()) {
+            Schema.migrate(connection);
+            if (settings.isDemo()) {
+                DemoMembers.insertMissing(connection);
+                simulators.open();
+            }
+        } catch (SQLException | IOException e) {
+            throw new IllegalStateException("Cannot prepare the insurance application's data: " + e.getMessage(), e);
+        }
+        Destinations.declare(Waybill.of(connectionFactory), settings.attemptsPerOrder());
+        for (Host host : Host.values()) {
+            if (settings.endpoint(host).isEmpty()) {
+                LOG.log(
+                        Level.WARNING,
+                        "The " + host.label() + " has no address. Its changes will wait until "
+                                + Settings.urlSetting(host) + " is set.");
+            }
+        }
+    }
+}

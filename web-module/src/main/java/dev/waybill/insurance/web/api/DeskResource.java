@@ -1,0 +1,70 @@
+package dev.waybill.insurance.web.api;
+
+import dev.waybill.insurance.demo.Simulators;
+import dev.waybill.insurance.domain.Host;
+import dev.waybill.insurance.hosts.Hosts;
+import dev.waybill.insurance.hosts.Wire;
+import dev.waybill.insurance.service.Callbacks;
+import dev.waybill.insurance.service.Changes;
+import dev.waybill.insurance.web.http.Replies;
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.json.JsonObjectBuilder;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Request;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.SecurityContext;
+
+/** Everything on one agent's page, so that one poll covers it all. */
+@Path("desk")
+@RequestScoped
+public class DeskResource {
+    private static final int RECENT_CHANGES = 20;
+    private static final int OLDEST_CALLBACKS = 250;
+
+    @Inject
+    private Changes changes;
+
+    @Inject
+    private Callbacks callbacks;
+
+    @Inject
+    private Hosts hosts;
+
+    @Inject
+    private Simulators simulators;
+
+    @Inject
+    private Views views;
+
+    @GET
+    public Response show(@Context Request request, @Context SecurityContext caller) {
+        JsonObjectBuilder systems = Wire.object();
+        for (Host host : Host.values()) {
+            JsonObjectBuilder system =
+                    Wire.object().add("availability", hosts.availability(host).name());
+            simulators
+                    .find(host.id())
+                    .ifPresent(simulated ->
+                            system.add("simulated", simulated.behaviour().json()));
+            systems.add(host.id(), system);
+        }
+        JsonObjectBuilder desk = Wire.object()
+                .add("user", caller.getUserPrincipal().getName())
+                .add(
+                        "changes",
+                        Wire.array(changes.mine(RECENT_CHANGES).stream()
+                                .map(views::change)
+                                .toList()))
+                .add(
+                        "callbacks",
+                        Wire.array(callbacks.open(0, "", OLDEST_CALLBACKS).stream()
+                                .map(views::callback)
+                                .toList()))
+                .add("openCallbacks", callbacks.count())
+                .add("hosts", systems);
+        return Replies.tagged(request, desk.build()).build();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.waybill.insurance.web.auth;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.insurance.domain.Denied;
+import dev.waybill.insurance.service.Roles;
+import dev.waybill.insurance.web.http.Problem;
+import jakarta.annotation.Priority;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.Priorities;
+import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ContainerRequestFilter;
+import jakarta.ws.rs.container.ResourceInfo;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.ext.Provider;
+import java.security.MessageDigest;
+import java.util.Set;
+
+/** Opens a route only to agents, unless it is {@link Public}, and refuses writes that another site's page sent. */
+@Provider
+@Priority(Priorities.AUTHORIZATION)
+public class AccessFilter implements ContainerRequestFilter {
+    static final String NOT_AN_AGENT = "This account is not in the group 'agents'.";
+
+    private static final Set<String> READS = Set.of("GET", "HEAD", "OPTIONS");
+
+    @Context
+    private ResourceInfo route;
+
+    @Context
+    private HttpServletRequest request;
+
+    @Override
+    public void filter(ContainerRequestContext context) {
+        boolean writes = !READS.contains(context.getMethod());
+        if (writes && isFromAnotherSite()) {
+            throw Problem.FORBIDDEN.exception("The request's Origin does not match its Host.");
+        }
+        if (route.getResourceMethod().isAnnotationPresent(Public.class)) {
+            return;
+        }
+        if (request.getAttribute(SessionOrBasicMechanism.NOT_CHECKED) instanceof Denied busy) {
+            throw busy;
+        }
+        if (request.getUserPrincipal() == null) {
+            throw notSignedIn(request, "Sign in, or send Basic credentials that are right.");
+        }
+        if (!request.isUserInRole(Roles.AGENTS)) {
+            throw Problem.FORBIDDEN.exception(NOT_AN_AGENT);
+        }
+        if (writes && request.getAttribute(Session.ATTRIBUTE) instanceof Session session && !hasToken(session)) {
+            throw Problem.FORBIDDEN.exception("The X-CSRF-Token header is missing or out of date. Reload the page.");
+        }
+    }
+
+    static WebApplicationException notSignedIn(HttpServletRequest request, String detail) {
+        // A Basic challenge would make the browser cover the page with a password box of its own.
+        String scheme = request.getHeader("X-Requested-With") == null ? "Basic" : "Session";
+        Response response = Problem.NOT_SIGNED_IN
+                .response(detail)
+                .header("WWW-Authenticate", scheme + " realm=\"insurance\", charset=\"UTF-8\"")
+                .build();
+        return new WebApplicationException(response);
+    }
+
+    /** Browsers send {@code Origin} with every write. Other clients send none, and need no such guard. */
+    private boolean isFromAnotherSite() {
+        String origin = request.getHeader("Origin");
+        return origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(request.getHeader("Host"));
+    }
+
+    private boolean hasToken(Session session) {
+        String token = request.getHeader("X-CSRF-Token");
+        return token != null
+                && MessageDigest.isEqual(
+                        token.getBytes(UTF_8), session.csrfToken().getBytes(UTF_8));
+    }
+}
