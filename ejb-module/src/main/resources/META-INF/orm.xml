@@ -10,6 +10,7 @@
     <table name="insurance_member"/>
     <attributes>
       <id name="id"/>
+      <basic name="searchWords"><column name="search_words"/></basic>
       <basic name="agreedVersion"><column name="agreed_version"/></basic>
       <basic name="lastVersion"><column name="last_version"/></basic>
       <basic name="latestChange"><column name="latest_change"/></basic>

@@ -1,8 +1,8 @@
 // The address form.
 
 import { call } from './api.js';
-import { announce, byId, setText, showText, slotsOf } from './dom.js';
-import { chosenMember, clearMember, findMember } from './lookup.js';
+import { byId, setText, showText, slotsOf } from './dom.js';
+import { clearMember, findMember } from './lookup.js';
 
 const FIELDS = ['memberId', 'street', 'city', 'state', 'zip'];
 
@@ -47,16 +47,14 @@ function send() {
   const body = Object.fromEntries(FIELDS.map((name) => [name, byId(name).value]));
   const typed = JSON.stringify(body);
   if (attempt?.typed !== typed) attempt = { typed, key: crypto.getRandomValues(new Uint32Array(4)).join('-') };
-  body.memberId = chosenMember()?.memberId ?? body.memberId;
   return call('POST', 'address-changes', { body, headers: { 'Idempotency-Key': attempt.key } });
 }
 
 function showReceipt({ memberName, reference }) {
   const slots = slotsOf(receipt);
-  setText(slots.name, memberName);
+  setText(slots.caller, memberName);
   setText(slots.reference, reference);
   receipt.hidden = false;
-  announce(`Received for ${memberName}. Their reference is ${reference}.`);
 }
 
 function showProblem(problem) {
@@ -100,4 +98,4 @@ form.addEventListener('reset', () => {
 });
 
 // The last caller's reference must not be read out to the next one.
-form.addEventListener('input', () => (receipt.hidden = true));
+byId('memberId').addEventListener('input', () => (receipt.hidden = true));

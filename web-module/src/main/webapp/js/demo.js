@@ -6,11 +6,13 @@ import { byId, fromTemplate, keyedList, setText, showText } from './dom.js';
 import { SYSTEMS } from './wording.js';
 
 const DELAYS_MILLIS = [0, 1500, 2500, 5000, 10_000];
-const PLACES = [
-  { street: '410 Desert Willow Drive', city: 'Reno', state: 'Nevada', zip: '89501' },
-  { street: '27 Pecan Grove Lane', city: 'Austin', state: 'tx', zip: '78701-2409' },
-];
-const MEMBERS = { normal: 'M1001', callback: 'M1002', outage: 'M1003' };
+const TRIES = {
+  normal: { memberId: 'M1001', street: '64 Birchwood Road', city: 'Boise', state: 'ID', zip: '83702' },
+  callback: { memberId: 'M1002', street: '410 Desert Willow Drive', city: 'Reno', state: 'Nevada', zip: '89501' },
+  outage: { memberId: 'M1003', street: '9 Lighthouse Way', city: 'Salem', state: 'ma', zip: '01970-3702' },
+};
+// For a member who has made that move already, so that each thing can be tried again.
+const ELSEWHERE = { street: '27 Pecan Grove Lane', city: 'Austin', state: 'Texas', zip: '78701' };
 
 const render = keyedList(byId('simulators'), (system) => system.id, createSwitches);
 let afterAction = () => {};
@@ -36,6 +38,7 @@ function createSwitches({ id }) {
 
   function update({ online, delayMillis }) {
     slots.online.checked = online;
+    setText(slots.position, online ? 'Online' : 'Offline');
     showDelays([...new Set([...DELAYS_MILLIS, delayMillis])].sort((a, b) => a - b));
     slots.delay.value = delayMillis;
   }
@@ -57,9 +60,10 @@ async function attempt(work) {
 
 async function prepare(kind) {
   await Promise.all([set('health', { online: true }), set('retirement', { online: kind !== 'outage' })]);
-  const { body: member } = await call('GET', `members/${MEMBERS[kind]}`);
-  // Always another state, so that trying the call-back again gives a call-back again.
-  fillForm({ memberId: member.memberId, ...PLACES[member.address.state === 'NV' ? 1 : 0] });
+  const values = TRIES[kind];
+  const { body: member } = await call('GET', `members/${values.memberId}`);
+  const alreadyThere = kind === 'callback' ? member.address.state === 'NV' : member.address.street === values.street;
+  fillForm(alreadyThere ? { ...values, ...ELSEWHERE } : values);
 }
 
 for (const button of document.querySelectorAll('[data-try]')) {

@@ -17,8 +17,6 @@ let active = -1;
 let searches = 0;
 let timer;
 
-export const chosenMember = () => chosen;
-
 export function clearMember() {
   searches++;
   clearTimeout(timer);
@@ -34,8 +32,8 @@ export async function findMember() {
   try {
     const { body: found } = await call('POST', 'member-search', { body: { query } });
     if (search !== searches) return;
-    // Digits mean a number or a reference. A name is picked from the list, since two people can share one.
-    if (found.length === 1 && /\d/.test(query)) {
+    // Only a whole number chooses by itself. A mistyped one can be part of somebody else's.
+    if (found[0]?.memberId === query.replaceAll(' ', '').toUpperCase()) {
       showMatches([]);
       showMember(found[0]);
     } else {

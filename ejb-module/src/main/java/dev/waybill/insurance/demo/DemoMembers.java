@@ -2,6 +2,7 @@ package dev.waybill.insurance.demo;
 
 import dev.waybill.insurance.domain.Address;
 import dev.waybill.insurance.domain.Member;
+import dev.waybill.insurance.domain.SearchWords;
 import dev.waybill.insurance.domain.State;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -74,16 +75,20 @@ public final class DemoMembers {
 
     public static void insertMissing(Connection connection) throws SQLException {
         try (PreparedStatement insert = connection.prepareStatement("""
-                INSERT INTO insurance_member (id, name, phone, plan, street, city, state, zip,
+                INSERT INTO insurance_member (id, name, search_words, phone, plan, street, city, state, zip,
                     health_street, health_city, health_state, health_zip,
                     retirement_street, retirement_city, retirement_state, retirement_zip, demo)
-                SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, TRUE
+                SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, TRUE
                 WHERE NOT EXISTS (SELECT 1 FROM insurance_member WHERE id = ?)""")) {
             for (Map.Entry<String, Member.Details> member : all().entrySet()) {
                 Member.Details details = member.getValue();
                 Address home = details.address();
-                List<String> values =
-                        new ArrayList<>(List.of(member.getKey(), details.name(), details.phone(), details.plan()));
+                List<String> values = new ArrayList<>(List.of(
+                        member.getKey(),
+                        details.name(),
+                        SearchWords.of(member.getKey(), details.name()),
+                        details.phone(),
+                        details.plan()));
                 for (int copy = 0; copy < 3; copy++) {
                     values.addAll(List.of(home.street(), home.city(), home.state(), home.zip()));
                 }

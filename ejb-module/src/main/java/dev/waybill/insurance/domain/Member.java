@@ -10,6 +10,9 @@ public class Member {
     private String phone;
     private boolean demo;
 
+    @SuppressWarnings("UnusedVariable") // Only queries read it.
+    private String searchWords;
+
     // The newest address and plan that both hosts have applied, and the order that carried them.
     private AddressColumns address;
     private String plan;
@@ -31,6 +34,7 @@ public class Member {
         this.id = id;
         this.demo = demo;
         name = details.name();
+        searchWords = SearchWords.of(id, details.name());
         phone = details.phone();
         plan = details.plan();
         address = new AddressColumns(details.address());
@@ -50,6 +54,7 @@ public class Member {
                     "Change " + latestChange + " is not finished. Set the address and plan after it is.");
         }
         name = details.name();
+        searchWords = SearchWords.of(id, name);
         phone = details.phone();
         if (moved) {
             plan = details.plan();

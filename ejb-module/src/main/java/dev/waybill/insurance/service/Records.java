@@ -4,6 +4,7 @@ import dev.waybill.insurance.domain.AddressChange;
 import dev.waybill.insurance.domain.AddressChange.Status;
 import dev.waybill.insurance.domain.Denied;
 import dev.waybill.insurance.domain.Member;
+import dev.waybill.insurance.domain.SearchWords;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;
@@ -13,8 +14,9 @@ import jakarta.persistence.PersistenceException;
 import jakarta.persistence.TypedQuery;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Every query, run in the caller's transaction. Outside the demo, the lists leave out the demo's members.
@@ -113,17 +115,22 @@ public class Records {
         return Optional.ofNullable(entities.find(Member.class, id));
     }
 
-    /** Members whose number or name holds the text. */
+    /** Members whose number and name hold every word of the text, in any order. */
     public List<Member> membersLike(String text, int most) {
-        return entities.createQuery(
-                        "SELECT m FROM Member m WHERE (m.demo = FALSE OR m.demo = :demo)"
-                                + " AND (LOCATE(:text, LOWER(m.id)) > 0 OR LOCATE(:text, LOWER(m.name)) > 0)"
-                                + " ORDER BY m.id",
-                        Member.class)
-                .setParameter("demo", settings.isDemo())
-                .setParameter("text", text.toLowerCase(Locale.ROOT))
-                .setMaxResults(most)
-                .getResultList();
+        List<String> words = SearchWords.in(text);
+        if (words.isEmpty()) {
+            return List.of();
+        }
+        String everyWord = IntStream.range(0, words.size())
+                .mapToObj(i -> " AND m.searchWords LIKE :word" + i)
+                .collect(Collectors.joining());
+        TypedQuery<Member> query = entities.createQuery(
+                "SELECT m FROM Member m WHERE (m.demo = FALSE OR m.demo = :demo)" + everyWord + " ORDER BY m.id",
+                Member.class);
+        for (int i = 0; i < words.size(); i++) {
+            query.setParameter("word" + i, "%" + words.get(i) + "%");
+        }
+        return query.setParameter("demo", settings.isDemo()).setMaxResults(most).getResultList();
     }
 
     /** Inserts at once, so that losing a race for a unique key is a plain refusal. */

@@ -3,6 +3,7 @@
 CREATE TABLE IF NOT EXISTS insurance_member (
     id                 VARCHAR(20) PRIMARY KEY,
     name               VARCHAR(100) NOT NULL,
+    search_words       VARCHAR(500) NOT NULL,
     phone              VARCHAR(40) NOT NULL,
     demo               BOOLEAN NOT NULL,
     plan               VARCHAR(100) NOT NULL,
