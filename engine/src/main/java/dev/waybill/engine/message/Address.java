@@ -1,5 +1,7 @@
 package dev.waybill.engine.message;
 
+import dev.waybill.engine.codec.Decoder;
+import dev.waybill.engine.codec.Encoder;
 import java.util.Locale;
 
 /** The name of a queue or a topic. Names are case-sensitive, and spaces around one do not count. */
@@ -24,6 +26,14 @@ public record Address(Kind kind, String name) {
 
     public static Address topic(String name) {
         return new Address(Kind.TOPIC, name);
+    }
+
+    public static Address decode(Decoder in) {
+        return new Address(in.getEnum(Kind.class), in.getString());
+    }
+
+    public void encode(Encoder out) {
+        out.putString(kind.name()).putString(name);
     }
 
     @Override

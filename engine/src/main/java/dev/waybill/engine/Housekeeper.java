@@ -1,0 +1,75 @@
+package dev.waybill.engine;
+
+import dev.waybill.engine.delivery.Failures;
+import dev.waybill.engine.store.Store;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.InstantSource;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Does what time alone brings about: ends delays and retries, expires messages, and sweeps. */
+final class Housekeeper {
+    private static final Logger LOG = System.getLogger(Housekeeper.class.getName());
+
+    /** Looking at the clock often is cheap, and unlike a timer it is right after the clock steps. */
+    private static final long TICK_MILLIS = 50;
+
+    private final Store store;
+    private final Failures failures;
+    private final Orphans orphans;
+    private final InstantSource clock;
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private boolean failing;
+
+    Housekeeper(Store store, Failures failures, Orphans orphans, InstantSource clock) {
+        this.store = store;
+        this.failures = failures;
+        this.orphans = orphans;
+        this.clock = clock;
+    }
+
+    /** Does a bounded amount, so that a large sweep makes no delay late, and returns whether there may be more. */
+    boolean step() {
+        store.maintain(clock.millis());
+        boolean moreOrphans = orphans.sweep();
+        return failures.sweepExpired() || moreOrphans;
+    }
+
+    /** Steps until {@link #stop}. */
+    void run() {
+        boolean more = false;
+        while (!awaitStop(more ? 0 : TICK_MILLIS)) {
+            more = stepUnlessStopped();
+        }
+    }
+
+    /** Returns once no step is under way. */
+    void stop() {
+        stopping.countDown();
+        stepUnlessStopped();
+    }
+
+    private synchronized boolean stepUnlessStopped() {
+        try {
+            boolean more = stopping.getCount() > 0 && step();
+            failing = false;
+            return more;
+        } catch (RuntimeException | OutOfMemoryError e) {
+            if (!failing) {
+                LOG.log(Level.ERROR, "Delays, retries or expiry are held up until this is mended", e);
+            }
+            failing = true;
+            return false;
+        }
+    }
+
+    private boolean awaitStop(long millis) {
+        try {
+            return stopping.await(millis, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException ignored) {
+            // Only closing the engine ends this loop: without it, every retry would wait for ever.
+            return false;
+        }
+    }
+}

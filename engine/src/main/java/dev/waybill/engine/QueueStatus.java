@@ -1,0 +1,9 @@
+package dev.waybill.engine;
+
+/**
+ * A queue at one moment.
+ *
+ * @param depth its messages, whether ready, waiting or in a consumer's hands
+ * @param dropped express messages that have expired since the engine started
+ */
+public record QueueStatus(long depth, int consumers, long dropped) {}

@@ -1,0 +1,38 @@
+package dev.waybill.engine.delivery;
+
+import java.util.HexFormat;
+import javax.transaction.xa.Xid;
+
+/** An xid by value, in the form that a store keeps: format, global id and qualifier. */
+record BranchId(String text) implements Xid {
+    private static final HexFormat HEX = HexFormat.of();
+
+    static BranchId of(Xid xid) {
+        return new BranchId(xid.getFormatId() + ":" + HEX.formatHex(xid.getGlobalTransactionId()) + ":"
+                + HEX.formatHex(xid.getBranchQualifier()));
+    }
+
+    @Override
+    public int getFormatId() {
+        return Integer.parseInt(part(0));
+    }
+
+    @Override
+    public byte[] getGlobalTransactionId() {
+        return HEX.parseHex(part(1));
+    }
+
+    @Override
+    public byte[] getBranchQualifier() {
+        return HEX.parseHex(part(2));
+    }
+
+    private String part(int index) {
+        return text.split(":", -1)[index];
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}

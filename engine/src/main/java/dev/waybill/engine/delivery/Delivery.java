@@ -1,0 +1,109 @@
+package dev.waybill.engine.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Claim;
+import dev.waybill.engine.store.Commit;
+import dev.waybill.engine.store.Entry;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message in a consumer's hands. It is settled once: acknowledged, released, or by the transaction that it joins.
+ * Until {@link #handOver} it has used no attempt.
+ */
+public final class Delivery {
+    private final Receiver receiver;
+    private final Valve.Turn turn;
+    private final Claim claim;
+
+    private @Nullable StoredMessage stored;
+    private @Nullable Entry counted;
+    private @Nullable String failure;
+    private boolean notNow;
+    private boolean settled;
+
+    Delivery(Receiver receiver, Valve.Turn turn, Claim claim, StoredMessage stored) {
+        this.receiver = receiver;
+        this.turn = turn;
+        this.claim = claim;
+        this.stored = stored;
+    }
+
+    /** Gives the message, once. A transaction may hold many deliveries, and must not hold all their bodies. */
+    public synchronized StoredMessage takeMessage() {
+        StoredMessage message = requireNonNull(stored, "The message was taken already");
+        stored = null;
+        return message;
+    }
+
+    /** 1 for the first delivery. */
+    public int deliveryCount() {
+        return claim.entry().deliveries() + 1;
+    }
+
+    /** Counts the attempt. It comes before the application sees the message, so that a crash counts too. */
+    public synchronized void handOver() {
+        counted = receiver.store.countDelivery(claim);
+    }
+
+    /** Notes what went wrong, for the dead letter if this was the last attempt. */
+    public synchronized void recordFailure(String description) {
+        failure = description;
+    }
+
+    /** Pauses the consumer and makes this attempt free. It can then only be released. False if it is settled. */
+    public synchronized boolean notNow(String reason) {
+        if (!settled && !notNow) {
+            notNow = true;
+            receiver.pause(turn, reason);
+        }
+        return !settled;
+    }
+
+    public synchronized boolean isNotNow() {
+        return notNow;
+    }
+
+    /** Removes the message, outside any transaction. After a 'not now' it releases it instead. */
+    public synchronized Commit acknowledge() {
+        if (notNow) {
+            release();
+            return Commit.DURABLE;
+        }
+        Commit commit = receiver.store.commit(new Batch().remove(claim));
+        consumed();
+        if (claim.entry().envelope().group() != null) {
+            // The next of its group is hidden until then.
+            commit.await();
+        }
+        return commit;
+    }
+
+    /** Gives the message back for another attempt, or makes it a dead letter. Does nothing if it is settled. */
+    public synchronized void release() {
+        if (settled) {
+            return;
+        }
+        settled = true;
+        try {
+            if (counted == null || notNow) {
+                receiver.store.release(claim, 0, counted != null);
+            } else {
+                receiver.failures.retryOrBury(claim, counted, receiver.retry, failure);
+            }
+        } finally {
+            receiver.ended(turn, false);
+        }
+    }
+
+    Claim claim() {
+        return claim;
+    }
+
+    synchronized void consumed() {
+        settled = true;
+        receiver.ended(turn, true);
+    }
+}

@@ -1,0 +1,175 @@
+package dev.waybill.engine.delivery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.DeadLetters;
+import dev.waybill.api.QueueSettings;
+import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.catalogue.SubscriptionName;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.DeadLetter;
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Claim;
+import dev.waybill.engine.store.Entry;
+import dev.waybill.engine.store.Store;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What becomes of a message that fails or expires: another attempt, or a dead letter. */
+public final class Failures {
+    private static final Logger LOG = System.getLogger(Failures.class.getName());
+    private static final int EXPIRED_PER_SWEEP = 1000;
+    private static final int BATCH_BYTES = 8 << 20;
+    private static final int DETAIL_CHARS = 2000;
+
+    private final Store store;
+    private final Catalogue catalogue;
+    private final InstantSource clock;
+
+    public Failures(Store store, Catalogue catalogue, InstantSource clock) {
+        this.store = store;
+        this.catalogue = catalogue;
+        this.clock = clock;
+    }
+
+    /** Settles a claim whose delivery failed. The entry holds the counts as they are now. */
+    public void retryOrBury(Claim claim, Entry entry, Retry retry, @Nullable String failure) {
+        LiveQueue queue = catalogue.queue(entry.queue());
+        if (queue == null) {
+            store.release(claim, 0, false);
+            return;
+        }
+        QueueSettings settings = catalogue.settings(queue);
+        if (entry.attempts() >= settings.maxAttempts()) {
+            buryExhausted(queue, claim, entry, failure);
+        } else {
+            long delayMillis = retry == Retry.AT_ONCE ? 0 : backOffMillis(settings, entry.attempts());
+            store.release(claim, delayMillis == 0 ? 0 : clock.millis() + delayMillis, false);
+        }
+    }
+
+    /** Settles a claim that must not be delivered, and returns whether it was one. */
+    boolean buryIfDead(LiveQueue queue, Claim claim) {
+        Entry entry = claim.entry();
+        if (entry.envelope().isExpired(clock.millis())) {
+            commitOrRelease(List.of(claim), batch -> expire(batch, claim));
+            return true;
+        }
+        // The process ended during its last attempt.
+        if (entry.attempts() > 0
+                && entry.attempts() >= catalogue.settings(queue).maxAttempts()) {
+            buryExhausted(queue, claim, entry, null);
+            return true;
+        }
+        return false;
+    }
+
+    /** Removes some expired messages, consumer or no consumer, and returns whether there may be more. */
+    public boolean sweepExpired() {
+        Deque<Claim> expired = new ArrayDeque<>(store.claimExpired(clock.millis(), EXPIRED_PER_SWEEP));
+        boolean more = expired.size() == EXPIRED_PER_SWEEP;
+        try {
+            while (!expired.isEmpty()) {
+                List<Claim> some = new ArrayList<>();
+                for (long bytes = 0; !expired.isEmpty() && bytes < BATCH_BYTES; ) {
+                    bytes += expired.getFirst().entry().sizeBytes();
+                    some.add(expired.removeFirst());
+                }
+                commitOrRelease(some, batch -> some.forEach(claim -> expire(batch, claim)));
+            }
+        } finally {
+            expired.forEach(claim -> store.release(claim, 0, false));
+        }
+        return more;
+    }
+
+    private static long backOffMillis(QueueSettings settings, int attempts) {
+        double doubled = Math.scalb((double) settings.firstRetryDelay().toMillis(), attempts - 1);
+        return (long) Math.min(doubled, (double) settings.maxRetryDelay().toMillis());
+    }
+
+    private void buryExhausted(LiveQueue queue, Claim claim, Entry entry, @Nullable String failure) {
+        String detail = "Failed " + entry.attempts() + (entry.attempts() == 1 ? " attempt" : " attempts")
+                + (failure == null ? "" : "; the last: " + failure);
+        commitOrRelease(
+                List.of(claim),
+                batch -> bury(batch, queue, claim, entry, DeadLetters.Reason.ATTEMPTS_EXHAUSTED, detail));
+        // The failure's text may hold the message's content, so it goes with the dead letter and not to the log.
+        LOG.log(
+                Level.WARNING,
+                () -> "A message in %s failed %d attempts and is now a dead letter".formatted(queue, entry.attempts()));
+    }
+
+    private void expire(Batch batch, Claim claim) {
+        Entry entry = claim.entry();
+        LiveQueue queue = catalogue.queue(entry.queue());
+        if (queue == null) {
+            batch.remove(claim);
+        } else if (entry.envelope().express()) {
+            batch.remove(claim);
+            queue.dropped().increment();
+        } else {
+            String detail =
+                    "Expired at " + Instant.ofEpochMilli(entry.envelope().expiresAt());
+            bury(batch, queue, claim, entry, DeadLetters.Reason.EXPIRED, detail);
+        }
+    }
+
+    private void bury(
+            Batch batch, LiveQueue queue, Claim claim, Entry entry, DeadLetters.Reason reason, String detail) {
+        StoredMessage stored = StoredMessage.decode(claim.payload());
+        DeadLetter first = stored.deadLetter();
+        DeadLetter letter;
+        Address target;
+        if (first == null) {
+            SubscriptionName subscription = queue.subscription();
+            letter = new DeadLetter(
+                    reason,
+                    storable(detail),
+                    queue.origin().name(),
+                    subscription == null ? null : subscription.name(),
+                    clock.millis(),
+                    entry.attempts());
+            target = Address.queue(catalogue.settings(queue).deadLetterQueue());
+        } else {
+            // Twice dead: it keeps its first story, and goes where no chain of dead-letter queues can loop.
+            String story = first.detail() + "\nThen in " + queue + ": " + storable(detail);
+            letter = new DeadLetter(
+                    first.reason(), story, first.origin(), first.subscription(), first.at(), first.attempts());
+            target = Catalogue.SYSTEM_DEAD_LETTERS;
+        }
+        var dead = new StoredMessage(stored.sender(), letter, stored.message());
+        batch.move(
+                claim,
+                dead.encode(),
+                dead.envelope(),
+                catalogue.existingQueue(target).id());
+    }
+
+    /** An exception's text is anybody's: it is cut to size, and a broken surrogate becomes a question mark. */
+    private static String storable(String detail) {
+        String cut = detail.substring(0, Math.min(detail.length(), DETAIL_CHARS));
+        return new String(cut.getBytes(UTF_8), UTF_8);
+    }
+
+    private void commitOrRelease(List<Claim> claims, Consumer<Batch> fill) {
+        var batch = new Batch();
+        try {
+            fill.accept(batch);
+        } catch (RuntimeException | Error e) {
+            claims.forEach(claim -> store.release(claim, 0, false));
+            throw e;
+        }
+        store.commit(batch).await();
+    }
+}

@@ -1,0 +1,125 @@
+package dev.waybill.engine.delivery;
+
+import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.store.Claim;
+import dev.waybill.engine.store.Store;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A consumer of one queue or subscription. It holds nothing in advance, so a slow one keeps no message from an idle
+ * one. Several threads may share it; a 'not now' then pauses them all.
+ */
+public final class Receiver implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(Receiver.class.getName());
+
+    final Store store;
+    final Failures failures;
+    final Retry retry;
+
+    private final LiveQueue queue;
+    private final Runnable accessCheck;
+    private final Valve valve;
+
+    /** The access check runs before each delivery, so that a revocation reaches a consumer that is open. */
+    public Receiver(
+            Store store, Failures failures, InstantSource clock, LiveQueue queue, Retry retry, Runnable accessCheck) {
+        this.store = store;
+        this.failures = failures;
+        this.queue = queue;
+        this.retry = retry;
+        this.accessCheck = accessCheck;
+        this.valve = new Valve(clock);
+    }
+
+    /** Claims the next message, or returns null once the time is up or this is closed. 0 does not wait. */
+    public @Nullable Delivery receive(long timeoutNanos) throws InterruptedException {
+        long start = System.nanoTime();
+        while (true) {
+            long seen = queue.arrivals().count();
+            Valve.Turn turn = valve.awaitTurn(timeoutNanos - (System.nanoTime() - start));
+            if (turn == Valve.Turn.NONE) {
+                return null;
+            }
+            Delivery delivery = take(turn);
+            long leftNanos = timeoutNanos - (System.nanoTime() - start);
+            if (delivery != null || leftNanos <= 0) {
+                return delivery;
+            }
+            queue.arrivals().await(seen, leftNanos);
+            if (!valve.isOpen()) {
+                // The wake-up may have been for a message that another consumer can take.
+                queue.arrivals().wakeOne();
+            }
+        }
+    }
+
+    /** While stopped, {@link #receive} waits. */
+    public void setStopped(boolean stopped) {
+        valve.setStopped(stopped);
+    }
+
+    /** Ends the waits. Deliveries in hand can still be settled. */
+    @Override
+    public void close() {
+        if (valve.close()) {
+            queue.consumerClosed();
+            queue.arrivals().wakeAll();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return queue.toString();
+    }
+
+    void pause(Valve.Turn turn, String reason) {
+        if (valve.pause(turn)) {
+            LOG.log(
+                    Level.WARNING,
+                    () -> "A consumer of %s is paused, and will probe until it can go on: %s"
+                            .formatted(
+                                    queue,
+                                    reason.replaceAll("\\p{Cc}", " ").substring(0, Math.min(reason.length(), 200))));
+        }
+    }
+
+    void ended(Valve.Turn turn, boolean succeeded) {
+        if (turn == Valve.Turn.PROBE) {
+            valve.endProbe(succeeded);
+            if (succeeded) {
+                LOG.log(Level.INFO, () -> "A consumer of " + queue + " has resumed");
+            }
+        }
+    }
+
+    private @Nullable Delivery take(Valve.Turn turn) {
+        Delivery delivery = null;
+        try {
+            accessCheck.run();
+            Claim claim = store.claimNext(queue.id());
+            while (claim != null && failures.buryIfDead(queue, claim)) {
+                claim = store.claimNext(queue.id());
+            }
+            delivery = claim == null ? null : new Delivery(this, turn, claim, read(claim));
+            return delivery;
+        } finally {
+            if (delivery == null) {
+                ended(turn, false);
+            }
+        }
+    }
+
+    /** A message that cannot be read stays where it is: the error must not look like an empty queue. */
+    private StoredMessage read(Claim claim) {
+        try {
+            return StoredMessage.decode(claim.payload());
+        } catch (RuntimeException | Error e) {
+            store.release(claim, 0, false);
+            throw e;
+        }
+    }
+}

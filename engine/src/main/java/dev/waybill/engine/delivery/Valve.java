@@ -1,0 +1,92 @@
+package dev.waybill.engine.delivery;
+
+import java.time.InstantSource;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Whether a consumer may take a message now. It shuts while its connection is stopped, and after a 'not now': then it
+ * lets one probe through at a time, at growing intervals, until a probe succeeds.
+ */
+final class Valve {
+    private static final long FIRST_PAUSE_MILLIS = 1_000;
+    private static final long MAX_PAUSE_MILLIS = 10_000;
+
+    private final InstantSource clock;
+    private boolean closed;
+    private boolean stopped;
+    private boolean probeOut;
+    private long pauseMillis;
+    private long pausedAt;
+
+    enum Turn {
+        NONE,
+        NORMAL,
+        PROBE
+    }
+
+    Valve(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    /** Gives {@code NONE} once the time is up or the consumer is closed. A probe must be ended. */
+    synchronized Turn awaitTurn(long timeoutNanos) throws InterruptedException {
+        long start = System.nanoTime();
+        while (!closed && !isOpen()) {
+            long leftNanos = timeoutNanos - (System.nanoTime() - start);
+            if (leftNanos <= 0) {
+                return Turn.NONE;
+            }
+            long untilProbe = stopped || probeOut ? leftNanos : TimeUnit.MILLISECONDS.toNanos(pauseLeftMillis());
+            TimeUnit.NANOSECONDS.timedWait(this, Math.min(leftNanos, untilProbe));
+        }
+        if (closed) {
+            return Turn.NONE;
+        }
+        probeOut = pauseMillis > 0;
+        return probeOut ? Turn.PROBE : Turn.NORMAL;
+    }
+
+    synchronized boolean isOpen() {
+        return !closed && !stopped && !probeOut && pauseLeftMillis() == 0;
+    }
+
+    /** Returns whether this began a pause. Deliveries that were already under way do not lengthen one. */
+    synchronized boolean pause(Turn turn) {
+        boolean begins = pauseMillis == 0;
+        if (begins || turn == Turn.PROBE) {
+            pauseMillis = begins ? FIRST_PAUSE_MILLIS : Math.min(2 * pauseMillis, MAX_PAUSE_MILLIS);
+            pausedAt = clock.millis();
+        }
+        return begins;
+    }
+
+    synchronized void endProbe(boolean succeeded) {
+        probeOut = false;
+        if (succeeded) {
+            pauseMillis = 0;
+        }
+        notifyAll();
+    }
+
+    synchronized void setStopped(boolean value) {
+        stopped = value;
+        notifyAll();
+    }
+
+    /** Returns false if it was closed already. */
+    synchronized boolean close() {
+        boolean wasOpen = !closed;
+        closed = true;
+        notifyAll();
+        return wasOpen;
+    }
+
+    private long pauseLeftMillis() {
+        if (pauseMillis == 0) {
+            return 0;
+        }
+        long elapsed = clock.millis() - pausedAt;
+        // A clock that stepped back ends the pause, rather than stretch it.
+        return elapsed < 0 ? 0 : Math.max(0, pauseMillis - elapsed);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.waybill.engine.message;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+
+/** The sizes past which the engine refuses. {@code docs/queues.md} lists them. */
+public final class Limits {
+    public static final int NAME_CHARS = 255;
+    public static final int BODY_BYTES = 64 << 20;
+    public static final int HEADER_BYTES = 256 << 10;
+    public static final int TRANSACTION_MESSAGES = 100_000;
+    public static final long TRANSACTION_BYTES = 256 << 20;
+
+    private Limits() {}
+
+    public static void require(String what, long size, long limit) {
+        if (size > limit) {
+            throw new WaybillException(
+                    ErrorCode.TOO_LARGE, "%s: %d, past the limit of %d".formatted(what, size, limit));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.waybill.engine.store;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What one commit does. Built by one thread. Its arrays are shared with the store, so nobody may change them. */
+@SuppressWarnings("ArrayRecordComponent") // Payloads are too large to copy.
+public final class Batch {
+    private final List<Put> puts = new ArrayList<>();
+    private final List<Claim> removes = new ArrayList<>();
+    private final List<CatalogueChange> catalogueChanges = new ArrayList<>();
+
+    /** A put that is {@code moved} replaces an entry that the batch removes, so it never lacks room. */
+    public record Put(byte[] payload, Envelope envelope, List<Long> queues, boolean moved) {}
+
+    /** A null value deletes the entry. */
+    public record CatalogueChange(String key, long expectedVersion, byte @Nullable [] value) {}
+
+    /** Adds an entry to each queue. The payload is stored once. */
+    public Batch put(byte[] payload, Envelope envelope, List<Long> queues) {
+        if (!queues.isEmpty()) {
+            puts.add(new Put(payload, envelope, queues, false));
+        }
+        return this;
+    }
+
+    public Batch remove(Claim claim) {
+        removes.add(claim);
+        return this;
+    }
+
+    /** Removes an entry and puts its successor in another queue. */
+    public Batch move(Claim claim, byte[] payload, Envelope envelope, long queue) {
+        puts.add(new Put(payload, envelope, List.of(queue), true));
+        return remove(claim);
+    }
+
+    /** Writes or deletes a catalogue entry, provided that it is still at the expected version. */
+    public Batch change(String key, long expectedVersion, byte @Nullable [] value) {
+        catalogueChanges.add(new CatalogueChange(key, expectedVersion, value));
+        return this;
+    }
+
+    public List<Put> puts() {
+        return puts;
+    }
+
+    public List<Claim> removes() {
+        return removes;
+    }
+
+    public List<CatalogueChange> catalogueChanges() {
+        return catalogueChanges;
+    }
+
+    public boolean isEmpty() {
+        return puts.isEmpty() && removes.isEmpty() && catalogueChanges.isEmpty();
+    }
+}

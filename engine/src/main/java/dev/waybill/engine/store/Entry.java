@@ -1,0 +1,30 @@
+package dev.waybill.engine.store;
+
+/**
+ * One message's place in one queue.
+ *
+ * @param id unique in its queue; ids are not commit order
+ * @param deliveries how often it was handed to a consumer
+ * @param attempts those deliveries that count towards the queue's limit
+ */
+public record Entry(long queue, long id, Envelope envelope, State state, int deliveries, int attempts, int sizeBytes) {
+    public enum State {
+        READY,
+        /** Waiting for its due time. */
+        DELAYED,
+        /** Behind an older entry of its group. */
+        BLOCKED
+    }
+
+    public Entry withState(State next) {
+        return new Entry(queue, id, envelope, next, deliveries, attempts, sizeBytes);
+    }
+
+    public Entry withDueAt(long time) {
+        return new Entry(queue, id, envelope.withDueAt(time), state, deliveries, attempts, sizeBytes);
+    }
+
+    public Entry withCounts(int newDeliveries, int newAttempts) {
+        return new Entry(queue, id, envelope, state, newDeliveries, newAttempts, sizeBytes);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.waybill.engine.store;
+
+import dev.waybill.api.WaybillException;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Queues of entries with a clear envelope and a payload that the store cannot read. Thread-safe, and never harmed by
+ * an interrupt. Failures are {@link WaybillException}s. Times are the engine's, in milliseconds since the epoch.
+ *
+ * <p>A queue is only a number: it exists while it holds entries. Entries are claimed by priority, then in commit
+ * order; a commit that was durable before another began comes first. Of the entries in one queue with the same group
+ * key, only the oldest is ready, until its removal is durable.
+ */
+public interface Store extends AutoCloseable {
+    /**
+     * Applies the batch as a whole. Its entries can be claimed once it is durable.
+     *
+     * @throws WaybillException {@code CONFLICT} for a stale claim or catalogue version and {@code FULL} for lack of
+     *     room, with nothing changed and the other claims still held; {@code OUTCOME_UNKNOWN} if it cannot tell
+     */
+    Commit commit(Batch batch);
+
+    /** Claims the queue's next ready entry, which may have expired. Never waits. */
+    @Nullable
+    Claim claimNext(long queue);
+
+    /** Claims one entry whatever its state, or returns null if it is gone or held. */
+    @Nullable
+    Claim claim(long queue, long id);
+
+    /** Claims entries of any queue and state that have expired and that nobody holds. */
+    List<Claim> claimExpired(long now, int limit);
+
+    /** Adds one delivery and one attempt. The count outlives the process at once, but is not synced. */
+    Entry countDelivery(Claim claim);
+
+    /**
+     * Gives an entry back its place, and ends the claim.
+     *
+     * @param dueAt when it may be claimed again, or 0 for at once
+     * @param refundAttempt whether to take back the attempt that {@link #countDelivery} added
+     */
+    void release(Claim claim, long dueAt, boolean refundAttempt);
+
+    /** Lists entries of any state, held ones too, by priority and then commit order. Changes nothing. */
+    List<Entry> scan(long queue, @Nullable Entry after, int limit);
+
+    /** Reads an entry's payload without claiming it, or returns null if it is gone. */
+    byte @Nullable [] peek(long queue, long id);
+
+    /** Counts a queue's entries in any state. */
+    long depth(long queue);
+
+    /** The queues that hold at least one entry. */
+    Set<Long> occupiedQueues();
+
+    /**
+     * Durably records a batch without applying it. Through any restarts, its puts stay hidden and its claims held,
+     * and neither outcome can then be refused. The batch may not change the catalogue.
+     */
+    void prepare(PreparedBranch branch, Batch batch);
+
+    /** Applies a prepared batch durably. Returns false if there is no such branch. */
+    boolean commitPrepared(String branchId);
+
+    /** Durably drops a prepared batch. Returns its claims, for the caller to settle, or null if there is none. */
+    @Nullable
+    List<Claim> rollbackPrepared(String branchId);
+
+    List<PreparedBranch> preparedBranches();
+
+    @Nullable
+    CatalogueEntry readCatalogue(String key);
+
+    List<CatalogueEntry> listCatalogue(String keyPrefix);
+
+    /** Makes ready the entries that are due, finishes commits that nobody awaited, and tidies. Called often. */
+    void maintain(long now);
+
+    /** Sets what to tell when an entry is added or given back. The listener must not block or call the store. */
+    void setListener(Listener listener);
+
+    /** Makes every commit durable and ends all claims that are not prepared. */
+    @Override
+    void close();
+
+    interface Listener {
+        /** One more entry can be claimed; {@code ready} is false if only by id. */
+        void onEntry(long queue, boolean ready);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.waybill.engine.store;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** Opens one kind of store. Found by {@link ServiceLoader}. */
+public interface StoreProvider {
+    /** The {@code file} of {@code waybill:file:DIR}. */
+    String scheme();
+
+    /** Opens the store, or creates it. The location is what follows the scheme and its colon. */
+    Store open(String location);
+
+    /** Opens the store that a URL of the form {@code waybill:SCHEME:LOCATION} names. */
+    static Store openUrl(String url) {
+        String[] parts = url.strip().split(":", 3);
+        List<String> forms = new ArrayList<>();
+        for (StoreProvider provider : ServiceLoader.load(StoreProvider.class, StoreProvider.class.getClassLoader())) {
+            if (parts.length == 3
+                    && parts[0].equalsIgnoreCase("waybill")
+                    && parts[1].equalsIgnoreCase(provider.scheme())) {
+                return provider.open(parts[2].strip());
+            }
+            forms.add("waybill:" + provider.scheme() + ":");
+        }
+        // The URL may hold a password, so it is not repeated.
+        throw new WaybillException(
+                ErrorCode.INVALID_SETTING,
+                forms.isEmpty()
+                        ? "No store is on the class path: add waybill-store-file"
+                        : "The store's URL must begin with " + String.join(" or ", forms));
+    }
+}
