@@ -1,0 +1,187 @@
+package dev.waybill.store.file;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Slice;
+import org.rocksdb.Status;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/** RocksDB as an ordered map of bytes. A call after {@link #close} throws, where RocksDB would crash the JVM. */
+final class Database implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(Database.class.getName());
+
+    private final ReadWriteLock lifetime = new ReentrantReadWriteLock();
+    private final Path path;
+    private final RocksOptions options;
+    private final RocksDB rocks;
+    private final SyncMark mark;
+    private final WriteOptions unsynced = new WriteOptions();
+    private final CompactRangeOptions compaction = new CompactRangeOptions();
+    private boolean closed;
+
+    private Database(Path path, RocksOptions options, RocksDB rocks, SyncMark mark) {
+        this.path = path;
+        this.options = options;
+        this.rocks = rocks;
+        this.mark = mark;
+    }
+
+    static Database open(StoreFolder folder) throws IOException {
+        NativeLibrary.load(folder.nativeLibraries());
+        var options = new RocksOptions(folder.isNew());
+        SyncMark mark = null;
+        try {
+            if (!folder.isNew()) {
+                Recovery.requireAllSyncedWrites(folder, options.get());
+            }
+            mark = new SyncMark(folder.syncMark());
+            if (folder.isNew()) {
+                mark.record(0);
+                mark.force();
+            }
+            RocksDB rocks = RocksDB.open(options.get(), folder.database().toString());
+            return new Database(folder.path(), options, rocks, mark);
+        } catch (RocksDBException | IOException | RuntimeException e) {
+            options.close();
+            if (mark != null) {
+                mark.close();
+            }
+            throw e instanceof WaybillException known ? known : failure(folder.path(), e);
+        }
+    }
+
+    byte @Nullable [] get(byte[] key) {
+        return call(() -> Optional.ofNullable(rocks.get(key))).orElse(null);
+    }
+
+    /** Visits the keys from {@code from} up to but not including {@code to}, until the visitor returns false. */
+    void scan(byte[] from, byte[] to, BiPredicate<byte[], byte[]> visitor) {
+        run(() -> {
+            // Without the bound, RocksDB would walk past any number of deleted keys to find the next live one.
+            try (var bound = new Slice(to);
+                    ReadOptions bounded = new ReadOptions().setIterateUpperBound(bound);
+                    RocksIterator keys = rocks.newIterator(bounded)) {
+                keys.seek(from);
+                while (keys.isValid() && visitor.test(keys.key(), keys.value())) {
+                    keys.next();
+                }
+                keys.status();
+            }
+        });
+    }
+
+    /** Applies the changes as one, and hands them to the operating system with no sync. Returns their sequence. */
+    long write(Changes changes) {
+        return call(() -> {
+            try (var batch = new WriteBatch()) {
+                for (var change : changes.all()) {
+                    byte[] value = change.getValue();
+                    if (value == null) {
+                        batch.delete(change.getKey().array());
+                    } else {
+                        batch.put(change.getKey().array(), value);
+                    }
+                }
+                rocks.write(unsynced, batch);
+            }
+            return rocks.getLatestSequenceNumber();
+        });
+    }
+
+    /** Makes every write so far durable, and returns the last one's sequence. One thread at a time may call this. */
+    long sync() {
+        return call(() -> {
+            long sequence = rocks.getLatestSequenceNumber();
+            rocks.syncWal();
+            mark.record(sequence);
+            return sequence;
+        });
+    }
+
+    void forceSyncMark() {
+        run(mark::force);
+    }
+
+    long tableBytes() {
+        return call(() -> rocks.getLongProperty("rocksdb.live-sst-files-size"));
+    }
+
+    /** Rewrites the tables without what was deleted. Closing the database cuts it short. */
+    void compact() {
+        run(() -> rocks.compactRange(rocks.getDefaultColumnFamily(), null, null, compaction));
+    }
+
+    /** One thread may call this, once. */
+    @Override
+    public void close() throws IOException {
+        compaction.setCanceled(true);
+        lifetime.writeLock().lock();
+        try (options;
+                mark;
+                unsynced;
+                compaction;
+                rocks;
+                FlushOptions flush = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
+            closed = true;
+            rocks.flush(flush);
+        } catch (RocksDBException e) {
+            LOG.log(Level.WARNING, "The store in " + path + " will replay its log at the next start", e);
+        } finally {
+            lifetime.writeLock().unlock();
+        }
+    }
+
+    private interface Call<T> {
+        T get() throws RocksDBException, IOException;
+    }
+
+    private interface Action {
+        void run() throws RocksDBException, IOException;
+    }
+
+    private void run(Action action) {
+        call(() -> {
+            action.run();
+            return true;
+        });
+    }
+
+    private <T> T call(Call<T> call) {
+        lifetime.readLock().lock();
+        try {
+            if (closed) {
+                throw new WaybillException(ErrorCode.CLOSED, "The store in " + path + " is closed");
+            }
+            return call.get();
+        } catch (RocksDBException | IOException e) {
+            throw failure(path, e);
+        } finally {
+            lifetime.readLock().unlock();
+        }
+    }
+
+    private static WaybillException failure(Path path, Exception cause) {
+        Status status = cause instanceof RocksDBException rocksFailure ? rocksFailure.getStatus() : null;
+        return status != null && status.getCode() == Status.Code.Corruption
+                ? new WaybillException(
+                        ErrorCode.STORE_DAMAGED, "The store in " + path + " is damaged: " + cause.getMessage(), cause)
+                : new WaybillException(
+                        ErrorCode.STORE_UNAVAILABLE, "The store in " + path + " failed: " + cause.getMessage(), cause);
+    }
+}

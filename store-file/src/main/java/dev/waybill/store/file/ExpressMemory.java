@@ -1,0 +1,47 @@
+package dev.waybill.store.file;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.store.Batch;
+import java.util.List;
+
+/** Bounds the heap that express messages take. */
+final class ExpressMemory {
+    /** About what an entry's own objects take. */
+    private static final int ENTRY_OVERHEAD_BYTES = 256;
+
+    private final long limitBytes;
+    private long usedBytes;
+
+    ExpressMemory(long limitBytes) {
+        this.limitBytes = limitBytes;
+    }
+
+    static long defaultLimitBytes() {
+        return Math.min(Runtime.getRuntime().maxMemory() / 4, 256 << 20);
+    }
+
+    void requireRoom(List<Batch.Put> puts) {
+        long needed = 0;
+        for (Batch.Put put : puts) {
+            if (Payloads.fitsMemory(put) && !put.moved()) {
+                needed += put.queues().size() * cost(put.payload().length);
+            }
+        }
+        if (needed > 0 && usedBytes + needed > limitBytes) {
+            throw new WaybillException(
+                    ErrorCode.FULL,
+                    ("Express messages may take %d bytes of memory; they take %d, and this needs %d more. "
+                                    + "Let consumers catch up, or send it as persistent.")
+                            .formatted(limitBytes, usedBytes, needed));
+        }
+    }
+
+    void count(Content content, int difference) {
+        usedBytes += difference * cost(content.sizeBytes());
+    }
+
+    private static long cost(int payloadBytes) {
+        return (long) payloadBytes + ENTRY_OVERHEAD_BYTES;
+    }
+}

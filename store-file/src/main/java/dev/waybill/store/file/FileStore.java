@@ -1,0 +1,291 @@
+package dev.waybill.store.file;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.CatalogueEntry;
+import dev.waybill.engine.store.Claim;
+import dev.waybill.engine.store.Commit;
+import dev.waybill.engine.store.Entry;
+import dev.waybill.engine.store.PreparedBranch;
+import dev.waybill.engine.store.Store;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Store} in a folder. It checks each request in full before it changes anything. */
+final class FileStore implements Store {
+    /** Many entries that fall due together are readied in turns, so that others get the lock in between. */
+    private static final int DUE_PER_WRITE = 1000;
+
+    private static final long TIDY_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final StoreFolder folder;
+    private final Database database;
+    private final Totals totals;
+    private final Payloads payloads;
+    private final ExpressMemory expressMemory;
+    private final DiskReserve diskReserve;
+    private final Entries entries;
+    private final PreparedBatches prepared;
+    private final StoredCatalogue catalogue;
+    private final Writer writer;
+    private final Reclaimer reclaimer;
+    private volatile long tidiedAtNanos = System.nanoTime();
+    private boolean closed;
+
+    private FileStore(StoreFolder folder, Database database, long expressLimitBytes, long diskReserveBytes) {
+        this.folder = folder;
+        this.database = database;
+        totals = new Totals(database);
+        payloads = new Payloads(database, totals);
+        expressMemory = new ExpressMemory(expressLimitBytes);
+        diskReserve = new DiskReserve(folder.path(), diskReserveBytes);
+        entries = new Entries(database, totals, payloads, expressMemory);
+        prepared = new PreparedBatches(database, entries, payloads);
+        catalogue = new StoredCatalogue(database, totals);
+        writer = new Writer(database, totals, entries);
+        reclaimer = new Reclaimer(database);
+    }
+
+    static FileStore open(Path path) {
+        return open(path, ExpressMemory.defaultLimitBytes(), DiskReserve::defaultBytes);
+    }
+
+    static FileStore open(Path path, long expressLimitBytes, ToLongFunction<Path> diskReserveBytes) {
+        Path absolute = path.toAbsolutePath().normalize();
+        try {
+            StoreFolder folder = StoreFolder.open(absolute);
+            Database database = null;
+            try {
+                database = Database.open(folder);
+                if (folder.isNew()) {
+                    folder.finishCreation();
+                }
+                return new FileStore(folder, database, expressLimitBytes, diskReserveBytes.applyAsLong(absolute));
+            } catch (IOException | RuntimeException | Error e) {
+                try (folder) {
+                    if (database != null) {
+                        database.close();
+                    }
+                }
+                throw e;
+            }
+        } catch (IOException e) {
+            throw new WaybillException(
+                    ErrorCode.STORE_UNAVAILABLE, "The store in " + absolute + " cannot be opened: " + e, e);
+        }
+    }
+
+    @Override
+    public Commit commit(Batch batch) {
+        return writer.locked(() -> {
+            List<FileClaim> removes = current(batch.removes());
+            batch.catalogueChanges().forEach(catalogue::requireExpectedVersion);
+            expressMemory.requireRoom(batch.puts());
+            diskReserve.take(newBytes(batch, put -> !Payloads.fitsMemory(put)));
+            return writer.commit(changes -> {
+                removes.forEach(claim -> entries.remove(changes, claim.slot));
+                for (Batch.Put put : batch.puts()) {
+                    Content content = Payloads.fitsMemory(put) ? Payloads.inMemory(put) : payloads.write(changes, put);
+                    put.queues().forEach(queue -> entries.put(changes, content, queue));
+                }
+                batch.catalogueChanges().forEach(change -> catalogue.apply(changes, change));
+            });
+        });
+    }
+
+    @Override
+    public @Nullable Claim claimNext(long queue) {
+        return writer.locked(() -> entries.claim(entries.head(queue).firstReady()));
+    }
+
+    @Override
+    public @Nullable Claim claim(long queue, long id) {
+        return writer.locked(() -> entries.claim(entries.head(queue).find(id)));
+    }
+
+    @Override
+    public List<Claim> claimExpired(long now, int limit) {
+        return writer.locked(() -> entries.claimExpired(now, limit));
+    }
+
+    @Override
+    public Entry countDelivery(Claim claim) {
+        return writer.locked(() -> {
+            Slot slot = current(claim).slot;
+            Entry counted = slot.entry.withCounts(slot.entry.deliveries() + 1, slot.entry.attempts() + 1);
+            writer.writeUnsynced(changes -> entries.update(changes, slot, counted));
+            return counted;
+        });
+    }
+
+    @Override
+    public void release(Claim claim, long dueAt, boolean refundAttempt) {
+        writer.runLocked(() -> {
+            Slot slot = current(claim).slot;
+            Entry released = released(slot.entry, dueAt, refundAttempt);
+            if (!released.equals(slot.entry)) {
+                writer.writeUnsynced(changes -> entries.update(changes, slot, released));
+            }
+            slot.claim = null;
+            entries.letGoIfFree(slot);
+        });
+    }
+
+    @Override
+    public List<Entry> scan(long queue, @Nullable Entry after, int limit) {
+        return writer.locked(() -> entries.head(queue).scan(after == null ? 0 : after.id() + 1, limit));
+    }
+
+    @Override
+    public byte @Nullable [] peek(long queue, long id) {
+        Slot slot = writer.locked(() -> entries.head(queue).find(id));
+        return slot == null ? null : payloads.read(slot.content);
+    }
+
+    @Override
+    public long depth(long queue) {
+        return writer.locked(() -> entries.head(queue).depth());
+    }
+
+    @Override
+    public Set<Long> occupiedQueues() {
+        return writer.locked(entries::occupiedQueues);
+    }
+
+    @Override
+    public void prepare(PreparedBranch branch, Batch batch) {
+        if (!batch.catalogueChanges().isEmpty()) {
+            throw new IllegalArgumentException("A prepared batch cannot change the catalogue");
+        }
+        Commit commit = writer.locked(() -> {
+            if (prepared.contains(branch.id())) {
+                throw new WaybillException(ErrorCode.CONFLICT, "Branch " + branch.id() + " is prepared already");
+            }
+            List<FileClaim> removes = current(batch.removes());
+            diskReserve.take(newBytes(batch, put -> true));
+            return writer.commit(changes -> prepared.prepare(changes, branch, batch.puts(), removes));
+        });
+        commit.await();
+    }
+
+    @Override
+    public boolean commitPrepared(String branchId) {
+        return finishPrepared(branchId, changes -> prepared.commit(changes, branchId));
+    }
+
+    @Override
+    public @Nullable List<Claim> rollbackPrepared(String branchId) {
+        List<Claim> claims = new ArrayList<>();
+        return finishPrepared(branchId, changes -> claims.addAll(prepared.rollback(changes, branchId))) ? claims : null;
+    }
+
+    @Override
+    public List<PreparedBranch> preparedBranches() {
+        return writer.locked(prepared::list);
+    }
+
+    @Override
+    public @Nullable CatalogueEntry readCatalogue(String key) {
+        return writer.locked(() -> catalogue.read(key));
+    }
+
+    @Override
+    public List<CatalogueEntry> listCatalogue(String keyPrefix) {
+        return writer.locked(() -> catalogue.list(keyPrefix));
+    }
+
+    @Override
+    public void maintain(long now) {
+        long lastCommit = writer.locked(writer::lastCommit);
+        writer.awaitDurable(lastCommit);
+        int readied;
+        do {
+            readied = writer.locked(() -> readyDue(now));
+        } while (readied == DUE_PER_WRITE);
+        if (System.nanoTime() - tidiedAtNanos >= TIDY_INTERVAL_NANOS) {
+            tidiedAtNanos = System.nanoTime();
+            database.forceSyncMark();
+            reclaimer.consider(writer.locked(totals::liveBytes), lastCommit);
+        }
+    }
+
+    @Override
+    public void setListener(Listener listener) {
+        writer.runLocked(() -> entries.setListener(listener));
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try (folder;
+                reclaimer) {
+            writer.close();
+        } catch (IOException e) {
+            throw new WaybillException(
+                    ErrorCode.STORE_UNAVAILABLE, "The store in " + folder.path() + " did not close cleanly: " + e, e);
+        }
+    }
+
+    private int readyDue(long now) {
+        List<Slot> due = new ArrayList<>();
+        writer.writeUnsynced(changes -> due.addAll(entries.readyDue(changes, now, DUE_PER_WRITE)));
+        due.forEach(entries::letGoIfFree);
+        return due.size();
+    }
+
+    private boolean finishPrepared(String branchId, Consumer<Changes> outcome) {
+        Commit commit = writer.locked(() -> prepared.contains(branchId) ? writer.commit(outcome) : null);
+        if (commit != null) {
+            commit.await();
+        }
+        return commit != null;
+    }
+
+    private static Entry released(Entry entry, long dueAt, boolean refundAttempt) {
+        Entry counted = refundAttempt ? entry.withCounts(entry.deliveries(), entry.attempts() - 1) : entry;
+        if (dueAt == 0) {
+            return counted;
+        }
+        boolean blocked = entry.state() == Entry.State.BLOCKED;
+        return counted.withDueAt(dueAt).withState(blocked ? Entry.State.BLOCKED : Entry.State.DELAYED);
+    }
+
+    private static long newBytes(Batch batch, Predicate<Batch.Put> onDisk) {
+        long bytes = 0;
+        for (Batch.Put put : batch.puts()) {
+            if (!put.moved() && onDisk.test(put)) {
+                bytes += put.payload().length + (long) put.queues().size() * Entries.ENTRY_OVERHEAD_BYTES;
+            }
+        }
+        return bytes;
+    }
+
+    private List<FileClaim> current(List<Claim> claims) {
+        List<FileClaim> checked = new ArrayList<>(claims.size());
+        claims.forEach(claim -> checked.add(current(claim)));
+        if (checked.size() > 1 && new HashSet<>(checked).size() < checked.size()) {
+            throw new IllegalArgumentException("A batch removes one entry twice");
+        }
+        return checked;
+    }
+
+    private FileClaim current(Claim claim) {
+        if (claim instanceof FileClaim own && own.isCurrentIn(payloads)) {
+            return own;
+        }
+        throw new WaybillException(ErrorCode.CONFLICT, "The claim on a message has ended");
+    }
+}

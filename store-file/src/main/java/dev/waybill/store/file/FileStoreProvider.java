@@ -1,0 +1,28 @@
+package dev.waybill.store.file;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.store.Store;
+import dev.waybill.engine.store.StoreProvider;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+
+/** Opens {@code waybill:file:DIR}. */
+public final class FileStoreProvider implements StoreProvider {
+    @Override
+    public String scheme() {
+        return "file";
+    }
+
+    @Override
+    public Store open(String location) {
+        if (location.isEmpty()) {
+            throw new WaybillException(ErrorCode.INVALID_SETTING, "The URL names no folder: use waybill:file:DIR");
+        }
+        try {
+            return FileStore.open(Path.of(location));
+        } catch (InvalidPathException e) {
+            throw new WaybillException(ErrorCode.INVALID_SETTING, "The store's folder is no path: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.waybill.store.file;
+
+import dev.waybill.engine.store.Envelope;
+
+/** An entry's id is its lane and then its sequence number, so ids sort in the order of delivery. */
+final class Ids {
+    static final int LANES = Envelope.MAX_PRIORITY + 1;
+
+    private static final int SEQUENCE_BITS = 56;
+
+    private Ids() {}
+
+    static long of(int priority, long sequence) {
+        return firstInLane(Envelope.MAX_PRIORITY - priority) | sequence;
+    }
+
+    static long firstInLane(int lane) {
+        return (long) lane << SEQUENCE_BITS;
+    }
+
+    static int lane(long id) {
+        return (int) (id >>> SEQUENCE_BITS);
+    }
+
+    static long sequence(long id) {
+        return id - firstInLane(lane(id));
+    }
+}

@@ -1,0 +1,59 @@
+package dev.waybill.store.file;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The first few ready entries on disk of one priority in one queue. The rest of a backlog stays on disk. */
+final class Lane {
+    private static final int MAX_SLOTS = 128;
+    private static final long ALL_LOADED = Long.MAX_VALUE;
+
+    private final TreeMap<Long, Slot> head = new TreeMap<>();
+    private final long queue;
+    private final long endId;
+
+    /** Every ready entry with a lower id is in the head, or held. Reading on from here skips what was deleted. */
+    private long cursor;
+
+    Lane(long queue, int lane) {
+        this.queue = queue;
+        this.cursor = Ids.firstInLane(lane);
+        this.endId = Ids.firstInLane(lane + 1);
+    }
+
+    @Nullable
+    Slot first(Database database, Set<Long> heldIds) {
+        if (head.isEmpty() && cursor != ALL_LOADED) {
+            load(database, heldIds);
+        }
+        return head.isEmpty() ? null : head.firstEntry().getValue();
+    }
+
+    void offer(Slot slot) {
+        if (slot.id() < cursor) {
+            head.put(slot.id(), slot);
+            if (head.size() > MAX_SLOTS) {
+                cursor = head.pollLastEntry().getKey();
+            }
+        }
+    }
+
+    void remove(long id) {
+        head.remove(id);
+    }
+
+    private void load(Database database, Set<Long> heldIds) {
+        List<Slot> found = new ArrayList<>();
+        database.scan(Keys.READY.of(queue, cursor), Keys.READY.of(queue, endId), (key, value) -> {
+            if (!heldIds.contains(Keys.number(key, 1))) {
+                found.add(Slot.decode(key, value));
+            }
+            return found.size() < MAX_SLOTS;
+        });
+        found.forEach(slot -> head.put(slot.id(), slot));
+        cursor = found.size() < MAX_SLOTS ? ALL_LOADED : head.lastKey() + 1;
+    }
+}

@@ -1,0 +1,118 @@
+package dev.waybill.store.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.codec.Decoder;
+import dev.waybill.engine.codec.Encoder;
+import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Claim;
+import dev.waybill.engine.store.PreparedBranch;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Batches between prepare and their outcome: payloads written, entries not yet made. Callers hold the lock. */
+final class PreparedBatches {
+    private final Map<String, Prepared> byId = new LinkedHashMap<>();
+    private final Entries entries;
+    private final Payloads payloads;
+
+    private record Put(Content content, List<Long> queues) {}
+
+    private record Prepared(PreparedBranch branch, List<Put> puts, List<FileClaim> removes) {}
+
+    /** Takes up the claims of the batches that were prepared before the restart. */
+    PreparedBatches(Database database, Entries entries, Payloads payloads) {
+        this.entries = entries;
+        this.payloads = payloads;
+        database.scan(Keys.BRANCH.of(), Keys.BRANCH.end(), (key, value) -> {
+            remember(decode(Keys.text(key), new Decoder(value)));
+            return true;
+        });
+    }
+
+    boolean contains(String branchId) {
+        return byId.containsKey(branchId);
+    }
+
+    List<PreparedBranch> list() {
+        return byId.values().stream().map(Prepared::branch).toList();
+    }
+
+    void prepare(Changes changes, PreparedBranch branch, List<Batch.Put> puts, List<FileClaim> removes) {
+        List<Put> written = new ArrayList<>();
+        for (Batch.Put put : puts) {
+            written.add(new Put(payloads.write(changes, put), put.queues()));
+        }
+        var prepared = new Prepared(branch, written, removes);
+        changes.put(Keys.BRANCH.of(branch.id()), encode(prepared));
+        remember(prepared);
+    }
+
+    void commit(Changes changes, String branchId) {
+        Prepared prepared = take(changes, branchId);
+        prepared.removes().forEach(claim -> entries.remove(changes, claim.slot));
+        for (Put put : prepared.puts()) {
+            put.queues().forEach(queue -> entries.put(changes, put.content(), queue));
+        }
+    }
+
+    List<Claim> rollback(Changes changes, String branchId) {
+        Prepared prepared = take(changes, branchId);
+        prepared.puts().forEach(put -> payloads.delete(changes, put.content()));
+        prepared.removes().forEach(claim -> claim.prepared = false);
+        return List.copyOf(prepared.removes());
+    }
+
+    private void remember(Prepared prepared) {
+        prepared.removes().forEach(claim -> claim.prepared = true);
+        byId.put(prepared.branch().id(), prepared);
+    }
+
+    private Prepared take(Changes changes, String branchId) {
+        changes.delete(Keys.BRANCH.of(branchId));
+        return requireNonNull(byId.remove(branchId));
+    }
+
+    private static byte[] encode(Prepared prepared) {
+        var out = new Encoder().putString(prepared.branch().owner());
+        out.putInt(prepared.puts().size());
+        for (Put put : prepared.puts()) {
+            put.content().encode(out, put.content().envelope());
+            out.putInt(put.queues().size());
+            put.queues().forEach(out::putLong);
+        }
+        for (FileClaim claim : prepared.removes()) {
+            // An entry in memory will not be there after a restart.
+            if (claim.slot.isOnDisk()) {
+                out.putLong(claim.entry().queue()).putLong(claim.entry().id());
+            }
+        }
+        return out.toBytes();
+    }
+
+    private Prepared decode(String branchId, Decoder in) {
+        var branch = new PreparedBranch(branchId, in.getString());
+        List<Put> puts = new ArrayList<>();
+        for (int putsLeft = in.getInt(); putsLeft > 0; putsLeft--) {
+            var put = new Put(Content.decode(in), new ArrayList<>());
+            for (int queuesLeft = in.getInt(); queuesLeft > 0; queuesLeft--) {
+                put.queues().add(in.getLong());
+            }
+            puts.add(put);
+        }
+        List<FileClaim> removes = new ArrayList<>();
+        while (in.hasMore()) {
+            FileClaim claim = entries.claim(entries.head(in.getLong()).find(in.getLong()));
+            if (claim == null) {
+                throw new WaybillException(
+                        ErrorCode.STORE_DAMAGED, "A message that prepared branch " + branchId + " holds is missing");
+            }
+            removes.add(claim);
+        }
+        return new Prepared(branch, puts, removes);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.waybill.store.file;
+
+import dev.waybill.api.WaybillException;
+import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import org.jspecify.annotations.Nullable;
+
+/** Gives disk space back. RocksDB compacts only as writes press it, so a drained backlog would stay on disk. */
+final class Reclaimer implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(Reclaimer.class.getName());
+    private static final long SLACK_BYTES = 16 << 20;
+
+    private final Database database;
+    private @Nullable Thread compaction;
+    private long compactedAtSequence = -1;
+    private volatile boolean closed;
+
+    Reclaimer(Database database) {
+        this.database = database;
+    }
+
+    /** Compacts in the background once most of the tables are garbage, so each byte rewritten frees at least one. */
+    synchronized void consider(long liveBytes, long lastWrite) {
+        if (closed || lastWrite == compactedAtSequence || (compaction != null && compaction.isAlive())) {
+            return;
+        }
+        if (database.tableBytes() > 2 * liveBytes + SLACK_BYTES) {
+            compactedAtSequence = lastWrite;
+            compaction = new Thread(this::compact, "waybill-compaction");
+            compaction.setDaemon(true);
+            compaction.start();
+        }
+    }
+
+    private void compact() {
+        try {
+            database.compact();
+        } catch (WaybillException e) {
+            if (!closed) {
+                LOG.log(Level.WARNING, "Disk space could not be given back", e);
+            }
+        }
+    }
+
+    /** Closes the database, which ends a compaction, and waits for its thread. */
+    @Override
+    public synchronized void close() throws IOException {
+        closed = true;
+        database.close();
+        if (compaction != null) {
+            try {
+                compaction.join();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.waybill.store.file;
+
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.CompressionType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.WALRecoveryMode;
+
+/** RocksDB's settings, and the native objects that they own. */
+final class RocksOptions implements AutoCloseable {
+    private static final long MIB = 1 << 20;
+    private static final int WRITE_BUFFERS = 3;
+
+    private final LRUCache cache = new LRUCache(16 * MIB);
+    private final BloomFilter filter = new BloomFilter(10);
+    private final Options options;
+
+    RocksOptions(boolean create) {
+        options = new Options()
+                .setCreateIfMissing(create)
+                // Syncing a recycled log changes no file size, so it is far cheaper. Only this recovery mode
+                // recycles; SyncMark supplies the strictness that it lacks.
+                .setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery)
+                .setRecycleLogFileNum(WRITE_BUFFERS)
+                .setWriteBufferSize(16 * MIB)
+                .setMaxWriteBufferNumber(WRITE_BUFFERS)
+                .setCompressionType(CompressionType.NO_COMPRESSION)
+                .setTableFormatConfig(new BlockBasedTableConfig()
+                        .setBlockCache(cache)
+                        .setBlockSize(16 * 1024)
+                        .setFilterPolicy(filter))
+                .setMaxOpenFiles(512)
+                .setMaxManifestFileSize(4 * MIB)
+                .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+                .setMaxLogFileSize(MIB)
+                .setKeepLogFileNum(2)
+                .setStatsDumpPeriodSec(0)
+                .setStatsPersistPeriodSec(0);
+    }
+
+    Options get() {
+        return options;
+    }
+
+    @Override
+    public void close() {
+        options.close();
+        filter.close();
+        cache.close();
+    }
+}

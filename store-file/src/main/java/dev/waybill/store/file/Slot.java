@@ -1,0 +1,71 @@
+package dev.waybill.store.file;
+
+import dev.waybill.engine.codec.Decoder;
+import dev.waybill.engine.codec.Encoder;
+import dev.waybill.engine.store.Entry;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An entry while it is in memory, with who holds it. There is never more than one for an entry that is held. */
+final class Slot {
+    private static final List<Entry.State> STORED_STATES =
+            List.of(Entry.State.READY, Entry.State.DELAYED, Entry.State.BLOCKED);
+
+    final Content content;
+    Entry entry;
+
+    @Nullable
+    FileClaim claim;
+
+    /** How many writes must become durable before anyone may claim it. */
+    int unsyncedWrites;
+
+    /** False until its put is durable. */
+    boolean accepted = true;
+
+    boolean removed;
+
+    Slot(Entry entry, Content content) {
+        this.entry = entry;
+        this.content = content;
+    }
+
+    static Slot decode(byte[] key, byte[] value) {
+        var in = new Decoder(value);
+        Content content = Content.decode(in);
+        var entry = new Entry(
+                Keys.number(key, 0),
+                Keys.number(key, 1),
+                content.envelope(),
+                STORED_STATES.get(in.getByte()),
+                in.getInt(),
+                in.getInt(),
+                content.sizeBytes());
+        return new Slot(entry, content);
+    }
+
+    byte[] key() {
+        return (entry.state() == Entry.State.READY ? Keys.READY : Keys.WAITING).of(entry.queue(), entry.id());
+    }
+
+    byte[] encode() {
+        var out = new Encoder();
+        content.encode(out, entry.envelope());
+        return out.putByte(STORED_STATES.indexOf(entry.state()))
+                .putInt(entry.deliveries())
+                .putInt(entry.attempts())
+                .toBytes();
+    }
+
+    long id() {
+        return entry.id();
+    }
+
+    boolean isOnDisk() {
+        return content.inMemory() == null;
+    }
+
+    boolean isHeld() {
+        return claim != null || unsyncedWrites > 0;
+    }
+}

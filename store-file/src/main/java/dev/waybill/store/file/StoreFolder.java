@@ -1,0 +1,125 @@
+package dev.waybill.store.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** A store's folder: locked, of a known format, and readable by its owner alone. */
+final class StoreFolder implements AutoCloseable {
+    private static final String FORMAT_PREFIX = "waybill-file-store ";
+    private static final String FORMAT = FORMAT_PREFIX + 1;
+
+    private final Path path;
+    private final FolderLock lock;
+    private final boolean isNew;
+
+    private StoreFolder(Path path, FolderLock lock, boolean isNew) {
+        this.path = path;
+        this.lock = lock;
+        this.isNew = isNew;
+    }
+
+    static StoreFolder open(Path path) throws IOException {
+        Files.createDirectories(path);
+        FolderLock lock = FolderLock.acquire(path);
+        try {
+            boolean isNew = !Files.exists(path.resolve("FORMAT"));
+            var folder = new StoreFolder(path, lock, isNew);
+            if (isNew) {
+                folder.begin();
+            } else {
+                folder.checkFormat();
+            }
+            return folder;
+        } catch (IOException | RuntimeException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    Path path() {
+        return path;
+    }
+
+    Path database() {
+        return path.resolve("db");
+    }
+
+    Path syncMark() {
+        return path.resolve("SYNCED");
+    }
+
+    Path nativeLibraries() {
+        return path.resolve("native");
+    }
+
+    /** Whether the store has yet to be created; a creation that a crash cut short counts. */
+    boolean isNew() {
+        return isNew;
+    }
+
+    /** Records that the store now exists, after which a missing file is damage. */
+    void finishCreation() throws IOException {
+        Files.writeString(creating(), FORMAT + "\n", StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+        Files.move(creating(), path.resolve("FORMAT"), StandardCopyOption.ATOMIC_MOVE);
+        if (isPosix()) {
+            syncDirectory(path);
+            syncDirectory(path.resolve(".."));
+        }
+    }
+
+    private void begin() throws IOException {
+        if (Files.exists(database()) && !Files.exists(creating())) {
+            throw new WaybillException(
+                    ErrorCode.STORE_DAMAGED,
+                    path.resolve("FORMAT") + " is missing, though " + database()
+                            + " exists. If this folder is not a Waybill store, choose another.");
+        }
+        Files.writeString(creating(), "");
+        Files.createDirectories(database());
+        if (isPosix()) {
+            Files.setPosixFilePermissions(database(), PosixFilePermissions.fromString("rwx------"));
+        }
+    }
+
+    private void checkFormat() throws IOException {
+        Path file = path.resolve("FORMAT");
+        String found = new String(Files.readAllBytes(file), UTF_8).strip();
+        if (!found.matches(FORMAT_PREFIX + "\\d+")) {
+            throw new WaybillException(ErrorCode.STORE_DAMAGED, file + " does not name a Waybill store format");
+        }
+        if (!found.equals(FORMAT)) {
+            throw new WaybillException(
+                    ErrorCode.UNKNOWN_FORMAT,
+                    "%s says '%s', and this release reads '%s'. Use the release that wrote it."
+                            .formatted(file, found, FORMAT));
+        }
+    }
+
+    private Path creating() {
+        return path.resolve("FORMAT.new");
+    }
+
+    private boolean isPosix() {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+
+    private static void syncDirectory(Path directory) throws IOException {
+        try (FileChannel channel = FileChannel.open(directory)) {
+            channel.force(true);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+    }
+}
