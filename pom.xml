@@ -14,7 +14,9 @@
     <module>api</module>
     <module>security</module>
     <module>engine</module>
+    <module>store-file</module>
     <module>jms</module>
+    <module>resource-adapter</module>
     <module>ejb-module</module>
     <module>web-module</module>
     <module>h2-recovery</module>

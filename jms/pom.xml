@@ -19,6 +19,11 @@
       <artifactId>waybill-engine</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-store-file</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <scope>test</scope>

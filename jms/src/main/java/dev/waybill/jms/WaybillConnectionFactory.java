@@ -1,0 +1,119 @@
+package dev.waybill.jms;
+
+import dev.waybill.api.Waybill;
+import dev.waybill.engine.Engine;
+import dev.waybill.engine.store.StoreProvider;
+import dev.waybill.jms.classic.Calls;
+import dev.waybill.jms.classic.Credentials;
+import dev.waybill.jms.classic.Extensions;
+import dev.waybill.jms.classic.JmsConnection;
+import dev.waybill.jms.simplified.Contexts;
+import dev.waybill.security.Principal;
+import jakarta.jms.Connection;
+import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.jms.XAConnection;
+import jakarta.jms.XAConnectionFactory;
+import jakarta.jms.XAJMSContext;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Waybill inside any Java program. Making one opens the store and starts the engine; closing it stops the engine.
+ *
+ * <p>A connection without credentials acts as the store's owner.
+ */
+public final class WaybillConnectionFactory
+        implements ConnectionFactory, XAConnectionFactory, Waybill.Source, AutoCloseable {
+    private final Engine engine;
+    private final List<Thread> threads = new ArrayList<>();
+
+    /**
+     * Opens a store, or creates it.
+     *
+     * @param url such as {@code waybill:file:data/store}
+     * @throws jakarta.jms.JMSRuntimeException if the store is locked, damaged or cannot be opened
+     */
+    public WaybillConnectionFactory(String url) {
+        engine = Calls.unchecked(() -> Calls.get(
+                () -> Engine.start(StoreProvider.openUrl(url), InstantSource.system(), "embedded", this::startThread)));
+    }
+
+    @Override
+    public Connection createConnection() {
+        return createXAConnection();
+    }
+
+    @Override
+    public Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
+        return createXAConnection(user, password);
+    }
+
+    @Override
+    public XAConnection createXAConnection() {
+        return new JmsConnection(engine, Principal.OWNER);
+    }
+
+    @Override
+    public XAConnection createXAConnection(@Nullable String user, @Nullable String password) throws JMSException {
+        return new JmsConnection(engine, Credentials.resolve(engine, Principal.OWNER, user, password));
+    }
+
+    @Override
+    public JMSContext createContext() {
+        return createContext(JMSContext.AUTO_ACKNOWLEDGE);
+    }
+
+    @Override
+    public JMSContext createContext(int sessionMode) {
+        return createContext(null, null, sessionMode);
+    }
+
+    @Override
+    public JMSContext createContext(@Nullable String user, @Nullable String password) {
+        return createContext(user, password, JMSContext.AUTO_ACKNOWLEDGE);
+    }
+
+    @Override
+    public JMSContext createContext(@Nullable String user, @Nullable String password, int sessionMode) {
+        return Contexts.over(Calls.unchecked(() -> createConnection(user, password)), sessionMode);
+    }
+
+    @Override
+    public XAJMSContext createXAContext() {
+        return createXAContext(null, null);
+    }
+
+    @Override
+    public XAJMSContext createXAContext(@Nullable String user, @Nullable String password) {
+        return Contexts.overXa(Calls.unchecked(() -> createXAConnection(user, password)));
+    }
+
+    @Override
+    public Waybill waybill() {
+        return new Extensions(engine, Principal.OWNER);
+    }
+
+    /** Frees the store and ends the engine's threads. Transactions that are open and not prepared roll back. */
+    @Override
+    public void close() {
+        engine.close();
+        try {
+            for (Thread thread : threads) {
+                thread.join();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void startThread(Runnable task) {
+        var thread = new Thread(task, "waybill-housekeeper");
+        thread.setDaemon(true);
+        threads.add(thread);
+        thread.start();
+    }
+}

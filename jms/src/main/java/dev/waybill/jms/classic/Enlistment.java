@@ -1,0 +1,108 @@
+package dev.waybill.jms.classic;
+
+import dev.waybill.engine.delivery.Transaction;
+import dev.waybill.engine.delivery.XaBranches;
+import java.util.Arrays;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+import org.jspecify.annotations.Nullable;
+
+/** One participant's view of the engine as a resource manager: which branch its work goes to just now. */
+public final class Enlistment implements XAResource {
+    private final XaBranches branches;
+    private volatile @Nullable Active active;
+
+    private record Active(Xid xid, Transaction work, Thread thread) {
+        boolean is(Xid other) {
+            return xid.getFormatId() == other.getFormatId()
+                    && Arrays.equals(xid.getGlobalTransactionId(), other.getGlobalTransactionId())
+                    && Arrays.equals(xid.getBranchQualifier(), other.getBranchQualifier());
+        }
+    }
+
+    public Enlistment(XaBranches branches) {
+        this.branches = branches;
+    }
+
+    /** Null outside a branch. */
+    public @Nullable Transaction current() {
+        Active now = active;
+        return now == null ? null : now.work();
+    }
+
+    /** Forgets a branch that was failed from outside. */
+    public void reset() {
+        active = null;
+    }
+
+    @Override
+    public void start(Xid xid, int flags) throws XAException {
+        Transaction work =
+                switch (flags) {
+                    case TMNOFLAGS -> branches.begin(xid);
+                    case TMJOIN, TMRESUME -> branches.join(xid);
+                    default -> throw XaBranches.error(XAException.XAER_INVAL, "start takes no flags " + flags);
+                };
+        active = new Active(xid, work, Thread.currentThread());
+    }
+
+    @Override
+    public void end(Xid xid, int flags) throws XAException {
+        Active ending = active;
+        // A time-out fails the branch from another thread. The worker's late sends must then be refused with the
+        // branch, not commit by themselves.
+        if (ending != null && ending.is(xid) && (flags != TMFAIL || ending.thread() == Thread.currentThread())) {
+            active = null;
+        }
+        if (flags == TMFAIL) {
+            branches.fail(xid);
+        }
+    }
+
+    @Override
+    public int prepare(Xid xid) throws XAException {
+        return branches.prepare(xid);
+    }
+
+    @Override
+    public void commit(Xid xid, boolean onePhase) throws XAException {
+        if (onePhase) {
+            branches.commitOnePhase(xid);
+        } else {
+            branches.commitPrepared(xid);
+        }
+    }
+
+    @Override
+    public void rollback(Xid xid) throws XAException {
+        branches.rollback(xid);
+    }
+
+    /** Lists every prepared branch, MDBs' too: Payara asks only the outbound resource. */
+    @Override
+    public Xid[] recover(int flags) throws XAException {
+        return (flags & TMSTARTRSCAN) == 0 ? new Xid[0] : branches.inDoubt().toArray(Xid[]::new);
+    }
+
+    @Override
+    public void forget(Xid xid) throws XAException {
+        throw XaBranches.error(XAException.XAER_NOTA, "Waybill never decides a branch by itself");
+    }
+
+    /** True across one engine, so that a receive and a send commit in one phase. */
+    @Override
+    public boolean isSameRM(XAResource other) {
+        return other instanceof Enlistment that && that.branches == branches;
+    }
+
+    @Override
+    public int getTransactionTimeout() {
+        return 0;
+    }
+
+    @Override
+    public boolean setTransactionTimeout(int seconds) {
+        return false;
+    }
+}

@@ -1,0 +1,230 @@
+package dev.waybill.jms.classic;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.Engine;
+import dev.waybill.engine.delivery.Transaction;
+import dev.waybill.jms.error.JmsErrors;
+import dev.waybill.security.Principal;
+import jakarta.jms.ConnectionConsumer;
+import jakarta.jms.ConnectionMetaData;
+import jakarta.jms.Destination;
+import jakarta.jms.ExceptionListener;
+import jakarta.jms.InvalidClientIDException;
+import jakarta.jms.JMSException;
+import jakarta.jms.ServerSessionPool;
+import jakarta.jms.Session;
+import jakarta.jms.Topic;
+import jakarta.jms.XAConnection;
+import jakarta.jms.XASession;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A connection. It is in-process, so it holds only its identity and its sessions. */
+public final class JmsConnection implements XAConnection {
+    final Engine engine;
+    final Principal principal;
+
+    private final String messageIdPrefix = "ID:" + UUID.randomUUID() + ":";
+    private final AtomicLong messageCount = new AtomicLong();
+    private final Set<JmsSession> sessions = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Management management;
+    private volatile @Nullable ExceptionListener exceptionListener;
+    private volatile @Nullable String clientId;
+    private volatile boolean started;
+    private volatile boolean closed;
+    private Runnable freeClientId = () -> {};
+    private boolean used;
+
+    public JmsConnection(Engine engine, Principal principal) {
+        this.engine = engine;
+        this.principal = principal;
+    }
+
+    /** Puts the connection under a server, and returns what it was under before. */
+    public @Nullable Management manage(@Nullable Management next) {
+        Management previous = management;
+        management = next;
+        return previous;
+    }
+
+    @Override
+    public Session createSession() throws JMSException {
+        return createSession(Session.AUTO_ACKNOWLEDGE);
+    }
+
+    @Override
+    public Session createSession(boolean transacted, int acknowledgeMode) throws JMSException {
+        return createSession(transacted ? Session.SESSION_TRANSACTED : acknowledgeMode);
+    }
+
+    @Override
+    public Session createSession(int mode) throws JMSException {
+        // In a server the container's transaction decides, and JMS 12.3 has the mode ignored.
+        if (management != null) {
+            return open(new JmsSession(this, Session.AUTO_ACKNOWLEDGE, this::containerTransaction));
+        }
+        if (mode < Session.SESSION_TRANSACTED || mode > Session.DUPS_OK_ACKNOWLEDGE) {
+            throw new JMSException("There is no session mode " + mode);
+        }
+        return open(new JmsSession(this, mode, () -> null));
+    }
+
+    @Override
+    public XASession createXASession() throws JMSException {
+        return open(new JmsXaSession(this, new Enlistment(Calls.get(() -> engine.branches(principal)))));
+    }
+
+    @Override
+    public @Nullable String getClientID() throws JMSException {
+        requireOpen();
+        return clientId;
+    }
+
+    @Override
+    public synchronized void setClientID(@Nullable String id) throws JMSException {
+        requireOpen();
+        if (used) {
+            throw new jakarta.jms.IllegalStateException("The client id must be set before anything else is done");
+        }
+        if (id == null || id.isBlank()) {
+            throw new InvalidClientIDException("The client id is empty", ErrorCode.INVALID_NAME.name());
+        }
+        try {
+            freeClientId = engine.reserveClientId(principal, id);
+        } catch (WaybillException e) {
+            throw e.code() == ErrorCode.IN_USE
+                    ? new InvalidClientIDException(e.getMessage(), e.code().name())
+                    : JmsErrors.toJms(e);
+        }
+        clientId = id;
+        used = true;
+    }
+
+    @Override
+    public ConnectionMetaData getMetaData() throws JMSException {
+        requireOpen();
+        return new ProviderMetaData();
+    }
+
+    @Override
+    public @Nullable ExceptionListener getExceptionListener() throws JMSException {
+        requireOpen();
+        return exceptionListener;
+    }
+
+    /** Every failure goes to the call that met it, so the listener has nothing to hear. */
+    @Override
+    public void setExceptionListener(@Nullable ExceptionListener listener) throws JMSException {
+        requireOpen();
+        exceptionListener = listener;
+    }
+
+    @Override
+    public void start() throws JMSException {
+        setStarted(true);
+    }
+
+    @Override
+    public void stop() throws JMSException {
+        setStarted(false);
+    }
+
+    @Override
+    public void close() throws JMSException {
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+        }
+        try {
+            JMSException firstFailure = null;
+            for (JmsSession session : sessions) {
+                try {
+                    session.close();
+                } catch (JMSException e) {
+                    firstFailure = Objects.requireNonNullElse(firstFailure, e);
+                }
+            }
+            if (firstFailure != null) {
+                throw firstFailure;
+            }
+        } finally {
+            freeClientId.run();
+            Management manager = management;
+            if (manager != null) {
+                manager.closed(this);
+            }
+        }
+    }
+
+    @Override
+    public ConnectionConsumer createConnectionConsumer(
+            Destination destination, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
+        throw noConnectionConsumers();
+    }
+
+    @Override
+    public ConnectionConsumer createSharedConnectionConsumer(
+            Topic topic, String name, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
+        throw noConnectionConsumers();
+    }
+
+    @Override
+    public ConnectionConsumer createDurableConnectionConsumer(
+            Topic topic, String name, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
+        throw noConnectionConsumers();
+    }
+
+    @Override
+    public ConnectionConsumer createSharedDurableConnectionConsumer(
+            Topic topic, String name, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
+        throw noConnectionConsumers();
+    }
+
+    String nextMessageId() {
+        return messageIdPrefix + messageCount.incrementAndGet();
+    }
+
+    boolean isStarted() {
+        return started;
+    }
+
+    void forget(JmsSession session) {
+        sessions.remove(session);
+    }
+
+    private @Nullable Transaction containerTransaction() {
+        Management manager = management;
+        return manager == null ? null : manager.currentTransaction();
+    }
+
+    private synchronized <S extends JmsSession> S open(S session) throws JMSException {
+        requireOpen();
+        used = true;
+        sessions.add(session);
+        return session;
+    }
+
+    private synchronized void setStarted(boolean value) throws JMSException {
+        requireOpen();
+        used = true;
+        started = value;
+        sessions.forEach(JmsSession::followConnection);
+    }
+
+    private void requireOpen() throws JMSException {
+        if (closed) {
+            throw Calls.closed("connection");
+        }
+    }
+
+    private static JMSException noConnectionConsumers() {
+        return Calls.notSupported("connection consumers, which are optional in JMS");
+    }
+}

@@ -1,0 +1,145 @@
+package dev.waybill.jms.classic;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.delivery.Delivery;
+import dev.waybill.engine.delivery.Receiver;
+import dev.waybill.engine.message.Address;
+import dev.waybill.jms.WaybillTopic;
+import dev.waybill.jms.error.JmsErrors;
+import dev.waybill.jms.simplified.BodyReceiver;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageFormatException;
+import jakarta.jms.MessageListener;
+import jakarta.jms.Topic;
+import jakarta.jms.TopicSubscriber;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Receives from a queue or a durable subscription. */
+final class JmsConsumer implements TopicSubscriber, BodyReceiver {
+    private static final long FOR_EVER = 0;
+    private static final long NO_WAIT = -1;
+
+    private final JmsSession session;
+    private final Address source;
+    private final Receiver receiver;
+    private volatile boolean closed;
+
+    JmsConsumer(JmsSession session, Address source, Receiver receiver) {
+        this.session = session;
+        this.source = source;
+        this.receiver = receiver;
+    }
+
+    @Override
+    public @Nullable Message receive() throws JMSException {
+        return receive(FOR_EVER);
+    }
+
+    @Override
+    public @Nullable Message receiveNoWait() throws JMSException {
+        return receive(NO_WAIT);
+    }
+
+    @Override
+    public @Nullable Message receive(long timeoutMillis) throws JMSException {
+        return receive(timeoutMillis, message -> message);
+    }
+
+    @Override
+    public <T> @Nullable T receiveBody(Class<T> type, long timeoutMillis) throws JMSException {
+        return receive(timeoutMillis, message -> {
+            T body = message.getBody(type);
+            if (body == null) {
+                throw new MessageFormatException("The message has no body", ErrorCode.INVALID_MESSAGE.name());
+            }
+            return body;
+        });
+    }
+
+    @Override
+    public @Nullable String getMessageSelector() throws JMSException {
+        requireOpen();
+        return null;
+    }
+
+    @Override
+    public @Nullable MessageListener getMessageListener() throws JMSException {
+        requireOpen();
+        return null;
+    }
+
+    @Override
+    public void setMessageListener(@Nullable MessageListener listener) throws JMSException {
+        requireOpen();
+        if (listener != null) {
+            throw Calls.notSupported("message listeners: call receive, or use an MDB");
+        }
+    }
+
+    @Override
+    public Topic getTopic() throws JMSException {
+        requireOpen();
+        return new WaybillTopic(source.name());
+    }
+
+    @Override
+    public boolean getNoLocal() throws JMSException {
+        requireOpen();
+        return false;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        receiver.close();
+        session.forget(this);
+    }
+
+    void setStopped(boolean stopped) {
+        receiver.setStopped(stopped);
+    }
+
+    private interface View<T> {
+        T of(Message message) throws JMSException;
+    }
+
+    private <T> @Nullable T receive(long timeoutMillis, View<T> view) throws JMSException {
+        Delivery delivery = await(timeoutMillis);
+        if (delivery == null) {
+            return null;
+        }
+        T result;
+        try {
+            result = view.of(Received.toJms(delivery, session));
+        } catch (JMSException | RuntimeException | Error e) {
+            // Acknowledging it by itself would lose a message that the application never got.
+            Calls.run(session.work.acknowledgesItself() ? delivery::release : () -> session.work.accept(delivery));
+            throw e;
+        }
+        return Calls.get(() -> session.work.accept(delivery)) ? result : null;
+    }
+
+    private @Nullable Delivery await(long timeoutMillis) throws JMSException {
+        requireOpen();
+        try {
+            return receiver.receive(
+                    timeoutMillis == FOR_EVER
+                            ? Long.MAX_VALUE
+                            : TimeUnit.MILLISECONDS.toNanos(Math.max(0, timeoutMillis)));
+        } catch (WaybillException e) {
+            throw JmsErrors.toJms(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw JmsErrors.linked(new JMSException("Interrupted while waiting for a message"), e);
+        }
+    }
+
+    private void requireOpen() throws JMSException {
+        if (closed) {
+            throw Calls.closed("consumer");
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.waybill.jms.classic;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.Engine;
+import dev.waybill.engine.delivery.Delivery;
+import dev.waybill.engine.delivery.Transaction;
+import dev.waybill.engine.store.Commit;
+import jakarta.jms.Session;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when a session's sends and receives take effect: at once, on acknowledgement, or with a transaction. */
+final class SessionWork {
+    private final Engine engine;
+    private final int mode;
+    private final Supplier<@Nullable Transaction> external;
+
+    /** A transacted session's work, or a client-acknowledging one's receives. */
+    private @Nullable Transaction pending;
+
+    private Commit lastAcknowledgement = Commit.DURABLE;
+    private boolean closed;
+
+    /** The external transaction is the container's or an XA branch, and overrules the mode. */
+    SessionWork(Engine engine, int mode, Supplier<@Nullable Transaction> external) {
+        this.engine = engine;
+        this.mode = mode;
+        this.external = external;
+    }
+
+    synchronized @Nullable Transaction forSend() {
+        Transaction outer = external.get();
+        return outer == null && mode == Session.SESSION_TRANSACTED ? pending() : outer;
+    }
+
+    boolean acknowledgesItself() {
+        return external.get() == null && (mode == Session.AUTO_ACKNOWLEDGE || mode == Session.DUPS_OK_ACKNOWLEDGE);
+    }
+
+    /** Takes charge of a delivery that is about to reach the application. False if the session closed first. */
+    synchronized boolean accept(Delivery delivery) {
+        boolean accepted = false;
+        try {
+            if (closed) {
+                return false;
+            }
+            if (acknowledgesItself()) {
+                acknowledgeAutomatically(delivery);
+            } else {
+                Objects.requireNonNullElseGet(external.get(), this::pending).addReceive(delivery);
+                delivery.handOver();
+            }
+            accepted = true;
+            return true;
+        } finally {
+            if (!accepted) {
+                delivery.release();
+            }
+        }
+    }
+
+    synchronized void commit() {
+        Transaction ending = pending;
+        pending = null;
+        if (ending != null) {
+            ending.commit();
+        }
+    }
+
+    synchronized void rollback() {
+        Transaction ending = pending;
+        pending = null;
+        if (ending != null) {
+            ending.rollback();
+        }
+    }
+
+    synchronized void close() {
+        closed = true;
+        try {
+            rollback();
+            lastAcknowledgement.await();
+        } catch (WaybillException e) {
+            // An engine that has closed has already let go of everything.
+            if (e.code() != ErrorCode.CLOSED) {
+                throw e;
+            }
+        }
+    }
+
+    /**
+     * The sync runs while the application works, and is usually shared with a sender's. Waiting for the one before
+     * means that a power cut repeats at most one message.
+     */
+    private void acknowledgeAutomatically(Delivery delivery) {
+        if (mode == Session.AUTO_ACKNOWLEDGE) {
+            lastAcknowledgement.await();
+        }
+        lastAcknowledgement = delivery.acknowledge();
+    }
+
+    private Transaction pending() {
+        if (closed) {
+            throw new WaybillException(ErrorCode.CLOSED, "The session is closed");
+        }
+        if (pending == null) {
+            pending = engine.begin();
+        }
+        return pending;
+    }
+}

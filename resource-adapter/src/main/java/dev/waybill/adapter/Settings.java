@@ -1,0 +1,57 @@
+package dev.waybill.adapter;
+
+import dev.waybill.security.Principal;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** The adapter's settings. A blank one counts as unset. */
+final class Settings {
+    private final Function<String, Optional<String>> source;
+
+    Settings(Function<String, Optional<String>> source) {
+        this.source = source;
+    }
+
+    Path dataFolder() {
+        return Path.of(text("waybill.data").orElse("data")).toAbsolutePath().normalize();
+    }
+
+    String storeUrl() {
+        return text("waybill.url")
+                .orElseGet(() -> "waybill:file:" + dataFolder().resolve("store"));
+    }
+
+    String node() {
+        return text("waybill.node").orElse("local");
+    }
+
+    /** Spaces count in a password, but the line end that a secret's file leaves does not. */
+    Optional<String> adminPassword() {
+        return source.apply("waybill.admin.password")
+                .map(password -> password.replaceFirst("[\\r\\n]+\\z", ""))
+                .filter(password -> !password.isBlank());
+    }
+
+    /** From {@code alice:agents, bob:agents:supervisors}: each user, with their groups. */
+    Map<String, Set<String>> users() {
+        Map<String, Set<String>> users = new LinkedHashMap<>();
+        for (String entry : text("waybill.users").orElse("").split("[,;\\r\\n]", -1)) {
+            if (!entry.isBlank()) {
+                List<String> parts = List.of(entry.split(":", -1));
+                users.computeIfAbsent(Principal.user(parts.get(0)).name(), name -> new HashSet<>())
+                        .addAll(parts.subList(1, parts.size()));
+            }
+        }
+        return users;
+    }
+
+    private Optional<String> text(String name) {
+        return source.apply(name).map(String::strip).filter(value -> !value.isEmpty());
+    }
+}

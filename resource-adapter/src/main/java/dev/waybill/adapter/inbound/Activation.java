@@ -1,0 +1,161 @@
+package dev.waybill.adapter.inbound;
+
+import dev.waybill.adapter.Applications;
+import dev.waybill.adapter.Task;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.Engine;
+import dev.waybill.engine.delivery.Delivery;
+import dev.waybill.engine.delivery.Receiver;
+import dev.waybill.engine.delivery.Retry;
+import dev.waybill.engine.delivery.XaBranches;
+import dev.waybill.engine.message.Address;
+import dev.waybill.security.Principal;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.BootstrapContext;
+import jakarta.resource.spi.endpoint.MessageEndpointFactory;
+import jakarta.resource.spi.work.WorkException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * One MDB's deliveries. A dispatcher waits on the queue and starts a worker for each message, up to the bean's
+ * concurrency. A worker goes on while there are messages, so an idle bean holds one of the server's threads.
+ */
+public final class Activation {
+    private static final Logger LOG = System.getLogger(Activation.class.getName());
+    private static final long STOP_WAIT_SECONDS = 60;
+    private static final long TROUBLE_PAUSE_SECONDS = 1;
+    private static final long WORKER_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private final BootstrapContext server;
+    private final MessageEndpointFactory endpoints;
+    private final XaBranches branches;
+    private final Receiver receiver;
+    private final int concurrency;
+    private final Semaphore freeWorkers;
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private final CountDownLatch dispatcherEnded = new CountDownLatch(1);
+    private final AtomicBoolean inTrouble = new AtomicBoolean();
+
+    private Activation(
+            BootstrapContext server,
+            MessageEndpointFactory endpoints,
+            XaBranches branches,
+            Receiver receiver,
+            int concurrency) {
+        this.server = server;
+        this.endpoints = endpoints;
+        this.branches = branches;
+        this.receiver = receiver;
+        this.concurrency = concurrency;
+        this.freeWorkers = new Semaphore(concurrency);
+    }
+
+    public static Activation start(
+            Engine engine, BootstrapContext server, MessageEndpointFactory endpoints, WaybillActivationSpec spec)
+            throws ResourceException {
+        spec.validate();
+        Principal application = Applications.current();
+        Address source = spec.resolveDestination();
+        Receiver receiver;
+        try {
+            receiver = source.kind() == Address.Kind.QUEUE
+                    ? engine.consume(application, source.name(), Retry.WITH_BACK_OFF)
+                    : engine.subscribe(application, source.name(), spec.subscription(), true, Retry.WITH_BACK_OFF);
+        } catch (WaybillException e) {
+            throw new ResourceException("An MDB cannot consume from " + source + ": " + e.getMessage(), e);
+        }
+        var activation =
+                new Activation(server, endpoints, engine.branches(application), receiver, spec.concurrentDeliveries());
+        try {
+            server.getWorkManager().startWork(Task.longRunning("Waybill dispatcher", activation::dispatch));
+        } catch (WorkException e) {
+            receiver.close();
+            throw e;
+        }
+        return activation;
+    }
+
+    public void stopTakingMessages() {
+        stopping.countDown();
+        receiver.close();
+    }
+
+    public void awaitWorkInFlight() {
+        try {
+            if (!freeWorkers.tryAcquire(concurrency, STOP_WAIT_SECONDS, TimeUnit.SECONDS)) {
+                LOG.log(
+                        Level.WARNING,
+                        () -> "An MDB on %s is still busy after %d s; its messages may come again"
+                                .formatted(receiver, STOP_WAIT_SECONDS));
+            }
+            // The dispatcher may be waiting for one.
+            freeWorkers.release();
+            dispatcherEnded.await(STOP_WAIT_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void dispatch() {
+        try {
+            while (stopping.getCount() > 0) {
+                freeWorkers.acquireUninterruptibly();
+                if (!startWorker()) {
+                    freeWorkers.release();
+                }
+            }
+        } finally {
+            dispatcherEnded.countDown();
+        }
+    }
+
+    private boolean startWorker() {
+        try {
+            Delivery first = receiver.receive(Long.MAX_VALUE);
+            if (first == null) {
+                return false;
+            }
+            try {
+                server.getWorkManager().startWork(Task.brief("Waybill delivery", () -> work(first)));
+                return true;
+            } catch (WorkException | RuntimeException e) {
+                first.release();
+                throw e;
+            }
+        } catch (WorkException | InterruptedException | RuntimeException | Error e) {
+            backOff(e);
+            return false;
+        }
+    }
+
+    private void work(Delivery first) {
+        try (Endpoint endpoint = Endpoint.create(server, endpoints, branches, first)) {
+            Delivery next = first;
+            while (next != null && endpoint.deliver(next)) {
+                inTrouble.set(false);
+                next = receiver.receive(WORKER_LINGER_NANOS);
+            }
+        } catch (ResourceException | InterruptedException | RuntimeException | Error e) {
+            backOff(e);
+        } finally {
+            freeWorkers.release();
+        }
+    }
+
+    /** The server or the store is at fault, not the message. Logs once for each spell of trouble. */
+    private void backOff(Throwable trouble) {
+        if (stopping.getCount() > 0 && !inTrouble.getAndSet(true)) {
+            LOG.log(Level.WARNING, "Delivery from " + receiver + " failed, and will be tried again", trouble);
+        }
+        try {
+            stopping.await(TROUBLE_PAUSE_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException ignored) {
+            // Only deactivation ends delivery; keeping the flag would make the next wait fail at once.
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package dev.waybill.adapter.outbound;
+
+import dev.waybill.adapter.Applications;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.WaybillException;
+import dev.waybill.jms.classic.Calls;
+import dev.waybill.jms.classic.Credentials;
+import dev.waybill.jms.classic.Extensions;
+import dev.waybill.jms.error.JmsErrors;
+import dev.waybill.jms.simplified.Contexts;
+import dev.waybill.security.Principal;
+import jakarta.jms.Connection;
+import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.resource.Referenceable;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.ConnectionManager;
+import java.io.Serializable;
+import javax.naming.Reference;
+import org.jspecify.annotations.Nullable;
+
+/** What an application looks up or injects. A connection without credentials acts as the calling application. */
+public final class ServerConnectionFactory implements ConnectionFactory, Waybill.Source, Referenceable, Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final WaybillManagedConnectionFactory managed;
+    private final ConnectionManager manager;
+    private @Nullable Reference reference;
+
+    ServerConnectionFactory(WaybillManagedConnectionFactory managed, ConnectionManager manager) {
+        this.managed = managed;
+        this.manager = manager;
+    }
+
+    @Override
+    public Connection createConnection() throws JMSException {
+        return createConnection(null, null);
+    }
+
+    @Override
+    public Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
+        try {
+            Principal principal = Credentials.resolve(managed.engine(), Applications.current(), user, password);
+            return (Connection) manager.allocateConnection(managed, new ConnectionRequest(principal));
+        } catch (ResourceException e) {
+            throw JmsErrors.linked(new JMSException("The server gave no connection: " + e.getMessage()), e);
+        }
+    }
+
+    @Override
+    public JMSContext createContext() {
+        return createContext(JMSContext.AUTO_ACKNOWLEDGE);
+    }
+
+    @Override
+    public JMSContext createContext(int sessionMode) {
+        return createContext(null, null, sessionMode);
+    }
+
+    @Override
+    public JMSContext createContext(@Nullable String user, @Nullable String password) {
+        return createContext(user, password, JMSContext.AUTO_ACKNOWLEDGE);
+    }
+
+    @Override
+    public JMSContext createContext(@Nullable String user, @Nullable String password, int sessionMode) {
+        return Contexts.over(Calls.unchecked(() -> createConnection(user, password)), sessionMode);
+    }
+
+    @Override
+    public Waybill waybill() {
+        try {
+            return new Extensions(managed.engine(), Applications.current());
+        } catch (ResourceException e) {
+            throw new WaybillException(ErrorCode.CLOSED, String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    @Override
+    public @Nullable Reference getReference() {
+        return reference;
+    }
+
+    @Override
+    public void setReference(Reference value) {
+        reference = value;
+    }
+}

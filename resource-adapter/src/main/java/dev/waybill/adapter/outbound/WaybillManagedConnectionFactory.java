@@ -1,0 +1,91 @@
+package dev.waybill.adapter.outbound;
+
+import dev.waybill.adapter.WaybillResourceAdapter;
+import dev.waybill.engine.Engine;
+import jakarta.resource.NotSupportedException;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.ConnectionManager;
+import jakarta.resource.spi.ConnectionRequestInfo;
+import jakarta.resource.spi.ManagedConnection;
+import jakarta.resource.spi.ManagedConnectionFactory;
+import jakarta.resource.spi.ResourceAdapter;
+import jakarta.resource.spi.ResourceAdapterAssociation;
+import java.io.PrintWriter;
+import java.util.Set;
+import javax.security.auth.Subject;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the connections that the server pools. It has no settings. */
+public final class WaybillManagedConnectionFactory implements ManagedConnectionFactory, ResourceAdapterAssociation {
+    private static final long serialVersionUID = 1L;
+
+    private transient @Nullable WaybillResourceAdapter adapter;
+    private transient @Nullable PrintWriter logWriter;
+
+    @Override
+    public Object createConnectionFactory(ConnectionManager manager) {
+        return new ServerConnectionFactory(this, manager);
+    }
+
+    @Override
+    public Object createConnectionFactory() throws ResourceException {
+        throw new NotSupportedException("Outside a server, use dev.waybill.jms.WaybillConnectionFactory");
+    }
+
+    @Override
+    public ManagedConnection createManagedConnection(@Nullable Subject subject, @Nullable ConnectionRequestInfo request)
+            throws ResourceException {
+        return new PooledConnection(engine());
+    }
+
+    /** Any of this engine's will do: the principal is in the handle, not in what is pooled. */
+    @Override
+    @SuppressWarnings("rawtypes") // The interface declares a raw Set.
+    public @Nullable ManagedConnection matchManagedConnections(
+            Set candidates, @Nullable Subject subject, @Nullable ConnectionRequestInfo request)
+            throws ResourceException {
+        for (Object candidate : candidates) {
+            if (candidate instanceof PooledConnection pooled && pooled.belongsTo(engine())) {
+                return pooled;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public @Nullable ResourceAdapter getResourceAdapter() {
+        return adapter;
+    }
+
+    @Override
+    public void setResourceAdapter(ResourceAdapter value) {
+        adapter = (WaybillResourceAdapter) value;
+    }
+
+    @Override
+    public @Nullable PrintWriter getLogWriter() {
+        return logWriter;
+    }
+
+    @Override
+    public void setLogWriter(PrintWriter writer) {
+        logWriter = writer;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof WaybillManagedConnectionFactory;
+    }
+
+    @Override
+    public int hashCode() {
+        return 1;
+    }
+
+    Engine engine() throws ResourceException {
+        if (adapter == null) {
+            throw new ResourceException("The server has not tied this connection factory to Waybill's adapter");
+        }
+        return adapter.engine();
+    }
+}

@@ -1,0 +1,49 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<connector xmlns="https://jakarta.ee/xml/ns/jakartaee" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+           xsi:schemaLocation="https://jakarta.ee/xml/ns/jakartaee https://jakarta.ee/xml/ns/jakartaee/connector_2_1.xsd"
+           version="2.1" metadata-complete="true">
+  <display-name>Waybill</display-name>
+  <vendor-name>Waybill</vendor-name>
+  <eis-type>JMS</eis-type>
+  <resourceadapter-version>0.1</resourceadapter-version>
+  <resourceadapter>
+    <resourceadapter-class>dev.waybill.adapter.WaybillResourceAdapter</resourceadapter-class>
+    <outbound-resourceadapter>
+      <connection-definition>
+        <managedconnectionfactory-class>dev.waybill.adapter.outbound.WaybillManagedConnectionFactory</managedconnectionfactory-class>
+        <connectionfactory-interface>jakarta.jms.ConnectionFactory</connectionfactory-interface>
+        <connectionfactory-impl-class>dev.waybill.adapter.outbound.ServerConnectionFactory</connectionfactory-impl-class>
+        <connection-interface>jakarta.jms.Connection</connection-interface>
+        <connection-impl-class>dev.waybill.jms.classic.JmsConnection</connection-impl-class>
+      </connection-definition>
+      <transaction-support>XATransaction</transaction-support>
+      <reauthentication-support>false</reauthentication-support>
+    </outbound-resourceadapter>
+    <inbound-resourceadapter>
+      <messageadapter>
+        <messagelistener>
+          <messagelistener-type>jakarta.jms.MessageListener</messagelistener-type>
+          <activationspec>
+            <activationspec-class>dev.waybill.adapter.inbound.WaybillActivationSpec</activationspec-class>
+          </activationspec>
+        </messagelistener>
+      </messageadapter>
+    </inbound-resourceadapter>
+    <adminobject>
+      <adminobject-interface>jakarta.jms.Queue</adminobject-interface>
+      <adminobject-class>dev.waybill.jms.WaybillQueue</adminobject-class>
+      <config-property>
+        <config-property-name>name</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+    </adminobject>
+    <adminobject>
+      <adminobject-interface>jakarta.jms.Topic</adminobject-interface>
+      <adminobject-class>dev.waybill.jms.WaybillTopic</adminobject-class>
+      <config-property>
+        <config-property-name>name</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+    </adminobject>
+  </resourceadapter>
+</connector>
