@@ -20,7 +20,9 @@
     <module>ejb-module</module>
     <module>web-module</module>
     <module>h2-recovery</module>
+    <module>ear</module>
     <module>cli</module>
+    <module>arquillian-tests</module>
   </modules>
 
   <properties>

@@ -7,6 +7,7 @@ import fish.payara.micro.boot.PayaraMicroBoot;
 import fish.payara.micro.boot.loader.ExplodedURLClassloader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Stock Payara Micro, booted in this JVM so that no server can outlive the command. */
 final class PayaraMicro {
@@ -36,6 +38,7 @@ final class PayaraMicro {
         applyStockProperties();
         // Micro's hook logs straight to the terminal.
         BOOT_LOGGER.setFilter(record -> !Thread.currentThread().getName().equals("Payara Micro Shutdown Hook"));
+        dropStrayOutput();
         ClassLoader server = new ExplodedURLClassloader(runtime.toFile());
         Thread.currentThread().setContextClassLoader(server);
         try {
@@ -109,6 +112,19 @@ final class PayaraMicro {
             ClusterCommandResult result = commands.run("set", name + "=" + value);
             if (result.getExitStatus() == ClusterCommandResult.ExitStatus.FAILURE) {
                 throw new IllegalStateException("Cannot set " + name + ": " + reason(result));
+            }
+        });
+    }
+
+    /** Payara prints a line of its own debugging as it stops. Applications' output passes. */
+    private static void dropStrayOutput() {
+        PrintStream terminal = System.out;
+        System.setOut(new PrintStream(terminal, true) {
+            @Override
+            public void println(@Nullable String line) {
+                if (line == null || !line.startsWith("JdbcRuntimeExtension,")) {
+                    terminal.println(line);
+                }
             }
         });
     }

@@ -1,0 +1,120 @@
+package dev.waybill.tests;
+
+import static dev.waybill.tests.support.Client.HOSTS;
+import static dev.waybill.tests.support.Client.move;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.waybill.tests.support.Client;
+import dev.waybill.tests.support.Command;
+import dev.waybill.tests.support.Server;
+import jakarta.json.JsonObject;
+import java.util.List;
+import java.util.Map;
+import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
+import org.jboss.arquillian.test.api.ArquillianResource;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The main flow, which each shape of the product must pass on its server. */
+@ArquillianTest
+abstract class AddressChangeFlow {
+    @ArquillianResource
+    Server server;
+
+    private Client agent;
+
+    @BeforeEach
+    void signInWithInstantHosts() {
+        agent = server.client("agent1");
+        agent.setHostDelay(0);
+    }
+
+    @Test
+    void aChangeReachesBothHosts() {
+        Client.Reply accepted =
+                agent.post("/api/address-changes", move("M1001", "1 Main St")).expect(202);
+        String reference =
+                agent.get(accepted.header("Location")).expect(200).object().getString("reference");
+
+        agent.awaitStatus(reference, "COMPLETED");
+
+        assertThat(HOSTS).allSatisfy(host -> {
+            assertThat(agent.held(host, "M1001").getString("street")).isEqualTo("1 Main St");
+            assertThat(agent.applied(host, "M1001")).containsExactly(reference);
+        });
+    }
+
+    @Test
+    void aRepeatedSubmitMakesOneChange() {
+        String first = agent.submit(move("M1003", "3 Main St"), "Idempotency-Key", "twice");
+        String second = agent.submit(move("M1003", "3 Main St"), "Idempotency-Key", "twice");
+
+        agent.awaitStatus(first, "COMPLETED");
+
+        assertThat(second).isEqualTo(first);
+        assertThat(HOSTS)
+                .allSatisfy(host -> assertThat(agent.applied(host, "M1003")).containsExactly(first));
+    }
+
+    @Test
+    void aPlanThatIsNotValidInTheNewStateOpensACallBackThatAnAgentResolves() {
+        String reference = agent.submit(move("M1002", "2 Main St"));
+        agent.awaitStatus(reference, "NEEDS_CALLBACK");
+        JsonObject callback = agent.get("/api/callbacks").expect(200).array().getJsonObject(0);
+        assertThat(callback.getString("reference")).isEqualTo(reference);
+        String plan = callback.getJsonArray("plans").getString(0);
+
+        agent.post("/api/callbacks/" + reference + "/resolve", Map.of("plan", plan))
+                .expect(202);
+        agent.awaitStatus(reference, "RESOLVED");
+
+        assertThat(agent.held("health", "M1002").getString("plan")).isEqualTo(plan);
+        assertThat(HOSTS)
+                .allSatisfy(host ->
+                        assertThat(agent.held(host, "M1002").getString("state")).isEqualTo("NV"));
+        assertThat(agent.get("/api/callbacks").array()).isEmpty();
+    }
+
+    @Test
+    void anOfflineHostDelaysOnlyItsOwnHalfAndThenGetsItsChangesInOrder() {
+        agent.setHost("retirement", false, 0);
+        List<String> changes =
+                List.of(agent.submit(move("M1004", "4 Main St")), agent.submit(move("M1004", "5 Main St")));
+
+        await().atMost(Command.PATIENCE).until(() -> agent.applied("health", "M1004"), changes::equals);
+        assertThat(agent.applied("retirement", "M1004")).isEmpty();
+        assertThat(agent.change(changes.get(1)).getString("status")).isEqualTo("PENDING");
+
+        agent.setHost("retirement", true, 0);
+        agent.awaitStatus(changes.get(1), "COMPLETED");
+        assertThat(agent.applied("retirement", "M1004")).isEqualTo(changes);
+    }
+
+    @Test
+    void anAgentTakesCallAfterCallBeforeHostsThatNeedFiveSecondsHaveAnsweredOne() {
+        agent.setHostDelay(5000);
+        List<String> members = List.of("M1010", "M1011", "M1012");
+
+        List<String> changes = members.stream()
+                .map(member -> agent.submit(move(member, "10 Main St")))
+                .toList();
+
+        JsonObject first = agent.change(changes.get(0)).getJsonObject("hosts");
+        assertThat(HOSTS)
+                .allSatisfy(host ->
+                        assertThat(first.getJsonObject(host).getString("state")).isEqualTo("WAITING"));
+        changes.forEach(reference -> agent.awaitStatus(reference, "COMPLETED"));
+    }
+
+    @Test
+    void onlySomeoneWithAPasswordGetsIn() {
+        new Client(server.address())
+                .post("/api/address-changes", move("M1020", "20 Main St"))
+                .expect(401);
+        new Client(server.address(), "agent1", server.password("agent2"))
+                .get("/api/callbacks")
+                .expect(401);
+        server.client("admin").get("/api/callbacks").expect(200);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.waybill.tests;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Imports point up the table of modules in docs/architecture.md, never down. */
+class LayersTest {
+    private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+
+    private static final Map<String, Set<String>> MAY_USE = Map.of(
+            "api", Set.of(),
+            "security", Set.of("api"),
+            "engine", Set.of("api", "security"),
+            "store-file", Set.of("api", "security", "engine"),
+            "jms", Set.of("api", "security", "engine"),
+            "resource-adapter", Set.of("api", "security", "engine", "jms"),
+            "ejb-module", Set.of("api"),
+            "web-module", Set.of("api", "ejb-module"),
+            "h2-recovery", Set.of(),
+            "cli", Set.of());
+
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .importPaths(MAY_USE.keySet().stream()
+                    .map(module -> ROOT.resolve(module + "/target/classes"))
+                    .toList());
+
+    @Test
+    void everyModuleWithCodeIsInTheTable() throws IOException {
+        try (Stream<Path> folders = Files.list(ROOT)) {
+            List<String> modules = folders.filter(folder -> Files.exists(folder.resolve("src/main/java")))
+                    .map(folder -> folder.getFileName().toString())
+                    .toList();
+            assertThat(modules).containsExactlyInAnyOrderElementsOf(MAY_USE.keySet());
+        }
+    }
+
+    @Test
+    void aModuleUsesOnlyTheModulesAboveIt() {
+        MAY_USE.forEach((module, allowed) -> noClasses()
+                .that(describe("are in " + module, (JavaClass type) -> isIn(type, module)))
+                .should()
+                .dependOnClassesThat(describe(
+                        "are in none of " + allowed,
+                        type -> type.getPackageName().startsWith("dev.waybill")
+                                && !isIn(type, module)
+                                && allowed.stream().noneMatch(other -> isIn(type, other))))
+                .check(CLASSES));
+    }
+
+    @Test
+    void theEngineKnowsNoContainer() {
+        noClasses()
+                .that(describe("are in engine", (JavaClass type) -> isIn(type, "engine")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("jakarta..", "javax.naming..", "org.eclipse.microprofile..")
+                .check(CLASSES);
+    }
+
+    private static boolean isIn(JavaClass type, String module) {
+        return type.getBaseComponentType()
+                .getSource()
+                .map(source -> source.getUri().getSchemeSpecificPart().contains("/" + module + "/target/"))
+                .orElse(false);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.waybill.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.tests.support.Workspace;
+import org.jboss.arquillian.container.test.api.Deployment;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.Test;
+
+/** The insurance WAR beside the stand-alone adapter, on stock Payara Micro. */
+class PayaraMicroIT extends AddressChangeFlow {
+    @Deployment(testable = false)
+    static WebArchive insurance() {
+        return ShrinkWrap.createFromZipFile(
+                WebArchive.class,
+                Workspace.distribution().resolve("deploy/insurance.war").toFile());
+    }
+
+    @Test
+    void theServerListensOnOneLoopbackPort() {
+        assertThat(server.listeners()).containsExactly("127.0.0.1:" + server.port());
+    }
+}

@@ -1,0 +1,107 @@
+package dev.waybill.tests.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The distribution's {@code waybill serve}, which is stock Payara Micro. */
+public final class WaybillServe implements Server {
+    private final Path data;
+    private final List<String> arguments;
+    private final Map<String, String> environment = new HashMap<>();
+    private int port;
+    private Command command;
+
+    public WaybillServe(Path data, String... arguments) {
+        this.data = data;
+        this.arguments = List.of(arguments);
+        this.port = Workspace.freePort();
+    }
+
+    /** A server on a new data folder, whose name has a space as users' folders do. */
+    public static WaybillServe with(String... arguments) {
+        return new WaybillServe(Workspace.newFolder("serve").resolve("my data"), arguments);
+    }
+
+    /** Adds a setting by its environment name, such as {@code INSURANCE_HOST_ATTEMPTS}. */
+    public WaybillServe set(String variable, String value) {
+        environment.put(variable, value);
+        return this;
+    }
+
+    public WaybillServe onPort(int port) {
+        this.port = port;
+        return this;
+    }
+
+    /** Starts the server, and returns it when it is ready. */
+    public WaybillServe started() {
+        start();
+        return this;
+    }
+
+    /** The latest run of the command. */
+    public Command command() {
+        return command;
+    }
+
+    @Override
+    public Command launch() {
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "WAYBILL_PORT", Integer.toString(port),
+                "WAYBILL_DATA", data.toString(),
+                // A short-lived server starts sooner without the optimizing compiler.
+                "JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
+        settings.putAll(environment);
+        List<String> words = new ArrayList<>(
+                List.of(Workspace.distribution().resolve("bin/waybill").toString(), "serve"));
+        words.addAll(arguments);
+        command = Command.start(settings, words);
+        return command;
+    }
+
+    @Override
+    public void start() {
+        launch().awaitOutput("Press Ctrl-C to stop.");
+    }
+
+    @Override
+    public void close() {
+        if (command != null && process().isAlive()) {
+            process().destroy();
+            signalResume();
+            command.awaitExit();
+            assertThat(command.output()).endsWith("Stopped.\n");
+        }
+    }
+
+    /** A test that failed may have left the process frozen. */
+    private void signalResume() {
+        Command.start(Map.of(), List.of("sh", "-c", "kill -s CONT " + process().pid()))
+                .awaitExit();
+    }
+
+    @Override
+    public int port() {
+        return port;
+    }
+
+    @Override
+    public Path data() {
+        return data;
+    }
+
+    @Override
+    public Path transactionLog() {
+        return data.resolve("txlog/server/tx");
+    }
+
+    @Override
+    public ProcessHandle process() {
+        return command.process();
+    }
+}

@@ -1,0 +1,127 @@
+package dev.waybill.tests.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+
+/** Two changes for each of 100 members, from eight agents' desks at once, across the end of a server. */
+public final class Workload {
+    private static final int CHANGES = 200;
+    private static final int DESKS = 8;
+    private static final List<String> MEMBERS =
+            IntStream.range(0, CHANGES / 2).mapToObj(i -> "M" + (1101 + i)).toList();
+
+    private final Map<String, String> accepted = new ConcurrentHashMap<>();
+    private CompletableFuture<Void> submitting;
+
+    private Workload() {}
+
+    /** Starts submitting, and returns when a quarter of the changes are accepted. */
+    public static Workload startOn(Server server) {
+        Client agent = server.client("agent1");
+        server.client("admin").setHostDelay(20);
+        Workload workload = new Workload();
+        workload.submitting = workload.submitTheRest(agent);
+        await().pollInterval(Duration.ofMillis(5))
+                .atMost(Command.PATIENCE)
+                .until(() -> workload.accepted.size() >= CHANGES / 4);
+        return workload;
+    }
+
+    /**
+     * Sends SIGKILL at the worst moment. A kill at random seldom meets one, so the server is frozen again and again until
+     * its files show a transaction between its two commits.
+     */
+    public void killBetweenTwoCommits(Server server) throws Exception {
+        try {
+            server.signal("STOP");
+            while (Snapshot.of(server).halfCommitted().isEmpty()) {
+                assertThat(accepted)
+                        .as("changes that were accepted before a moment was found")
+                        .hasSizeLessThan(CHANGES);
+                server.signal("CONT");
+                server.signal("STOP");
+            }
+        } finally {
+            server.kill();
+        }
+        assertEndedPartway();
+        assertThat(Snapshot.of(server).halfCommitted()).isNotEmpty();
+    }
+
+    public void assertEndedPartway() {
+        submitting.join();
+        assertThat(accepted).hasSizeLessThan(CHANGES);
+    }
+
+    /** Submits what got no answer, as an agent would, and checks that all 200 changes reach each host once and in order. */
+    public void assertFinishesOn(Server server) throws Exception {
+        Client agent = server.client("agent1");
+        submitTheRest(agent).join();
+        assertThat(accepted).hasSize(CHANGES);
+        assertThat(accepted.values()).doesNotHaveDuplicates();
+        accepted.values().forEach(reference -> agent.awaitStatus(reference, "COMPLETED"));
+        for (String member : MEMBERS) {
+            for (String host : Client.HOSTS) {
+                assertThat(agent.applied(host, member))
+                        .as("writes of the %s host to %s", host, member)
+                        .containsExactly(accepted.get(street(member, 1)), accepted.get(street(member, 2)));
+            }
+        }
+        server.close();
+        assertNothingInDoubt(server);
+    }
+
+    public static void assertNothingInDoubt(Server server) throws Exception {
+        Snapshot files = Snapshot.of(server);
+        assertThat(files.inWaybill()).as("in doubt in Waybill").isEmpty();
+        assertThat(files.inDatabase()).as("in doubt in the database").isEmpty();
+    }
+
+    private CompletableFuture<Void> submitTheRest(Client agent) {
+        ExecutorService desks = Executors.newFixedThreadPool(DESKS);
+        try {
+            return CompletableFuture.allOf(MEMBERS.stream()
+                    .map(member -> CompletableFuture.runAsync(() -> submitInOrder(agent, member), desks))
+                    .toArray(CompletableFuture<?>[]::new));
+        } finally {
+            desks.shutdown();
+        }
+    }
+
+    private void submitInOrder(Client agent, String member) {
+        for (int move = 1; move <= 2; move++) {
+            String street = street(member, move);
+            if (!accepted.containsKey(street) && !submit(agent, member, street)) {
+                return;
+            }
+        }
+    }
+
+    private boolean submit(Client agent, String member, String street) {
+        try {
+            String key = street.replace(' ', '-');
+            Client.Reply reply =
+                    agent.post("/api/address-changes", Client.move(member, street), "Idempotency-Key", key);
+            if (reply.status() == 202) {
+                accepted.put(street, reply.object().getString("reference"));
+            }
+            return reply.status() == 202;
+        } catch (UncheckedIOException serverIsGone) {
+            return false;
+        }
+    }
+
+    private static String street(String member, int move) {
+        return move + " " + member + " Street";
+    }
+}

@@ -1,0 +1,49 @@
+package dev.waybill.tests.support;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The places that the build gives the tests. Servers' folders stay under {@code target/}, with their logs. */
+public final class Workspace {
+    private Workspace() {}
+
+    public static Path distribution() {
+        return property("waybill.home");
+    }
+
+    static Path payaraServer() {
+        return property("payara.home");
+    }
+
+    static Path servers() throws IOException {
+        return Files.createDirectories(property("servers.folder"));
+    }
+
+    public static Path newFolder(String prefix) {
+        try {
+            return Files.createTempDirectory(servers(), prefix);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Path property(String name) {
+        String value = System.getProperty(name);
+        if (value == null) {
+            throw new IllegalStateException(name + " is not set. Run these tests with mvn verify.");
+        }
+        return Path.of(value).normalize();
+    }
+}
