@@ -41,7 +41,7 @@ public class Settings {
                 endpoints.put(host, new Endpoint(httpUrl(urlSetting(host), url.get()), token));
             } else if (demo) {
                 int port = positive(config, "waybill.port", 8080);
-                URI simulator = URI.create("http://127.0.0.1:" + port + "/api/simulated-hosts/" + host.id());
+                URI simulator = URI.create("http://127.0.0.1:" + port + "/simulated-hosts/" + host.id());
                 endpoints.put(host, new Endpoint(simulator, simulatorToken));
             }
         }
