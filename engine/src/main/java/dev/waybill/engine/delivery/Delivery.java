@@ -23,6 +23,7 @@ public final class Delivery {
     private @Nullable String failure;
     private boolean notNow;
     private boolean settled;
+    private boolean turnEnded;
 
     Delivery(Receiver receiver, Valve.Turn turn, Claim claim, StoredMessage stored) {
         this.receiver = receiver;
@@ -94,7 +95,7 @@ public final class Delivery {
                 receiver.failures.retryOrBury(claim, counted, receiver.retry, failure);
             }
         } finally {
-            receiver.ended(turn, false);
+            endTurn(false);
         }
     }
 
@@ -104,6 +105,14 @@ public final class Delivery {
 
     synchronized void consumed() {
         settled = true;
-        receiver.ended(turn, true);
+        endTurn(true);
+    }
+
+    /** Lets a paused consumer go on. A prepared probe calls this early, since its outcome may take days. */
+    synchronized void endTurn(boolean succeeded) {
+        if (!turnEnded) {
+            turnEnded = true;
+            receiver.ended(turn, succeeded);
+        }
     }
 }

@@ -65,6 +65,7 @@ public final class Transaction {
 
     synchronized void prepare(PreparedBranch branch) {
         finishOrRollBack(() -> store.prepare(branch, batch));
+        deliveries.forEach(delivery -> delivery.endTurn(true));
     }
 
     synchronized void consumed() {

@@ -21,7 +21,7 @@ final class DiskReserve {
     }
 
     static long defaultBytes(Path folder) {
-        return Math.min(MAX_RESERVE_BYTES, folder.toFile().getTotalSpace() / 4);
+        return Math.min(MAX_RESERVE_BYTES, folder.toFile().getTotalSpace() / 2);
     }
 
     void take(long bytes) {

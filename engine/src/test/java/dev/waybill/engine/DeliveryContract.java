@@ -1,0 +1,278 @@
+package dev.waybill.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.waybill.api.DeadLetters;
+import dev.waybill.api.QueueSettings;
+import dev.waybill.api.Waybill;
+import dev.waybill.engine.delivery.Delivery;
+import dev.waybill.engine.delivery.Receiver;
+import dev.waybill.engine.delivery.Retry;
+import dev.waybill.engine.delivery.Transaction;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.Message;
+import dev.waybill.engine.store.StoreFixture;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Retries, 'not now', expiry and dead letters, which every store must carry alike. */
+public abstract class DeliveryContract extends EngineTestBase {
+    protected DeliveryContract(StoreFixture fixture) {
+        super(fixture);
+    }
+
+    @Test
+    void aPlainRollbackRedeliversAtOnceAndTheTenthFailureIsADeadLetter() {
+        message(ORDERS, "poison").with("order", 7).send();
+        Receiver consumer = consumer(Retry.AT_ONCE);
+
+        for (int count = 1; count <= 10; count++) {
+            Delivery delivery = next(consumer);
+            assertThat(delivery.deliveryCount()).isEqualTo(count);
+            delivery.recordFailure("boom " + count);
+            delivery.release();
+        }
+        restart();
+
+        assertThat(engine.status(APP, "orders").depth()).isZero();
+        assertThat(deadLetters()).singleElement().satisfies(dead -> {
+            assertThat(text(dead)).isEqualTo("poison");
+            assertThat(dead.message().properties()).containsEntry("order", 7);
+            assertThat(dead.engineProperties())
+                    .containsEntry(DeadLetters.REASON, "ATTEMPTS_EXHAUSTED")
+                    .containsEntry(DeadLetters.DETAIL, "Failed 10 attempts; the last: boom 10")
+                    .containsEntry(DeadLetters.ORIGIN, "orders")
+                    .containsEntry(DeadLetters.ATTEMPTS, 10)
+                    .containsEntry(DeadLetters.TIME, now)
+                    .containsEntry(Message.SENDER, "app:shop");
+        });
+    }
+
+    @Test
+    void retriesBackOffFromASecondToAMinuteWhileOtherMessagesFlow() {
+        message(ORDERS, "failing").send();
+        Receiver consumer = consumer(Retry.WITH_BACK_OFF);
+
+        for (long seconds : new long[] {1, 2, 4, 8, 16, 32, 60, 60}) {
+            next(consumer).release();
+            message(ORDERS, "fine").send();
+            advance(seconds * 1000 - 1);
+            assertThat(drain(consumer)).containsExactly("fine");
+            advance(1);
+        }
+        assertThat(drain(consumer)).containsExactly("failing");
+    }
+
+    @Test
+    void aMessageThatKillsTheProcessRunsOutOfAttemptsToo() {
+        engine.declare(APP, ORDERS, QueueSettings.defaults().withMaxAttempts(2));
+        message(ORDERS, "killer").send();
+
+        for (int i = 0; i < 2; i++) {
+            assertThat(next(consumer(Retry.AT_ONCE))).isNotNull();
+            restart();
+        }
+
+        assertThat(next(consumer(Retry.AT_ONCE))).isNull();
+        assertThat(deadLetters()).map(EngineTestBase::text).containsExactly("killer");
+    }
+
+    @Test
+    void aMessageThatWasNeverHandedOverUsesNoAttemptAndNoDelay() throws InterruptedException {
+        engine.declare(APP, ORDERS, QueueSettings.defaults().withMaxAttempts(1));
+        message(ORDERS, "a").send();
+        Receiver consumer = consumer(Retry.WITH_BACK_OFF);
+
+        consumer.receive(0).release();
+
+        assertThat(next(consumer).deliveryCount()).isEqualTo(1);
+    }
+
+    @Test
+    void aQueueCanNameItsOwnDeadLetterQueueAndADeadLetterReleasesItsGroup() {
+        engine.declare(APP, ORDERS, QueueSettings.defaults().withMaxAttempts(1).withDeadLetterQueue("failed"));
+        message(ORDERS, "first").with(Message.GROUP_ID, "g").send();
+        message(ORDERS, "second").with(Message.GROUP_ID, "g").send();
+        restart();
+        Receiver consumer = consumer(Retry.WITH_BACK_OFF);
+
+        Delivery first = next(consumer);
+        assertThat(next(consumer)).isNull();
+        first.release();
+
+        assertThat(drain(consumer)).containsExactly("second");
+        assertThat(browse("failed")).map(EngineTestBase::text).containsExactly("first");
+        assertThat(deadLetters()).isEmpty();
+    }
+
+    @Test
+    void aDeadLetterThatDiesAgainEndsInTheSystemQueueAndStaysThere() {
+        QueueSettings once = QueueSettings.defaults().withMaxAttempts(1);
+        engine.declare(APP, ORDERS, once.withDeadLetterQueue("failed"));
+        engine.declare(APP, Address.queue("failed"), once.withDeadLetterQueue("orders"));
+        message(ORDERS, "a").send();
+
+        next(consumer(Retry.AT_ONCE)).release();
+        next(engine.consume(APP, "failed", Retry.AT_ONCE)).release();
+        Receiver system = engine.consume(APP, Waybill.DEAD_LETTER_QUEUE, Retry.AT_ONCE);
+        IntStream.range(0, 20).forEach(i -> next(system).release());
+
+        assertThat(deadLetters()).singleElement().satisfies(dead -> {
+            assertThat(dead.deadLetter().origin()).isEqualTo("orders");
+            assertThat(dead.deadLetter().detail()).contains("Then in queue 'failed'");
+        });
+    }
+
+    @Test
+    void aFailureTextThatCannotBeStoredDoesNotStopTheDeadLetter() {
+        engine.declare(APP, ORDERS, QueueSettings.defaults().withMaxAttempts(1));
+        message(ORDERS, "a").send();
+
+        Delivery delivery = next(consumer(Retry.AT_ONCE));
+        delivery.recordFailure("\ud800" + "x".repeat(1_000_000));
+        delivery.release();
+
+        assertThat(deadLetters().get(0).deadLetter().detail()).hasSize(2000).contains("?xxx");
+    }
+
+    @Test
+    void notNowUsesNoAttemptHoweverLongTheOutage() {
+        engine.declare(APP, ORDERS, QueueSettings.defaults().withMaxAttempts(1));
+        message(ORDERS, "a").send();
+        message(ORDERS, "b").send();
+        Receiver consumer = consumer(Retry.WITH_BACK_OFF);
+
+        for (int probe = 0; probe < 50; probe++) {
+            Delivery delivery = next(consumer);
+            delivery.notNow("host down");
+            delivery.release();
+            long pauseMillis = probe < 4 ? 1000L << probe : 10_000;
+            advance(pauseMillis - 1);
+            assertThat(next(consumer)).isNull();
+            advance(1);
+        }
+
+        assertThat(drain(consumer)).containsExactly("a", "b");
+        assertThat(deadLetters()).isEmpty();
+    }
+
+    @Test
+    void aPausedConsumerProbesWithOneMessageAndHoldsUpNoOtherConsumer() {
+        List.of("a", "b", "c", "d").forEach(text -> message(ORDERS, text).send());
+        Receiver paused = consumer(Retry.WITH_BACK_OFF);
+        Delivery refused = next(paused);
+        refused.notNow("host down");
+        refused.acknowledge();
+
+        assertThat(text(next(consumer(Retry.AT_ONCE)).takeMessage())).isEqualTo("a");
+        advance(1000);
+        Delivery probe = next(paused);
+        assertThat(next(paused)).isNull();
+        probe.acknowledge().await();
+        assertThat(next(paused)).isNotNull();
+        assertThat(next(paused)).isNotNull();
+    }
+
+    @Test
+    void aPauseEndsWhenTheClockStepsBack() {
+        message(ORDERS, "a").send();
+        Receiver consumer = consumer(Retry.WITH_BACK_OFF);
+        Delivery delivery = next(consumer);
+        delivery.notNow("host down");
+        delivery.release();
+
+        advance(-3_600_000);
+
+        assertThat(drain(consumer)).containsExactly("a");
+    }
+
+    @Test
+    void aDelaySpansARestart() {
+        message(ORDERS, "a").delay(5000).send();
+        restart();
+
+        advance(4999);
+        assertThat(drain(consumer(Retry.AT_ONCE))).isEmpty();
+        advance(1);
+        assertThat(drain(consumer(Retry.AT_ONCE))).containsExactly("a");
+    }
+
+    @Test
+    void whatExpiresDuringDowntimeBecomesADeadLetterWithNoConsumerAndStopsExpiring() {
+        Transaction transaction = engine.begin();
+        IntStream.range(0, 2100)
+                .forEach(i -> message(ORDERS, "a").timeToLive(1000).sendIn(transaction));
+        transaction.commit();
+        restart();
+
+        advance(1000);
+        advance(1_000_000);
+
+        assertThat(engine.status(APP, "orders").depth()).isZero();
+        assertThat(deadLetters())
+                .hasSize(2100)
+                .allMatch(dead -> dead.deadLetter().reason() == DeadLetters.Reason.EXPIRED);
+    }
+
+    @Test
+    void anExpiredMessageIsNeitherDeliveredNorBrowsedEvenBeforeTheSweep() {
+        message(ORDERS, "stale").timeToLive(10).send();
+        message(ORDERS, "live").send();
+        now += 10;
+
+        assertThat(browse("orders")).map(EngineTestBase::text).containsExactly("live");
+        assertThat(drain(consumer(Retry.AT_ONCE))).containsExactly("live");
+        assertThat(deadLetters()).map(EngineTestBase::text).containsExactly("stale");
+    }
+
+    @Test
+    void anExpiredExpressMessageIsDroppedAndCounted() {
+        message(ORDERS, "a").express().timeToLive(10).send();
+
+        advance(10);
+
+        assertThat(engine.status(APP, "orders")).isEqualTo(new QueueStatus(0, 0, 1));
+        assertThat(deadLetters()).isEmpty();
+    }
+
+    @Test
+    void aWaitingConsumerGetsAMessageThatAStoppedOneWasWokenFor() throws Exception {
+        Receiver stopped = consumer(Retry.AT_ONCE);
+        CompletableFuture<Delivery> toStopped = waitingOn(stopped);
+        CompletableFuture<Delivery> toOther = waitingOn(consumer(Retry.AT_ONCE));
+        stopped.setStopped(true);
+
+        message(ORDERS, "a").send();
+
+        assertThat(text(toOther.get().takeMessage())).isEqualTo("a");
+        stopped.close();
+        assertThat(toStopped.get()).isNull();
+    }
+
+    @Test
+    void closingTheEngineEndsAWait() {
+        CompletableFuture<Delivery> waiting = waitingOn(consumer(Retry.AT_ONCE));
+
+        engine.close();
+
+        assertThatThrownBy(waiting::get).hasMessageContaining("closed");
+    }
+
+    private static CompletableFuture<Delivery> waitingOn(Receiver receiver) {
+        var result = new CompletableFuture<Delivery>();
+        var thread = new Thread(() -> {
+            try {
+                result.complete(receiver.receive(Long.MAX_VALUE));
+            } catch (InterruptedException | RuntimeException e) {
+                result.completeExceptionally(e);
+            }
+        });
+        thread.start();
+        await().until(() -> thread.getState() == Thread.State.TIMED_WAITING);
+        return result;
+    }
+}

@@ -1,0 +1,232 @@
+package dev.waybill.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.api.DeadLetters;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.QueueSettings;
+import dev.waybill.api.User;
+import dev.waybill.api.Waybill;
+import dev.waybill.engine.catalogue.SubscriptionName;
+import dev.waybill.engine.delivery.Delivery;
+import dev.waybill.engine.delivery.Receiver;
+import dev.waybill.engine.delivery.Retry;
+import dev.waybill.engine.delivery.Transaction;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.Limits;
+import dev.waybill.engine.message.Message;
+import dev.waybill.engine.store.StoreFixture;
+import dev.waybill.security.Principal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+
+/** Queues, topics, subscriptions, names, limits and the gate, on any store. */
+public abstract class DestinationContract extends EngineTestBase {
+    private static final SubscriptionName BILLING = new SubscriptionName(null, "billing");
+
+    protected DestinationContract(StoreFixture fixture) {
+        super(fixture);
+    }
+
+    @Test
+    void eachSubscriptionGetsWhatWasPublishedSinceItWasMadeEvenWhileAway() {
+        message(NEWS, "unheard").send();
+        subscriber("early").close();
+        message(NEWS, "one").send();
+        subscriber("late").close();
+        restart();
+        message(NEWS, "two").send();
+
+        assertThat(drain(subscriber("early"))).containsExactly("one", "two");
+        assertThat(drain(subscriber("late"))).containsExactly("two");
+    }
+
+    @Test
+    void aSubscriptionHasItsOwnAttemptsAndFollowsItsTopicsSettings() {
+        Receiver failing = subscriber("billing");
+        Receiver healthy = subscriber("shipping");
+        engine.declare(APP, NEWS, QueueSettings.defaults().withMaxAttempts(1).withDeadLetterQueue("failed"));
+        message(NEWS, "a").send();
+
+        next(failing).release();
+
+        assertThat(next(healthy).deliveryCount()).isEqualTo(1);
+        assertThat(browse("failed").get(0).engineProperties())
+                .containsEntry(DeadLetters.ORIGIN, "news")
+                .containsEntry(DeadLetters.SUBSCRIPTION, "billing");
+    }
+
+    @Test
+    void unsubscribingRemovesTheBacklogEvenIfARestartFallsInBetween() {
+        subscriber("billing").close();
+        Transaction transaction = engine.begin();
+        IntStream.range(0, 2500)
+                .forEach(i -> message(NEWS, "a")
+                        .with(Message.GROUP_ID, "g" + i % 3)
+                        .delay(i % 2)
+                        .sendIn(transaction));
+        transaction.commit();
+
+        engine.unsubscribe(APP, BILLING);
+        restart();
+        assertThat(store.occupiedQueues()).hasSize(1);
+        engine.catchUp();
+
+        assertThat(store.occupiedQueues()).isEmpty();
+        assertThat(drain(subscriber("billing"))).isEmpty();
+    }
+
+    @Test
+    void whatAnOpenTransactionHoldsOrAddsAtAnUnsubscribeIsSweptAfterwards() {
+        Receiver receiver = subscriber("billing");
+        message(NEWS, "held").send();
+        Delivery held = next(receiver);
+        Transaction late = engine.begin();
+        message(NEWS, "late").sendIn(late);
+        receiver.close();
+        engine.unsubscribe(APP, BILLING);
+        engine.catchUp();
+
+        held.release();
+        late.commit();
+        engine.catchUp();
+
+        assertThat(store.occupiedQueues()).isEmpty();
+    }
+
+    @Test
+    void aSubscriptionInUseCannotBeDeletedMovedOrTakenOver() {
+        subscriber("billing");
+        var own = new SubscriptionName("client", "own");
+        engine.subscribe(APP, "news", own, false, Retry.AT_ONCE);
+
+        assertFails(ErrorCode.IN_USE, "has a consumer", () -> engine.unsubscribe(APP, BILLING));
+        assertFails(
+                ErrorCode.IN_USE, "has a consumer", () -> engine.subscribe(APP, "sport", BILLING, true, Retry.AT_ONCE));
+        assertFails(ErrorCode.IN_USE, "has a consumer", () -> engine.subscribe(APP, "news", own, false, Retry.AT_ONCE));
+        assertFails(ErrorCode.IN_USE, "not shared", () -> engine.subscribe(APP, "news", own, true, Retry.AT_ONCE));
+    }
+
+    @Test
+    void namingAnotherTopicStartsASubscriptionAfresh() {
+        subscriber("billing").close();
+        message(NEWS, "old").send();
+
+        Receiver moved = engine.subscribe(APP, "sport", BILLING, true, Retry.AT_ONCE);
+        message(NEWS, "news").send();
+        message(Address.topic("sport"), "sport").send();
+        engine.catchUp();
+
+        assertThat(drain(moved)).containsExactly("sport");
+        assertThat(store.occupiedQueues()).isEmpty();
+    }
+
+    @Test
+    void similarNamesStayDistinct() {
+        List<String> names = List.of("a", "A", "../a", "a/b", "é'\"😀", "x".repeat(254) + "1", "x".repeat(254) + "2");
+        names.forEach(name -> message(Address.queue(name), name).send());
+        restart();
+
+        for (String name : names) {
+            assertThat(drain(engine.consume(APP, " " + name + " ", Retry.AT_ONCE)))
+                    .containsExactly(name);
+        }
+    }
+
+    @Test
+    void aNameThatBreaksARuleIsRefused() {
+        for (String name :
+                List.of("", " ", "a@b", "a;journal", "a\\b", "a\nb", "a\ud800", "System$x", "x".repeat(256))) {
+            assertFails(ErrorCode.INVALID_NAME, "name", () -> engine.consume(APP, name, Retry.AT_ONCE));
+        }
+    }
+
+    @Test
+    void queuesAndTopicsShareOneNamespace() {
+        message(ORDERS, "a").send();
+
+        assertFails(
+                ErrorCode.NO_SUCH_DESTINATION,
+                "'orders' is a queue, not a topic",
+                () -> message(Address.topic("orders"), "b").send());
+    }
+
+    @Test
+    void theSystemDeadLetterQueueCanOnlyBeRead() {
+        Address system = Address.queue(Waybill.DEAD_LETTER_QUEUE);
+
+        assertFails(
+                ErrorCode.ACCESS_DENIED,
+                "only be read",
+                () -> message(system, "a").send());
+        assertFails(
+                ErrorCode.ACCESS_DENIED, "only be read", () -> engine.declare(APP, system, QueueSettings.defaults()));
+    }
+
+    @Test
+    void aRefusedSendStoresNothing() {
+        Map<Draft, ErrorCode> refused = Map.of(
+                message(ORDERS, "").body(new byte[Limits.BODY_BYTES + 1]), ErrorCode.TOO_LARGE,
+                message(ORDERS, "").with("big", "x".repeat(Limits.HEADER_BYTES)), ErrorCode.TOO_LARGE,
+                message(ORDERS, "").with("half", "\ud800"), ErrorCode.INVALID_MESSAGE,
+                message(ORDERS, "").with(Message.SENDER, "admin"), ErrorCode.INVALID_MESSAGE,
+                message(ORDERS, "").with(DeadLetters.ORIGIN, "elsewhere"), ErrorCode.INVALID_MESSAGE);
+
+        refused.forEach((draft, code) -> assertFails(code, " ", draft::send));
+
+        assertThat(store.occupiedQueues()).isEmpty();
+    }
+
+    @Test
+    void aBodyAtTheLimitSurvivesARollbackAndARestart() {
+        byte[] body = new byte[Limits.BODY_BYTES];
+        new Random(1).nextBytes(body);
+        message(ORDERS, "").body(body).send();
+        next(consumer(Retry.AT_ONCE)).release();
+        restart();
+
+        byte[] received =
+                next(consumer(Retry.AT_ONCE)).takeMessage().message().body().bytes();
+        assertThat(Arrays.mismatch(received, body)).isEqualTo(-1);
+    }
+
+    @Test
+    void aUserWithNoGrantIsRefusedEveryOperationAndCreatesNothing() {
+        Principal user = Principal.user("agent");
+        subscriber("billing").close();
+        List<ThrowingCallable> operations = List.of(
+                () -> engine.send(user, message(ORDERS, "a").build(), null),
+                () -> engine.consume(user, "orders", Retry.AT_ONCE),
+                () -> engine.browse(user, "orders"),
+                () -> engine.status(user, "orders"),
+                () -> engine.declare(user, ORDERS, QueueSettings.defaults()),
+                () -> engine.subscribe(user, "news", BILLING, true, Retry.AT_ONCE),
+                () -> engine.unsubscribe(user, BILLING),
+                () -> engine.branches(user),
+                () -> engine.reserveClientId(user, "id"),
+                () -> engine.authenticate(user, "admin", new char[0]),
+                () -> engine.accounts(user));
+
+        operations.forEach(operation -> assertFails(ErrorCode.ACCESS_DENIED, "'agent'", operation));
+
+        assertFails(ErrorCode.ACCESS_DENIED, "manage users", () -> engine.accounts(APP));
+        assertFails(ErrorCode.NO_SUCH_DESTINATION, "orders", () -> engine.status(Principal.user("admin"), "orders"));
+    }
+
+    @Test
+    void usersSurviveARestart() {
+        char[] password = "correct horse battery".toCharArray();
+        engine.accounts(Principal.OWNER).create("Alice", Set.of("agents"), password);
+        restart();
+
+        assertThat(engine.authenticate(APP, "alice", password)).contains(new User("alice", Set.of("agents")));
+        assertThat(engine.authenticate(APP, "alice", "wrong horse battery".toCharArray()))
+                .isEmpty();
+    }
+}

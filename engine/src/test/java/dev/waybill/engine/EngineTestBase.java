@@ -1,0 +1,189 @@
+package dev.waybill.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.catalogue.SubscriptionName;
+import dev.waybill.engine.delivery.Browser;
+import dev.waybill.engine.delivery.Delivery;
+import dev.waybill.engine.delivery.Receiver;
+import dev.waybill.engine.delivery.Retry;
+import dev.waybill.engine.delivery.Transaction;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.Body;
+import dev.waybill.engine.message.Message;
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.store.Store;
+import dev.waybill.engine.store.StoreFixture;
+import dev.waybill.security.Principal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/** An engine on a real store, with a clock that only the test moves. */
+public abstract class EngineTestBase {
+    protected static final Principal APP = Principal.application("shop");
+    protected static final Address ORDERS = Address.queue("orders");
+    protected static final Address NEWS = Address.topic("news");
+
+    private final StoreFixture fixture;
+    protected long now = 1_700_000_000_000L;
+    protected Store store;
+    protected Engine engine;
+
+    protected EngineTestBase(StoreFixture fixture) {
+        this.fixture = fixture;
+    }
+
+    @BeforeEach
+    void startEngine() {
+        store = fixture.open();
+        engine = Engine.start(store, () -> Instant.ofEpochMilli(now), "test", housekeeping -> {});
+    }
+
+    @AfterEach
+    void stopEngine() {
+        engine.close();
+    }
+
+    protected void restart() {
+        stopEngine();
+        startEngine();
+    }
+
+    protected void advance(long millis) {
+        now += millis;
+        engine.catchUp();
+    }
+
+    protected final class Draft {
+        private final Address destination;
+        private final Map<String, Object> properties = new HashMap<>();
+        private byte[] body;
+        private long delay;
+        private long expiresAt;
+        private boolean persistent = true;
+
+        private Draft(Address destination, String text) {
+            this.destination = destination;
+            this.body = text.getBytes(UTF_8);
+        }
+
+        Draft with(String property, Object value) {
+            properties.put(property, value);
+            return this;
+        }
+
+        Draft body(byte[] bytes) {
+            body = bytes;
+            return this;
+        }
+
+        Draft delay(long millis) {
+            delay = millis;
+            return this;
+        }
+
+        Draft timeToLive(long millis) {
+            expiresAt = now + millis;
+            return this;
+        }
+
+        Draft express() {
+            persistent = false;
+            return this;
+        }
+
+        Message build() {
+            var content = new Body(Body.Type.TEXT, body);
+            return new Message(
+                    "ID:1",
+                    destination,
+                    now,
+                    now + delay,
+                    expiresAt,
+                    4,
+                    persistent,
+                    null,
+                    null,
+                    null,
+                    properties,
+                    content);
+        }
+
+        void send() {
+            sendIn(null);
+        }
+
+        void sendIn(Transaction transaction) {
+            engine.send(APP, build(), transaction);
+        }
+    }
+
+    protected Draft message(Address destination, String text) {
+        return new Draft(destination, text);
+    }
+
+    protected Receiver consumer(Retry retry) {
+        return engine.consume(APP, ORDERS.name(), retry);
+    }
+
+    protected Receiver subscriber(String name) {
+        return engine.subscribe(APP, NEWS.name(), new SubscriptionName(null, name), true, Retry.AT_ONCE);
+    }
+
+    /** Takes the next message as an application would, or returns null. */
+    protected static Delivery next(Receiver receiver) {
+        try {
+            Delivery delivery = receiver.receive(0);
+            if (delivery != null) {
+                delivery.handOver();
+            }
+            return delivery;
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    protected static String text(StoredMessage stored) {
+        return new String(stored.message().body().bytes(), UTF_8);
+    }
+
+    protected static List<String> drain(Receiver receiver) {
+        List<String> texts = new ArrayList<>();
+        for (Delivery delivery = next(receiver); delivery != null; delivery = next(receiver)) {
+            texts.add(text(delivery.takeMessage()));
+            delivery.acknowledge().await();
+        }
+        return texts;
+    }
+
+    protected List<StoredMessage> browse(String queue) {
+        return Stream.generate(engine.browse(APP, queue)::next)
+                .takeWhile(Objects::nonNull)
+                .map(Browser.Seen::stored)
+                .toList();
+    }
+
+    protected List<StoredMessage> deadLetters() {
+        return browse(Waybill.DEAD_LETTER_QUEUE);
+    }
+
+    protected static void assertFails(ErrorCode code, String inMessage, ThrowingCallable call) {
+        assertThatThrownBy(call)
+                .hasMessageContaining(inMessage)
+                .isInstanceOfSatisfying(
+                        WaybillException.class, e -> assertThat(e.code()).isEqualTo(code));
+    }
+}

@@ -1,0 +1,206 @@
+package dev.waybill.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.engine.delivery.Delivery;
+import dev.waybill.engine.delivery.Retry;
+import dev.waybill.engine.delivery.Transaction;
+import dev.waybill.engine.delivery.XaBranches;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.Limits;
+import dev.waybill.engine.message.Message;
+import dev.waybill.engine.store.StoreFixture;
+import java.util.stream.IntStream;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Local and XA transactions, on any store. */
+public abstract class TransactionContract extends EngineTestBase {
+    private static final Address REPLIES = Address.queue("replies");
+    private static final Xid XID = new TestXid(1);
+
+    protected TransactionContract(StoreFixture fixture) {
+        super(fixture);
+    }
+
+    @Test
+    void aCommitMakesTheReceiveAndTheSendTogether() {
+        Transaction transaction = receiveAndReply(engine.begin());
+        assertThat(browse("replies")).isEmpty();
+
+        transaction.commit();
+        restart();
+
+        assertCommitted();
+    }
+
+    @Test
+    void aRollbackUndoesBothAndLateWorkIsRefused() {
+        Transaction transaction = receiveAndReply(engine.begin());
+
+        transaction.rollback();
+
+        assertFails(
+                ErrorCode.ROLLED_BACK,
+                "has ended",
+                () -> message(REPLIES, "late").sendIn(transaction));
+        assertFails(ErrorCode.ROLLED_BACK, "has ended", transaction::commit);
+        assertRolledBack();
+    }
+
+    @Test
+    void aTransactionWithANotNowCannotCommit() {
+        message(ORDERS, "order").send();
+        Transaction transaction = engine.begin();
+        Delivery delivery = next(consumer(Retry.AT_ONCE));
+        transaction.addReceive(delivery);
+        message(REPLIES, "reply").sendIn(transaction);
+        delivery.notNow("host down");
+
+        assertFails(ErrorCode.ROLLED_BACK, "not now", transaction::commit);
+        assertRolledBack();
+    }
+
+    @Test
+    void aTransactionPastItsLimitRefusesMoreAndCanStillCommit() {
+        Transaction transaction = engine.begin();
+        Message message = message(ORDERS, "").build();
+        IntStream.range(0, Limits.TRANSACTION_MESSAGES).forEach(i -> engine.send(APP, message, transaction));
+
+        assertFails(ErrorCode.TOO_LARGE, "100000", () -> engine.send(APP, message, transaction));
+        transaction.commit();
+        assertThat(engine.status(APP, "orders").depth()).isEqualTo(Limits.TRANSACTION_MESSAGES);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,0", "true,2", "false,0", "false,2"})
+    void aPreparedBranchStaysInDoubtThroughRestartsAndEndsEitherWay(boolean commit, int restarts) throws XAException {
+        receiveAndReply(xa().begin(XID));
+        assertThat(xa().prepare(XID)).isEqualTo(XAResource.XA_OK);
+        IntStream.range(0, restarts).forEach(i -> restart());
+
+        assertThat(next(consumer(Retry.AT_ONCE))).isNull();
+        assertThat(browse("replies")).isEmpty();
+        assertThat(xa().inDoubt()).singleElement().satisfies(xid -> {
+            assertThat(xid.getFormatId()).isEqualTo(XID.getFormatId());
+            assertThat(xid.getGlobalTransactionId()).isEqualTo(XID.getGlobalTransactionId());
+            assertThat(xid.getBranchQualifier()).isEqualTo(XID.getBranchQualifier());
+        });
+        if (commit) {
+            xa().commitPrepared(xa().inDoubt().get(0));
+            assertCommitted();
+        } else {
+            xa().rollback(xa().inDoubt().get(0));
+            assertRolledBack();
+        }
+        assertThat(xa().inDoubt()).isEmpty();
+    }
+
+    @Test
+    void aBranchThatWasNotPreparedIsGoneAfterARestart() throws XAException {
+        receiveAndReply(xa().begin(XID));
+        restart();
+
+        assertThat(xa().inDoubt()).isEmpty();
+        assertRolledBack();
+    }
+
+    @Test
+    void aProbeThatIsLeftInDoubtDoesNotKeepItsConsumerPaused() throws XAException {
+        List.of("probe", "next").forEach(text -> message(ORDERS, text).send());
+        Receiver consumer = consumer(Retry.WITH_BACK_OFF);
+        Delivery refused = next(consumer);
+        refused.notNow("host down");
+        refused.release();
+        advance(1000);
+
+        xa().begin(XID).addReceive(next(consumer));
+        xa().prepare(XID);
+
+        assertThat(drain(consumer)).containsExactly("next");
+    }
+
+    @Test
+    void joinedWorkCommitsInOnePhase() throws XAException {
+        xa().begin(XID);
+        receiveAndReply(xa().join(new TestXid(1)));
+
+        xa().commitOnePhase(XID);
+
+        assertCommitted();
+    }
+
+    @Test
+    void aBranchThatDidNothingIsReadOnly() throws XAException {
+        xa().begin(XID);
+
+        assertThat(xa().prepare(XID)).isEqualTo(XAResource.XA_RDONLY);
+        assertXaError(XAException.XAER_NOTA, () -> xa().commitPrepared(XID));
+    }
+
+    @Test
+    void aFailedBranchRollsBackAtPrepare() throws XAException {
+        receiveAndReply(xa().begin(XID));
+        xa().fail(XID);
+
+        assertXaError(XAException.XA_RBROLLBACK, () -> xa().prepare(XID));
+        assertRolledBack();
+    }
+
+    @Test
+    void misuseGetsTheErrorCodesThatXaNames() throws XAException {
+        assertXaError(XAException.XAER_NOTA, () -> xa().prepare(XID));
+        assertXaError(XAException.XAER_NOTA, () -> xa().rollback(XID));
+        receiveAndReply(xa().begin(XID));
+        assertXaError(XAException.XAER_DUPID, () -> xa().begin(XID));
+        assertXaError(XAException.XAER_PROTO, () -> xa().commitPrepared(XID));
+        xa().prepare(XID);
+        assertXaError(XAException.XAER_PROTO, () -> xa().commitOnePhase(XID));
+        assertXaError(XAException.XAER_PROTO, () -> xa().join(XID));
+    }
+
+    @Test
+    void aStoreThatCannotAnswerIsAnErrorAndNeverAnEmptyList() throws XAException {
+        receiveAndReply(xa().begin(XID));
+        xa().prepare(XID);
+        store.close();
+
+        assertXaError(XAException.XAER_RMFAIL, () -> xa().inDoubt());
+        assertXaError(XAException.XAER_RMFAIL, () -> xa().commitPrepared(XID));
+        assertXaError(XAException.XAER_RMFAIL, () -> xa().rollback(XID));
+    }
+
+    private XaBranches xa() {
+        return engine.branches(APP);
+    }
+
+    private Transaction receiveAndReply(Transaction transaction) {
+        message(ORDERS, "order").send();
+        transaction.addReceive(next(consumer(Retry.AT_ONCE)));
+        message(REPLIES, "reply").sendIn(transaction);
+        return transaction;
+    }
+
+    private void assertCommitted() {
+        assertThat(engine.status(APP, "orders").depth()).isZero();
+        assertThat(browse("replies")).map(EngineTestBase::text).containsExactly("reply");
+    }
+
+    private void assertRolledBack() {
+        assertThat(next(consumer(Retry.AT_ONCE)).deliveryCount()).isEqualTo(2);
+        assertThat(engine.status(APP, "replies").depth()).isZero();
+    }
+
+    private static void assertXaError(int code, ThrowingCallable call) {
+        assertThatThrownBy(call)
+                .isInstanceOfSatisfying(
+                        XAException.class, e -> assertThat(e.errorCode).isEqualTo(code));
+    }
+}

@@ -1,0 +1,47 @@
+package dev.waybill.store.file;
+
+import dev.waybill.engine.DeliveryContract;
+import dev.waybill.engine.DestinationContract;
+import dev.waybill.engine.TransactionContract;
+import dev.waybill.engine.store.StoreContract;
+import dev.waybill.engine.store.StoreFixture;
+import dev.waybill.engine.store.StoreProvider;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The store-neutral suites, on the file store. */
+class FileStoreContractsTest {
+    @TempDir
+    Path folder;
+
+    private final StoreFixture fixture = () -> StoreProvider.openUrl("waybill:file:" + folder);
+
+    @Nested
+    class TheStore extends StoreContract {
+        TheStore() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Deliveries extends DeliveryContract {
+        Deliveries() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Destinations extends DestinationContract {
+        Destinations() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Transactions extends TransactionContract {
+        Transactions() {
+            super(fixture);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.waybill.store.file;
+
+import static dev.waybill.store.file.Fixtures.PLAIN;
+import static dev.waybill.store.file.Fixtures.Q;
+import static dev.waybill.store.file.Fixtures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Commit;
+import dev.waybill.engine.store.Envelope;
+import dev.waybill.engine.store.OpaqueKey;
+import dev.waybill.engine.store.Store;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class GroupCommitTest {
+    private final AtomicLong written = new AtomicLong();
+    private final AtomicInteger syncs = new AtomicInteger();
+
+    @Test
+    void allWhoArriveDuringOneSyncShareTheNextAndNoneReturnsEarly() throws InterruptedException {
+        var disk = new Semaphore(0);
+        var commits = new GroupCommit(() -> {
+            long covered = written.get();
+            syncs.incrementAndGet();
+            disk.acquireUninterruptibly();
+            return covered;
+        });
+        Thread first = commitInThread(commits);
+        await().until(() -> syncs.get() == 1);
+        List<Thread> later =
+                Stream.generate(() -> commitInThread(commits)).limit(15).toList();
+
+        disk.release();
+        first.join();
+        await().until(() -> syncs.get() == 2);
+        assertThat(later).allMatch(Thread::isAlive);
+        disk.release();
+        for (Thread thread : later) {
+            thread.join();
+        }
+
+        assertThat(syncs).hasValue(2);
+    }
+
+    @Test
+    void aFailedSyncIsNeverRetriedOrReportedAsSuccess() {
+        var commits = new GroupCommit(() -> {
+            if (syncs.incrementAndGet() == 1) {
+                throw new IllegalStateException("I/O error");
+            }
+            return Long.MAX_VALUE;
+        });
+
+        assertFails(ErrorCode.OUTCOME_UNKNOWN, "I/O error", () -> commits.await(1));
+        assertFails(ErrorCode.OUTCOME_UNKNOWN, "I/O error", () -> commits.await(2));
+    }
+
+    @Test
+    void nothingIsDeliveredOnTheStrengthOfAWriteThatIsNotYetSynced(@TempDir Path folder) {
+        var grouped = new Envelope(4, 0, 0, false, new OpaqueKey(0, 0), null);
+        try (Store store = FileStore.open(folder)) {
+            Commit puts = store.commit(
+                    new Batch().put(new byte[1], grouped, List.of(Q)).put(new byte[2], grouped, List.of(Q)));
+            assertThat(store.claimNext(Q)).isNull();
+            assertThat(store.scan(Q, null, 10)).isEmpty();
+            puts.await();
+
+            Commit removal = store.commit(new Batch().remove(store.claimNext(Q)));
+            assertThat(store.claimNext(Q)).isNull();
+            removal.await();
+            assertThat(store.claimNext(Q).payload()).hasSize(2);
+        }
+    }
+
+    @Test
+    void closingSyncsWhatNobodyAwaited(@TempDir Path folder) throws IOException {
+        try (Store store = FileStore.open(folder)) {
+            store.commit(new Batch().put(new byte[1], PLAIN, List.of(Q)));
+            assertThat(SyncMark.read(folder.resolve("SYNCED"))).isZero();
+        }
+
+        assertThat(SyncMark.read(folder.resolve("SYNCED"))).isPositive();
+    }
+
+    private Thread commitInThread(GroupCommit commits) {
+        long sequence = written.incrementAndGet();
+        var thread = new Thread(() -> commits.await(sequence));
+        thread.start();
+        return thread;
+    }
+}
