@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.waybill.engine.TestXid;
 import dev.waybill.jms.WaybillConnectionFactory;
 import dev.waybill.jms.WaybillQueue;
 import dev.waybill.jms.WaybillTopic;
@@ -260,7 +261,7 @@ class ContextsTest {
                 JMSContext reader = factory.createContext()) {
             JMSConsumer consumer = reader.createConsumer(ORDERS);
             XAResource resource = context.getXAResource();
-            Xid xid = new OneXid();
+            Xid xid = new TestXid(1);
             resource.start(xid, XAResource.TMNOFLAGS);
             context.getContext().createProducer().send(ORDERS, "text");
             assertThat(context.getTransacted()).isTrue();
@@ -283,22 +284,5 @@ class ContextsTest {
                 message.getJMSType(),
                 message.getJMSReplyTo(),
                 message.getObjectProperty("n"));
-    }
-
-    private static final class OneXid implements Xid {
-        @Override
-        public int getFormatId() {
-            return 1;
-        }
-
-        @Override
-        public byte[] getGlobalTransactionId() {
-            return new byte[] {1};
-        }
-
-        @Override
-        public byte[] getBranchQualifier() {
-            return new byte[] {1};
-        }
     }
 }

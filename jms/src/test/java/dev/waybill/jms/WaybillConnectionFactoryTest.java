@@ -1,0 +1,354 @@
+package dev.waybill.jms;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.waybill.api.DeadLetters;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.WaybillMessage;
+import dev.waybill.engine.TestXid;
+import jakarta.jms.Connection;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.Destination;
+import jakarta.jms.InvalidClientIDException;
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSRuntimeException;
+import jakarta.jms.JMSSecurityException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Queue;
+import jakarta.jms.Session;
+import jakarta.jms.TextMessage;
+import jakarta.jms.Topic;
+import jakarta.jms.TransactionRolledBackException;
+import jakarta.jms.XAConnection;
+import jakarta.jms.XASession;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The classic API, as an embedding program uses it. */
+class WaybillConnectionFactoryTest {
+    private static final Queue ORDERS = new WaybillQueue("orders");
+    private static final Topic NEWS = new WaybillTopic("news");
+
+    @TempDir
+    Path folder;
+
+    private WaybillConnectionFactory factory;
+    private Connection connection;
+    private Session session;
+
+    @BeforeEach
+    void open() throws JMSException {
+        factory = new WaybillConnectionFactory("waybill:file:" + folder);
+        connection = factory.createConnection();
+        connection.setClientID("client");
+        connection.start();
+        session = connection.createSession();
+    }
+
+    @AfterEach
+    void close() throws JMSException {
+        factory.close();
+        connection.close();
+    }
+
+    @Test
+    void aMessageKeepsItsHeadersThroughARestart() throws JMSException {
+        TextMessage sent = session.createTextMessage("héllo\0");
+        sent.setJMSCorrelationID("c");
+        sent.setJMSReplyTo(NEWS);
+        session.createProducer(ORDERS).send(sent, DeliveryMode.PERSISTENT, 7, Long.MAX_VALUE);
+        restart();
+
+        Message received = session.createConsumer(ORDERS).receiveNoWait();
+
+        assertThat(received.getBody(String.class)).isEqualTo("héllo\0");
+        assertThat(received.getJMSMessageID()).startsWith("ID:").isEqualTo(sent.getJMSMessageID());
+        assertThat(received.getJMSPriority()).isEqualTo(7);
+        assertThat(received.getJMSCorrelationID()).isEqualTo("c");
+        assertThat(received.getJMSReplyTo()).isEqualTo(NEWS);
+        assertThat(received.getJMSExpiration()).isGreaterThan(received.getJMSTimestamp());
+        assertThat(received.getStringProperty("JMSXUserID")).isEqualTo("system:owner");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Session.AUTO_ACKNOWLEDGE, Session.DUPS_OK_ACKNOWLEDGE})
+    void automaticAcknowledgementsLastAndFreeTheNextOfAGroupAtOnce(int mode) throws JMSException {
+        for (String text : List.of("a", "b", "c")) {
+            TextMessage message = session.createTextMessage(text);
+            message.setStringProperty("JMSXGroupID", "g");
+            session.createProducer(ORDERS).send(message);
+        }
+
+        assertThat(drain(connection.createSession(mode).createConsumer(ORDERS))).containsExactly("a", "b", "c");
+        restart();
+        assertThat(Waybill.of(factory).depth("orders")).isZero();
+    }
+
+    @Test
+    void aClientAcknowledgementCoversAllSoFarAndRecoverBringsBackTheRest() throws JMSException {
+        send(ORDERS, "a", "b", "c");
+        Session client = connection.createSession(Session.CLIENT_ACKNOWLEDGE);
+        MessageConsumer consumer = client.createConsumer(ORDERS);
+        Message first = consumer.receiveNoWait();
+        consumer.receiveNoWait();
+        first.acknowledge();
+        assertThat(consumer.receiveNoWait().getJMSRedelivered()).isFalse();
+
+        client.recover();
+
+        Message again = consumer.receiveNoWait();
+        assertThat(again.getBody(String.class)).isEqualTo("c");
+        assertThat(again.getIntProperty("JMSXDeliveryCount")).isEqualTo(2);
+        assertThat(Waybill.of(factory).depth("orders")).isEqualTo(1);
+    }
+
+    @Test
+    void closingATransactedSessionRollsItBack() throws JMSException {
+        send(ORDERS, "in");
+        Session transacted = connection.createSession(Session.SESSION_TRANSACTED);
+        transacted.createProducer(ORDERS).send(transacted.createTextMessage("kept"));
+        transacted.commit();
+        transacted.createConsumer(ORDERS).receiveNoWait();
+        transacted.createProducer(ORDERS).send(transacted.createTextMessage("dropped"));
+
+        transacted.close();
+
+        assertThat(drain(session.createConsumer(ORDERS))).containsExactly("in", "kept");
+    }
+
+    @Test
+    void notNowFailsTheCommitAndIsTooLateAfterAnAutomaticAcknowledgement() throws JMSException {
+        send(ORDERS, "a");
+        Session transacted = connection.createSession(Session.SESSION_TRANSACTED);
+        WaybillMessage.of(transacted.createConsumer(ORDERS).receiveNoWait()).notNow("host down");
+
+        assertThatThrownBy(transacted::commit).isInstanceOf(TransactionRolledBackException.class);
+        WaybillMessage acknowledged =
+                WaybillMessage.of(session.createConsumer(ORDERS).receiveNoWait());
+        assertThatThrownBy(() -> acknowledged.notNow("late")).isInstanceOf(jakarta.jms.IllegalStateException.class);
+    }
+
+    @Test
+    void aDelayedMessageComesByItselfAndNotEarly() throws JMSException {
+        MessageProducer producer = session.createProducer(ORDERS);
+        producer.setDeliveryDelay(200);
+        producer.send(session.createTextMessage("a"));
+
+        Message received = session.createConsumer(ORDERS).receive();
+
+        assertThat(received.getJMSDeliveryTime())
+                .isEqualTo(received.getJMSTimestamp() + 200)
+                .isLessThanOrEqualTo(System.currentTimeMillis());
+    }
+
+    @Test
+    void aDeadLetterCanBeReadAndSentBackWithoutItsNotes() throws JMSException {
+        session.createProducer(ORDERS).send(session.createTextMessage("a"), DeliveryMode.PERSISTENT, 4, 1);
+
+        Message dead = session.createConsumer(new WaybillQueue(Waybill.DEAD_LETTER_QUEUE))
+                .receive();
+        assertThat(dead.getStringProperty(DeadLetters.REASON)).isEqualTo("EXPIRED");
+        session.createProducer(new WaybillQueue(dead.getStringProperty(DeadLetters.ORIGIN)))
+                .send(dead);
+
+        assertThat(session.createConsumer(ORDERS).receiveNoWait().propertyExists(DeadLetters.REASON))
+                .isFalse();
+    }
+
+    @Test
+    void aDurableSubscriberCatchesUpAfterARestartUntilItUnsubscribes() throws JMSException {
+        session.createDurableSubscriber(NEWS, "sub").close();
+        send(NEWS, "a", "b");
+        restart();
+
+        try (MessageConsumer subscriber = session.createDurableSubscriber(NEWS, "sub")) {
+            assertThat(subscriber.receiveNoWait().getBody(String.class)).isEqualTo("a");
+        }
+        session.unsubscribe("sub");
+
+        assertThat(drain(session.createDurableSubscriber(NEWS, "sub"))).isEmpty();
+    }
+
+    @Test
+    void aBrowserSeesEverythingAndConsumesNothing() throws JMSException {
+        String[] texts = IntStream.range(0, 250).mapToObj(String::valueOf).toArray(String[]::new);
+        send(ORDERS, texts);
+
+        List<String> seen = new ArrayList<>();
+        Enumeration<?> messages = session.createBrowser(ORDERS).getEnumeration();
+        for (Object message : Collections.list(messages)) {
+            seen.add(((TextMessage) message).getText());
+        }
+
+        assertThat(seen).containsExactly(texts);
+        assertThat(session.createConsumer(ORDERS).receiveNoWait().getJMSRedelivered())
+                .isFalse();
+    }
+
+    @Test
+    void aStoppedConnectionDeliversNothingAndClosingItEndsAWait() throws Exception {
+        send(ORDERS, "a");
+        MessageConsumer consumer = session.createConsumer(ORDERS);
+        connection.stop();
+        var result = new CompletableFuture<Optional<Message>>();
+        var waiting = new Thread(() -> {
+            try {
+                result.complete(Optional.ofNullable(consumer.receive()));
+            } catch (JMSException e) {
+                result.completeExceptionally(e);
+            }
+        });
+        waiting.start();
+        await().until(() -> waiting.getState() == Thread.State.TIMED_WAITING);
+
+        connection.close();
+
+        assertThat(result.get()).isEmpty();
+        assertThat(Waybill.of(factory).depth("orders")).isEqualTo(1);
+    }
+
+    @Test
+    void anInterruptFailsOneReceiveAndKeepsTheFlag() throws JMSException {
+        MessageConsumer consumer = session.createConsumer(ORDERS);
+        Thread.currentThread().interrupt();
+
+        assertThatThrownBy(consumer::receive).isInstanceOf(JMSException.class);
+
+        assertThat(Thread.interrupted()).isTrue();
+        send(ORDERS, "a");
+        assertThat(drain(consumer)).containsExactly("a");
+    }
+
+    @Test
+    void twoXaSessionsShareOneBranchAndAnyOtherCanFinishItAfterARestart() throws Exception {
+        send(ORDERS, "in");
+        XAConnection xa = factory.createXAConnection();
+        xa.start();
+        XASession receiving = xa.createXASession();
+        XASession sending = factory.createXAConnection().createXASession();
+        Xid xid = new TestXid(1);
+        assertThat(receiving.getXAResource().isSameRM(sending.getXAResource())).isTrue();
+        receiving.getXAResource().start(xid, XAResource.TMNOFLAGS);
+        sending.getXAResource().start(xid, XAResource.TMJOIN);
+        receiving.createConsumer(ORDERS).receiveNoWait();
+        sending.createProducer(ORDERS).send(sending.createTextMessage("out"));
+        sending.getXAResource().end(xid, XAResource.TMSUCCESS);
+        receiving.getXAResource().end(xid, XAResource.TMSUCCESS);
+        xa.close();
+        receiving.getXAResource().prepare(xid);
+        restart();
+
+        XAResource recovering = factory.createXAConnection().createXASession().getXAResource();
+        Xid[] inDoubt = recovering.recover(XAResource.TMSTARTRSCAN);
+        assertThat(inDoubt).hasSize(1);
+        assertThat(recovering.recover(XAResource.TMNOFLAGS)).isEmpty();
+        assertThat(recovering.isSameRM(sending.getXAResource())).isFalse();
+        recovering.commit(inDoubt[0], false);
+
+        assertThat(drain(session.createConsumer(ORDERS))).containsExactly("out");
+    }
+
+    @Test
+    void workAfterItsBranchTimedOutCommitsNothing() throws Exception {
+        XASession xa = factory.createXAConnection().createXASession();
+        Xid xid = new TestXid(1);
+        xa.getXAResource().start(xid, XAResource.TMNOFLAGS);
+        var timeout = new FutureTask<>(() -> {
+            xa.getXAResource().end(xid, XAResource.TMFAIL);
+            xa.getXAResource().rollback(xid);
+            return true;
+        });
+        new Thread(timeout).start();
+        timeout.get();
+
+        assertThatThrownBy(() -> xa.createProducer(ORDERS).send(xa.createTextMessage("late")))
+                .isInstanceOf(TransactionRolledBackException.class);
+        assertThat(drain(session.createConsumer(ORDERS))).isEmpty();
+    }
+
+    @Test
+    void aSelectorIsRefusedRatherThanIgnored() {
+        assertThatThrownBy(() -> session.createConsumer(ORDERS, "colour = 'red'"))
+                .isInstanceOfSatisfying(
+                        JMSException.class, e -> assertThat(e.getErrorCode()).isEqualTo("NOT_SUPPORTED"));
+    }
+
+    @Test
+    void aClientIdIsExclusiveUntilItsConnectionCloses() throws JMSException {
+        Connection rival = factory.createConnection();
+        assertThatThrownBy(() -> rival.setClientID("client")).isInstanceOf(InvalidClientIDException.class);
+
+        connection.close();
+        rival.setClientID("client");
+
+        assertThat(rival.getClientID()).isEqualTo("client");
+    }
+
+    @Test
+    void wrongCredentialsAreRefused() {
+        assertThatThrownBy(() -> factory.createConnection("admin", "admin")).isInstanceOf(JMSSecurityException.class);
+    }
+
+    @Test
+    void aBadUrlOrALockedStoreNamesTheCauseAndNoSecret() {
+        assertThatThrownBy(() -> new WaybillConnectionFactory("jdbc:postgresql://h/db?password=secret"))
+                .isInstanceOf(JMSRuntimeException.class)
+                .hasMessage("The store's URL must begin with waybill:file:");
+        assertThatThrownBy(() -> new WaybillConnectionFactory(" Waybill:File:" + folder + "\n"))
+                .hasMessageContaining(folder + " is locked");
+    }
+
+    @Test
+    void closingTheFactoryEndsItsThreadsAndRefusesFurtherWork() throws JMSException {
+        Supplier<Stream<String>> threads =
+                () -> Thread.getAllStackTraces().keySet().stream().map(Thread::getName);
+        MessageProducer producer = session.createProducer(ORDERS);
+        assertThat(threads.get()).contains("waybill-housekeeper");
+
+        factory.close();
+
+        assertThat(threads.get()).noneMatch(name -> name.startsWith("waybill"));
+        assertThatThrownBy(() -> producer.send(session.createMessage()))
+                .isInstanceOf(jakarta.jms.IllegalStateException.class);
+    }
+
+    private void restart() throws JMSException {
+        close();
+        open();
+    }
+
+    private void send(Destination destination, String... texts) throws JMSException {
+        for (String text : texts) {
+            session.createProducer(destination).send(session.createTextMessage(text));
+        }
+    }
+
+    private static List<String> drain(MessageConsumer consumer) throws JMSException {
+        List<String> texts = new ArrayList<>();
+        for (Message message = consumer.receiveNoWait(); message != null; message = consumer.receiveNoWait()) {
+            texts.add(message.getBody(String.class));
+        }
+        return texts;
+    }
+}

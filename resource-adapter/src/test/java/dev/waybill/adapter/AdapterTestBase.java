@@ -1,0 +1,46 @@
+package dev.waybill.adapter;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.waybill.api.Waybill;
+import dev.waybill.jms.classic.Extensions;
+import dev.waybill.jms.classic.JmsConnection;
+import dev.waybill.jms.simplified.Contexts;
+import dev.waybill.security.Principal;
+import jakarta.jms.JMSContext;
+import jakarta.resource.ResourceException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A started adapter on a real store, and a way in beside it. */
+abstract class AdapterTestBase {
+    final ScriptedServer server = new ScriptedServer();
+    final Map<String, String> settings = new HashMap<>();
+    final WaybillResourceAdapter adapter = new WaybillResourceAdapter();
+
+    @TempDir
+    Path data;
+
+    void start() throws ResourceException {
+        settings.put("waybill.data", data.toString());
+        adapter.start(server.context(), new Settings(name -> Optional.ofNullable(settings.get(name))));
+    }
+
+    @AfterEach
+    void stopLeavesNoThread() {
+        adapter.stop();
+        await().until(() -> server.threads.stream().noneMatch(Thread::isAlive));
+    }
+
+    Waybill waybill() throws ResourceException {
+        return new Extensions(adapter.engine(), Principal.OWNER);
+    }
+
+    JMSContext context() throws ResourceException {
+        return Contexts.over(new JmsConnection(adapter.engine(), Principal.OWNER), JMSContext.AUTO_ACKNOWLEDGE);
+    }
+}

@@ -1,0 +1,200 @@
+package dev.waybill.adapter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.waybill.adapter.inbound.WaybillActivationSpec;
+import dev.waybill.api.DeadLetters;
+import dev.waybill.api.QueueSettings;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.WaybillMessage;
+import dev.waybill.jms.WaybillQueue;
+import jakarta.jms.JMSContext;
+import jakarta.jms.Message;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.InvalidPropertyException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import javax.transaction.xa.XAResource;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class InflowTest extends AdapterTestBase {
+    private final List<String> seen = new CopyOnWriteArrayList<>();
+    private final WaybillActivationSpec spec = new WaybillActivationSpec();
+
+    private interface Work {
+        void on(Message message) throws Exception;
+    }
+
+    @BeforeEach
+    void startWithQuickRetries() throws ResourceException {
+        start();
+        spec.setDestinationLookup("orders");
+        Duration delay = Duration.ofMillis(1);
+        waybill()
+                .declareQueue(
+                        "orders", QueueSettings.defaults().withMaxAttempts(2).withRetryDelay(delay, delay));
+    }
+
+    @Test
+    void deliversToAsManyBeansAtOnceAsTheConcurrencyAllows() throws Exception {
+        spec.setConcurrency(" 4 ");
+        var together = new CyclicBarrier(4);
+        var inside = new AtomicInteger();
+        var most = new AtomicInteger();
+        send(IntStream.range(0, 40).mapToObj(String::valueOf).toArray(String[]::new));
+
+        activate(true, message -> {
+            most.accumulateAndGet(inside.incrementAndGet(), Math::max);
+            together.await();
+            inside.decrementAndGet();
+        });
+
+        awaitEmpty();
+        assertThat(seen).hasSize(40).doesNotHaveDuplicates();
+        assertThat(most).hasValue(4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBeanThatKeepsThrowingMakesADeadLetterWithItsException(boolean transacted) throws Exception {
+        activate(transacted, message -> {
+            throw new ArithmeticException("no such plan");
+        });
+        send("a");
+
+        try (JMSContext context = context()) {
+            Message dead = context.createConsumer(new WaybillQueue(Waybill.DEAD_LETTER_QUEUE))
+                    .receive();
+            assertThat(dead.getStringProperty(DeadLetters.DETAIL))
+                    .startsWith("Failed 2 attempts; the last: java.lang.ArithmeticException: no such plan");
+        }
+        assertThat(seen).containsExactly("a#1", "a#2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void notNowBringsTheMessageBackPastItsAttempts(boolean transacted) throws Exception {
+        waybill().declareQueue("orders", QueueSettings.defaults().withMaxAttempts(1));
+        activate(transacted, message -> {
+            if (!message.getJMSRedelivered()) {
+                WaybillMessage.of(message).notNow("host down");
+            }
+        });
+        send("a");
+
+        awaitEmpty();
+        assertThat(seen).containsExactly("a#1", "a#2");
+        assertThat(waybill().depth(Waybill.DEAD_LETTER_QUEUE)).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"createEndpoint,a#1", "beforeDelivery,a#1", "enlist,a#1", "release,a#1", "afterDelivery,a#1 a#2"})
+    void containerTroubleCostsNoWorkerAndNoAttemptThatTheBeanDidNotSee(String step, String deliveries)
+            throws Exception {
+        spec.setConcurrency("1");
+        server.faults.add(step);
+        activate(true, message -> {});
+
+        send("a");
+        awaitEmpty();
+        await().until(server.faults::isEmpty);
+        send("b");
+        awaitEmpty();
+
+        assertThat(String.join(" ", seen)).isEqualTo(deliveries + " b#1");
+    }
+
+    @Test
+    void aDeliveryThatIsPreparedWhenTheContainerFailsIsLeftToRecovery() throws Exception {
+        server.faults.add("commit");
+        activate(true, message -> {});
+        send("a");
+        await().until(server.faults::isEmpty);
+        adapter.stop();
+        start();
+
+        XAResource recovery = adapter.getXAResources(null)[0];
+        recovery.commit(recovery.recover(XAResource.TMSTARTRSCAN)[0], false);
+
+        assertThat(waybill().depth("orders")).isZero();
+        assertThat(seen).containsExactly("a#1");
+    }
+
+    @Test
+    void stopWaitsForTheWorkInFlightAndTakesNoMore() throws Exception {
+        spec.setConcurrency("1");
+        var finish = new CountDownLatch(1);
+        activate(true, message -> finish.await());
+        send("in flight", "waiting");
+        await().until(() -> seen.size() == 1);
+
+        var stopping = new Thread(adapter::stop);
+        stopping.start();
+        await().until(() -> stopping.getState() == Thread.State.TIMED_WAITING);
+        finish.countDown();
+        stopping.join();
+
+        start();
+        try (JMSContext context = context()) {
+            Message left = context.createConsumer(new WaybillQueue("orders")).receiveNoWait();
+            assertThat(left.getBody(String.class)).isEqualTo("waiting");
+            assertThat(left.getJMSRedelivered()).isFalse();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "destinationLookup, ''",
+        "destinationLookup, java:app/jms/typo",
+        "destinationLookup, jms/typo",
+        "destinationType, jakarta.jms.Qeue",
+        "concurrency, 0",
+        "concurrency, many",
+        "acknowledgeMode, Client",
+        "subscriptionDurability, yes",
+        "messageSelector, colour = 1"
+    })
+    void aBadActivationPropertyIsNamed(String property, String value) throws Exception {
+        String setter = "set" + Character.toUpperCase(property.charAt(0)) + property.substring(1);
+        WaybillActivationSpec.class.getMethod(setter, String.class).invoke(spec, value);
+
+        assertThatThrownBy(() -> activate(true, message -> {}))
+                .isInstanceOf(InvalidPropertyException.class)
+                .hasMessageContaining(property);
+    }
+
+    private void activate(boolean transacted, Work work) throws ResourceException {
+        adapter.endpointActivation(
+                server.bean(transacted, message -> {
+                    try {
+                        seen.add(message.getBody(String.class) + "#" + message.getIntProperty("JMSXDeliveryCount"));
+                        work.on(message);
+                    } catch (Exception e) {
+                        throw new IllegalStateException(e);
+                    }
+                }),
+                spec);
+    }
+
+    private void send(String... texts) throws ResourceException {
+        try (JMSContext context = context()) {
+            Arrays.stream(texts).forEach(text -> context.createProducer().send(new WaybillQueue("orders"), text));
+        }
+    }
+
+    private void awaitEmpty() {
+        await().until(() -> waybill().depth("orders") == 0);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.waybill.adapter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.waybill.adapter.outbound.WaybillManagedConnectionFactory;
+import dev.waybill.api.QueueSettings;
+import dev.waybill.engine.TestXid;
+import dev.waybill.jms.WaybillQueue;
+import jakarta.jms.Connection;
+import jakarta.jms.JMSException;
+import jakarta.jms.Session;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.ManagedConnection;
+import java.util.Set;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class OutboundTest extends AdapterTestBase {
+    private final WaybillManagedConnectionFactory factory = new WaybillManagedConnectionFactory();
+    private ManagedConnection pooled;
+
+    @BeforeEach
+    void connect() throws ResourceException {
+        start();
+        factory.setResourceAdapter(adapter);
+        pooled = factory.createManagedConnection(null, null);
+        waybill().declareQueue("orders", QueueSettings.defaults());
+    }
+
+    @Test
+    void workFollowsTheBranchThroughSuspendAndResumeAndOutlivesItsHandle() throws Exception {
+        XAResource resource = pooled.getXAResource();
+        Xid outer = new TestXid(1);
+        Xid inner = new TestXid(2);
+        try (Connection handle = handle()) {
+            resource.start(outer, XAResource.TMNOFLAGS);
+            send(handle);
+            resource.end(outer, XAResource.TMSUSPEND);
+            resource.start(inner, XAResource.TMNOFLAGS);
+            send(handle);
+            resource.end(inner, XAResource.TMSUCCESS);
+            resource.rollback(inner);
+            resource.start(outer, XAResource.TMRESUME);
+            send(handle);
+        }
+        resource.end(outer, XAResource.TMSUCCESS);
+        assertThat(waybill().depth("orders")).isZero();
+
+        resource.commit(outer, true);
+
+        assertThat(waybill().depth("orders")).isEqualTo(2);
+    }
+
+    @Test
+    void outsideATransactionASendTakesEffectWhateverModeTheSessionAskedFor() throws Exception {
+        try (Connection handle = handle()) {
+            send(handle);
+        }
+
+        assertThat(waybill().depth("orders")).isEqualTo(1);
+    }
+
+    @Test
+    void aHandleThatMovesJoinsItsNewConnectionsLocalTransaction() throws Exception {
+        ManagedConnection other = factory.createManagedConnection(null, null);
+        Connection handle = handle();
+        other.associateConnection(handle);
+        pooled.cleanup();
+
+        other.getLocalTransaction().begin();
+        send(handle);
+        assertThat(waybill().depth("orders")).isZero();
+        other.getLocalTransaction().commit();
+
+        assertThat(waybill().depth("orders")).isEqualTo(1);
+    }
+
+    @Test
+    void aHandleIsUselessOnceItsConnectionIsBackInThePool() throws Exception {
+        Connection handle = handle();
+
+        pooled.cleanup();
+
+        assertThatThrownBy(() -> send(handle)).isInstanceOf(jakarta.jms.IllegalStateException.class);
+    }
+
+    @Test
+    void aConnectionFromBeforeARestartIsNotReused() throws ResourceException {
+        assertThat(factory.matchManagedConnections(Set.of(pooled), null, null)).isSameAs(pooled);
+
+        adapter.stop();
+        start();
+
+        assertThat(factory.matchManagedConnections(Set.of(pooled), null, null)).isNull();
+    }
+
+    private Connection handle() throws ResourceException {
+        return (Connection) pooled.getConnection(null, null);
+    }
+
+    private static void send(Connection handle) throws JMSException {
+        try (Session session = handle.createSession(true, Session.SESSION_TRANSACTED)) {
+            session.createProducer(new WaybillQueue("orders")).send(session.createMessage());
+        }
+    }
+}
