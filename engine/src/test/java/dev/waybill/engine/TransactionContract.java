@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.engine.delivery.Delivery;
+import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.delivery.Retry;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.delivery.XaBranches;
@@ -12,6 +13,7 @@ import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.store.StoreFixture;
+import java.util.List;
 import java.util.stream.IntStream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
