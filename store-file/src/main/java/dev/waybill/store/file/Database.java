@@ -44,7 +44,7 @@ final class Database implements AutoCloseable {
 
     static Database open(StoreFolder folder) throws IOException {
         NativeLibrary.load(folder.nativeLibraries());
-        var options = new RocksOptions(folder.isNew());
+        var options = new RocksOptions(folder);
         SyncMark mark = null;
         try {
             if (!folder.isNew()) {

@@ -7,35 +7,41 @@ import java.nio.file.Path;
 
 /** Refuses sends while the disk is nearly full, so that consumers still have room to drain it. */
 final class DiskReserve {
-    private static final long MAX_RESERVE_BYTES = 256 << 20;
+    /** Logs, recycled logs and flushes, each about a write buffer in size. */
+    private static final int WORKING_BUFFERS = 12;
 
     private final File folder;
-    private final long reserveBytes;
+    private final Database database;
+    private final long workingBytes;
 
     /** What may be written before the disk is asked again. Others use the disk too, so it is kept small. */
     private long allowanceBytes;
 
-    DiskReserve(Path folder, long reserveBytes) {
+    DiskReserve(Path folder, Database database, long workingBytes) {
         this.folder = folder.toFile();
-        this.reserveBytes = reserveBytes;
+        this.database = database;
+        this.workingBytes = workingBytes;
     }
 
-    static long defaultBytes(Path folder) {
-        return Math.min(MAX_RESERVE_BYTES, folder.toFile().getTotalSpace() / 2);
+    static long defaultWorkingBytes(Path folder) {
+        return WORKING_BUFFERS * RocksOptions.writeBufferBytes(folder);
     }
 
     void take(long bytes) {
         if (bytes > allowanceBytes) {
+            // Space comes back only through a compaction, which writes its output before it deletes its input.
+            long reserveBytes = workingBytes + Math.min(database.tableBytes(), 2 * RocksOptions.MAX_COMPACTION_BYTES);
             long freeBytes = folder.getUsableSpace();
-            // A payload is on disk twice for a time: in the log and in a table.
-            if (freeBytes - 2 * bytes < reserveBytes) {
+            // For a time a payload is in the log, in a table, and in that table's successor.
+            long roomBytes = (freeBytes - reserveBytes) / 3;
+            if (bytes > roomBytes) {
                 throw new WaybillException(
                         ErrorCode.FULL,
                         ("The disk of %s is full: %d bytes are free, and %d are kept so that consumers can go on. "
                                         + "Sending resumes when there is room.")
                                 .formatted(folder, freeBytes, reserveBytes));
             }
-            allowanceBytes = bytes + Math.min(reserveBytes / 64, (freeBytes - reserveBytes) / 2 - bytes);
+            allowanceBytes = Math.min(roomBytes, bytes + workingBytes / 64);
         }
         allowanceBytes -= bytes;
     }

@@ -48,16 +48,16 @@ final class FileStore implements Store {
         totals = new Totals(database);
         payloads = new Payloads(database, totals);
         expressMemory = new ExpressMemory(expressLimitBytes);
-        diskReserve = new DiskReserve(folder.path(), diskReserveBytes);
+        diskReserve = new DiskReserve(folder.path(), database, diskReserveBytes);
         entries = new Entries(database, totals, payloads, expressMemory);
         prepared = new PreparedBatches(database, entries, payloads);
         catalogue = new StoredCatalogue(database, totals);
         writer = new Writer(database, totals, entries);
-        reclaimer = new Reclaimer(database);
+        reclaimer = new Reclaimer(database, RocksOptions.writeBufferBytes(folder.path()));
     }
 
     static FileStore open(Path path) {
-        return open(path, ExpressMemory.defaultLimitBytes(), DiskReserve::defaultBytes);
+        return open(path, ExpressMemory.defaultLimitBytes(), DiskReserve::defaultWorkingBytes);
     }
 
     static FileStore open(Path path, long expressLimitBytes, ToLongFunction<Path> diskReserveBytes) {

@@ -9,14 +9,15 @@ import org.jspecify.annotations.Nullable;
 /** Gives disk space back. RocksDB compacts only as writes press it, so a drained backlog would stay on disk. */
 final class Reclaimer implements AutoCloseable {
     private static final Logger LOG = System.getLogger(Reclaimer.class.getName());
-    private static final long SLACK_BYTES = 16 << 20;
 
     private final Database database;
+    private final long slackBytes;
     private @Nullable Thread compaction;
     private long compactedAtSequence = -1;
     private volatile boolean closed;
 
-    Reclaimer(Database database) {
+    Reclaimer(Database database, long slackBytes) {
+        this.slackBytes = slackBytes;
         this.database = database;
     }
 
@@ -25,7 +26,7 @@ final class Reclaimer implements AutoCloseable {
         if (closed || lastWrite == compactedAtSequence || (compaction != null && compaction.isAlive())) {
             return;
         }
-        if (database.tableBytes() > 2 * liveBytes + SLACK_BYTES) {
+        if (database.tableBytes() > 2 * liveBytes + slackBytes) {
             compactedAtSequence = lastWrite;
             compaction = new Thread(this::compact, "waybill-compaction");
             compaction.setDaemon(true);

@@ -1,5 +1,6 @@
 package dev.waybill.store.file;
 
+import java.nio.file.Path;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.CompressionType;
@@ -10,6 +11,8 @@ import org.rocksdb.WALRecoveryMode;
 
 /** RocksDB's settings, and the native objects that they own. */
 final class RocksOptions implements AutoCloseable {
+    static final long MAX_COMPACTION_BYTES = 512 << 20;
+
     private static final long MIB = 1 << 20;
     private static final int WRITE_BUFFERS = 3;
 
@@ -17,14 +20,20 @@ final class RocksOptions implements AutoCloseable {
     private final BloomFilter filter = new BloomFilter(10);
     private final Options options;
 
-    RocksOptions(boolean create) {
+    /** Smaller on a small disk, where the logs and flushes would otherwise leave no room for messages. */
+    static long writeBufferBytes(Path folder) {
+        return Math.max(MIB / 4, Math.min(16 * MIB, folder.toFile().getTotalSpace() / 128));
+    }
+
+    RocksOptions(StoreFolder folder) {
         options = new Options()
-                .setCreateIfMissing(create)
+                .setCreateIfMissing(folder.isNew())
                 // Syncing a recycled log changes no file size, so it is far cheaper. Only this recovery mode
                 // recycles; SyncMark supplies the strictness that it lacks.
                 .setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery)
                 .setRecycleLogFileNum(WRITE_BUFFERS)
-                .setWriteBufferSize(16 * MIB)
+                .setWriteBufferSize(writeBufferBytes(folder.path()))
+                .setMaxCompactionBytes(MAX_COMPACTION_BYTES)
                 .setMaxWriteBufferNumber(WRITE_BUFFERS)
                 .setCompressionType(CompressionType.NO_COMPRESSION)
                 .setTableFormatConfig(new BlockBasedTableConfig()

@@ -135,6 +135,19 @@ class SpaceTest {
         }
     }
 
+    @Test
+    void theReserveLeavesRoomToRewriteTheTables() throws IOException {
+        try (Store store = FileStore.open(folder)) {
+            put(store, new byte[(int) MIB], PLAIN);
+        }
+        long wholeDisk = folder.toFile().getTotalSpace();
+
+        try (Store store = FileStore.open(folder, MIB, path -> wholeDisk)) {
+            String kept = (wholeDisk + bytesOnDisk(".sst")) + " are kept";
+            assertFails(ErrorCode.FULL, kept, () -> put(store, new byte[1], PLAIN));
+        }
+    }
+
     private long bytesOnDisk(String suffix) throws IOException {
         return Fixtures.files(folder, suffix).stream()
                 .mapToLong(file -> file.toFile().length())
