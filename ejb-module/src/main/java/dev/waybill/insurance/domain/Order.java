@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version rises with every order for the member; a host never applies one that is not above its own
  * @param plan the health plan to move to, or null to keep the present one
- * @param demo whether the member is made up, and so must never reach a real host
+ * @param demo whether the member is made up, and so must not be sent to a host outside the demo
  */
 public record Order(
         String reference,
