@@ -55,7 +55,8 @@ class CrashRecoveryIT {
         try (var holder =
                 new WaybillConnectionFactory("waybill:file:" + server.data().resolve("store"))) {
             holder.createConnection().close();
-            assertThat(server.launch().awaitFailure()).contains("Cannot start the Waybill adapter", "in use");
+            assertThat(server.launch().awaitFailure())
+                    .contains("Cannot start the Waybill adapter", "locked by another process");
         }
         assertThat(Snapshot.of(server)).isEqualTo(afterTheKill);
 

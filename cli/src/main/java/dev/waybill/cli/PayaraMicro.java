@@ -5,24 +5,39 @@ import fish.payara.micro.ClusterCommandResult;
 import fish.payara.micro.boot.AdminCommandRunner;
 import fish.payara.micro.boot.PayaraMicroBoot;
 import fish.payara.micro.boot.loader.ExplodedURLClassloader;
+import fish.payara.micro.boot.loader.OpenURLClassLoader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Stock Payara Micro, booted in this JVM so that no server can outlive the command. */
 final class PayaraMicro {
     /** Micro's own logger, held so that its filter is not collected with it. */
     private static final Logger BOOT_LOGGER = Logger.getLogger("PayaraMicro");
+
+    private static final Pattern REPORT_TRIMMINGS = Pattern.compile(String.join(
+            "|",
+            "^PlainTextActionReporterFAILURE",
+            "Description: \\S+ (AdminCommand|command)",
+            "Error occurred during deployment: ",
+            "Exception while \\w+ the app : ",
+            "\\. Please see server.log for more details\\.",
+            "\\s+\\[name=.*"));
 
     private final PayaraMicroBoot micro;
     private final CompletableFuture<AdminCommandRunner> admin = new CompletableFuture<>();
@@ -39,7 +54,7 @@ final class PayaraMicro {
         // Micro's hook logs straight to the terminal.
         BOOT_LOGGER.setFilter(record -> !Thread.currentThread().getName().equals("Payara Micro Shutdown Hook"));
         dropStrayOutput();
-        ClassLoader server = new ExplodedURLClassloader(runtime.toFile());
+        ClassLoader server = serverLoader(runtime);
         Thread.currentThread().setContextClassLoader(server);
         try {
             Class<?> type = server.loadClass("fish.payara.micro.impl.PayaraMicroImpl");
@@ -99,9 +114,8 @@ final class PayaraMicro {
     }
 
     private static String reason(ClusterCommandResult result) {
-        String output = result.getOutput()
-                .replaceFirst("^PlainTextActionReporterFAILURE", "")
-                .strip();
+        String output =
+                REPORT_TRIMMINGS.matcher(result.getOutput()).replaceAll("").strip();
         Throwable failure = result.getFailureCause();
         String cause = failure == null ? null : ServerLog.rootCause(failure).getMessage();
         return cause == null || output.contains(cause.strip()) ? output : output + "\n" + cause;
@@ -114,6 +128,17 @@ final class PayaraMicro {
                 throw new IllegalStateException("Cannot set " + name + ": " + reason(result));
             }
         });
+    }
+
+    /** Micro's own loader leaves letters such as é in its URLs, and the XML parser then finds no schema. */
+    private static ClassLoader serverLoader(Path runtime) throws IOException {
+        List<URL> escaped = new ArrayList<>();
+        try (URLClassLoader stock = new ExplodedURLClassloader(runtime.toFile())) {
+            for (URL jar : stock.getURLs()) {
+                escaped.add(Path.of(URI.create(jar.toString())).toUri().toURL());
+            }
+        }
+        return new OpenURLClassLoader(escaped.toArray(URL[]::new));
     }
 
     /** Payara prints a line of its own debugging as it stops. Applications' output passes. */

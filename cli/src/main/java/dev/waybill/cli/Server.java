@@ -25,6 +25,7 @@ final class Server {
     private final DataFolder data;
     private final boolean demo;
     private volatile boolean serving;
+    private volatile boolean failed;
     private volatile boolean stopping;
 
     Server(Settings settings, Distribution distribution, DataFolder data, boolean demo) {
@@ -57,8 +58,11 @@ final class Server {
                 System.out.println("Deploying " + application.archive().getFileName() + " ...");
                 payara.run("Cannot deploy " + application.archive(), "deploy", application.deployArguments());
             }
-        } catch (StartFailure e) {
-            throw new StartFailure(e.getMessage() + "\nThe server's log is " + log.file(), e);
+        } catch (StartFailure | RuntimeException e) {
+            failed = true;
+            String cause = e instanceof StartFailure ? e.getMessage() : e.toString();
+            throw new StartFailure(
+                    stopping ? "Stopped while starting." : cause + "\nThe server's log is " + log.file(), e);
         }
         serving = true;
         log.serving();
@@ -131,7 +135,7 @@ final class Server {
     private void addInsuranceDatabase(PayaraMicro payara) throws StartFailure {
         String problem = "Cannot open the database " + data.insuranceDatabase();
         String pool = "insurance";
-        String file = data.insuranceDatabase().toString().replaceAll("[\\\\:=\"]", "\\\\$0");
+        String file = data.insuranceDatabase().toString().replaceAll("[\\\\:=']", "\\\\$0");
         payara.run(
                 problem,
                 "create-jdbc-connection-pool",
@@ -182,7 +186,9 @@ final class Server {
         try {
             payara.stop();
             log.close();
-            transactions.restore();
+            if (failed) { // Otherwise a recovery may still be running, and the next start does this.
+                transactions.restore();
+            }
             data.release();
         } catch (IOException e) {
             System.err.println("waybill: the next start will tidy up what this one could not: " + e);

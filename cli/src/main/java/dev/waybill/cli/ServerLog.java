@@ -25,6 +25,9 @@ final class ServerLog extends Handler {
             "javax.enterprise.resource.resourceadapter",
             "org.glassfish.jdbc");
 
+    /** Held so that its level is not collected with it. */
+    private static final Logger WORK_MANAGER = Logger.getLogger("jakarta.enterprise.connector.work");
+
     private final Formatter lines = new Lines();
     private final FileHandler files;
     private final Path file;
@@ -42,6 +45,7 @@ final class ServerLog extends Handler {
     static ServerLog install(Path folder) throws IOException {
         ServerLog log = new ServerLog(folder);
         Logger.getLogger("").addHandler(log);
+        WORK_MANAGER.setLevel(Level.WARNING); // It would log three lines for each delivery.
         return log;
     }
 
@@ -90,7 +94,10 @@ final class ServerLog extends Handler {
     }
 
     private String summary(LogRecord record) {
-        String message = String.valueOf(lines.formatMessage(record)).strip();
+        // Some messages hold a whole stack trace, which is for the file.
+        String message = String.valueOf(lines.formatMessage(record))
+                .split("\\R\\s*at ", 2)[0]
+                .strip();
         Throwable thrown = record.getThrown();
         return printable(thrown == null ? message : (message + " " + rootCause(thrown)).strip());
     }

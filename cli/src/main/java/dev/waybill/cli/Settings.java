@@ -5,6 +5,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -16,6 +18,9 @@ import java.util.stream.Stream;
  */
 record Settings(int port, Path data, String storeUrl, String users) {
     private static final int LAST_PORT = 65_535;
+
+    /** Payara puts the path into URLs without escaping it, and H2 ends a path at a semicolon. */
+    private static final Pattern MISREAD_IN_A_PATH = Pattern.compile("[;#%?!\\[\\]{}<>|^`\"\\p{Cc}]");
 
     static Settings read(Properties properties, Map<String, String> environment) throws StartFailure {
         Sources sources = new Sources(properties, environment);
@@ -38,9 +43,11 @@ record Settings(int port, Path data, String storeUrl, String users) {
         // A shell leaves a quoted ~ alone, and so do files of settings.
         String expanded = text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text;
         Path folder = Path.of(expanded).toAbsolutePath().normalize();
-        if (folder.toString().contains(";") || folder.toString().contains("${")) {
-            throw new StartFailure("The server cannot use a data folder whose path contains ';' or '${': " + folder
-                    + ". Set WAYBILL_DATA to another folder.");
+        Matcher misread = MISREAD_IN_A_PATH.matcher(folder.toString());
+        if (misread.find()) {
+            throw new StartFailure(
+                    "The server cannot use the data folder %s, because its path contains '%s'. Set WAYBILL_DATA to another folder."
+                            .formatted(folder, misread.group()));
         }
         return folder;
     }

@@ -44,7 +44,7 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"a;b", "${home}"})
+    @ValueSource(strings = {"a;b", "${home}", "c#", "100%", "[old]"})
     void aFolderThatTheServerWouldMisreadIsRefused(String folder) {
         assertThatThrownBy(() -> read(Map.of("WAYBILL_DATA", folder))).hasMessageContainingAll("WAYBILL_DATA", folder);
     }

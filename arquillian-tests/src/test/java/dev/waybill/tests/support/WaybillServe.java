@@ -22,9 +22,9 @@ public final class WaybillServe implements Server {
         this.port = Workspace.freePort();
     }
 
-    /** A server on a new data folder, whose name has a space as users' folders do. */
+    /** A server on a new data folder, whose name has a space and a quote, as users' folders do. */
     public static WaybillServe with(String... arguments) {
-        return new WaybillServe(Workspace.newFolder("serve").resolve("my data"), arguments);
+        return new WaybillServe(Workspace.newFolder("serve").resolve("Jo's data"), arguments);
     }
 
     /** Adds a setting by its environment name, such as {@code INSURANCE_HOST_ATTEMPTS}. */
