@@ -19,6 +19,9 @@ import java.util.regex.Pattern;
 import javax.sql.XAConnection;
 import javax.transaction.xa.XAResource;
 import org.h2.api.ErrorCode;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.mvstore.MVStore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A statement that meets a locked row must not keep the row's owner out. So H2 is told to give up at once, and the
  * statement waits here and runs again.
+ *
+ * <p>H2 never syncs a commit, so a call that wrote to the file syncs it before it returns, after giving up its turn.
  */
 final class OneAtATime implements InvocationHandler {
     /** What H2 must be opened with. Zero would mean its default. */
@@ -41,10 +46,12 @@ final class OneAtATime implements InvocationHandler {
     private static final Lock TURN = new ReentrantLock(true);
     private static final Condition TRANSACTION_ENDED = TURN.newCondition();
 
+    private final MVStore file;
     private final Object target;
     private final String preparedSql;
 
-    private OneAtATime(Object target, String preparedSql) {
+    private OneAtATime(MVStore file, Object target, String preparedSql) {
+        this.file = file;
         this.target = target;
         this.preparedSql = preparedSql;
     }
@@ -53,7 +60,8 @@ final class OneAtATime implements InvocationHandler {
     static XAConnection open(Opener opener) throws SQLException {
         TURN.lock();
         try {
-            return (XAConnection) guard(XAConnection.class, opener.open(), "");
+            XAConnection connection = opener.open();
+            return (XAConnection) guard(XAConnection.class, fileOf(connection), connection, "");
         } finally {
             TURN.unlock();
         }
@@ -69,16 +77,20 @@ final class OneAtATime implements InvocationHandler {
         Class<?> type = method.getReturnType();
         boolean leadsIntoH2 =
                 type == Connection.class || type == XAResource.class || Statement.class.isAssignableFrom(type);
-        return leadsIntoH2 && result != null ? guard(type, result, sql) : result;
+        return leadsIntoH2 && result != null ? guard(type, file, result, sql) : result;
     }
 
     private @Nullable Object callInTurn(Method method, Object @Nullable [] arguments, String sql) throws Throwable {
         long deadline = System.nanoTime() + ROW_LOCK_TIMEOUT.toNanos();
+        boolean wrote = false;
         TURN.lock();
         try {
             while (true) {
                 try {
-                    return method.invoke(target, arguments);
+                    long version = file.getCurrentVersion();
+                    Object result = method.invoke(target, arguments);
+                    wrote = file.getCurrentVersion() != version && !file.isClosed();
+                    return result;
                 } catch (InvocationTargetException e) {
                     if (!canRunAgain(e.getCause(), sql) || System.nanoTime() - deadline > 0) {
                         throw e.getCause();
@@ -91,6 +103,9 @@ final class OneAtATime implements InvocationHandler {
                 TRANSACTION_ENDED.signalAll();
             }
             TURN.unlock();
+            if (wrote) {
+                file.sync();
+            }
         }
     }
 
@@ -113,9 +128,17 @@ final class OneAtATime implements InvocationHandler {
         }
     }
 
-    private static Object guard(Class<?> type, Object target, String sql) {
+    private static MVStore fileOf(XAConnection connection) throws SQLException {
+        try (Connection handle = connection.getConnection()) {
+            SessionLocal session =
+                    (SessionLocal) handle.unwrap(JdbcConnection.class).getSession();
+            return session.getDatabase().getStore().getMvStore();
+        }
+    }
+
+    private static Object guard(Class<?> type, MVStore file, Object target, String sql) {
         return Proxy.newProxyInstance(
-                OneAtATime.class.getClassLoader(), new Class<?>[] {type}, new OneAtATime(target, sql));
+                OneAtATime.class.getClassLoader(), new Class<?>[] {type}, new OneAtATime(file, target, sql));
     }
 
     interface Opener {

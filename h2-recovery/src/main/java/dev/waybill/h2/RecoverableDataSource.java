@@ -7,7 +7,7 @@ import javax.sql.XAConnection;
 import javax.sql.XADataSource;
 import org.h2.jdbcx.JdbcDataSource;
 
-/** An H2 file database as an XA data source that loses nothing when its process is killed. */
+/** An H2 file database as an XA data source that loses nothing in a crash. */
 public final class RecoverableDataSource implements XADataSource {
     private static final String SETTINGS =
             // By default a commit reaches the file up to half a second after it returns.

@@ -24,6 +24,8 @@ import java.util.concurrent.Semaphore;
 import javax.sql.XAConnection;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -122,6 +124,29 @@ public class RecoverableDataSourceTest {
     }
 
     @Test
+    void aPrepareOrCommitThatWroteIsSyncedBeforeItReturns() throws Exception {
+        try (Session session = new Session(folder)) {
+            session.execute("CREATE TABLE item (id INT)");
+            session.execute("INSERT INTO item VALUES (1)");
+            assertThat(syncsDuring(session::commit)).isEqualTo(1);
+
+            XAResource resource = session.xa.getXAResource();
+            Xid xid = new Branch(2);
+            resource.start(xid, TMNOFLAGS);
+            session.execute("INSERT INTO item VALUES (2)");
+            resource.end(xid, TMSUCCESS);
+            assertThat(syncsDuring(() -> resource.prepare(xid))).isEqualTo(1);
+            assertThat(syncsDuring(() -> {
+                        resource.commit(xid, false);
+                        return null;
+                    }))
+                    .isEqualTo(1);
+
+            assertThat(syncsDuring(() -> rows(session.connection))).isZero();
+        }
+    }
+
+    @Test
     void aPathThatH2WouldReadAsSettingsIsRefused() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> new RecoverableDataSource().setFile("/data;MODE=x/db"))
@@ -132,6 +157,20 @@ public class RecoverableDataSourceTest {
     public static int pause() throws InterruptedException {
         RESUME.acquire();
         return 2;
+    }
+
+    private long syncsDuring(Callable<?> work) throws Exception {
+        Path events = folder.resolve("events.jfr");
+        try (Recording recording = new Recording()) {
+            recording.enable("jdk.FileForce").withoutThreshold();
+            recording.start();
+            work.call();
+            recording.dump(events);
+        }
+        return RecordingFile.readAllEvents(events).stream()
+                .filter(event -> event.hasField("path")
+                        && String.valueOf(event.getString("path")).endsWith("db.mv.db"))
+                .count();
     }
 
     private static FutureTask<?> startUntil(Thread.State state, Callable<?> work) {
