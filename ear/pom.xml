@@ -49,10 +49,7 @@
         <artifactId>maven-ear-plugin</artifactId>
         <configuration>
           <version>10</version>
-          <!-- The EJB jar's descriptor names the adapter as waybill#waybill: application, then module. -->
-          <applicationName>waybill</applicationName>
-          <displayName>Waybill</displayName>
-          <initializeInOrder>true</initializeInOrder>
+          <generateApplicationXml>false</generateApplicationXml>
           <archive>
             <compress>false</compress>
           </archive>
@@ -72,7 +69,6 @@
               <artifactId>waybill-web-module</artifactId>
               <classifier>ear</classifier>
               <bundleFileName>insurance.war</bundleFileName>
-              <contextRoot>/</contextRoot>
             </webModule>
           </modules>
         </configuration>

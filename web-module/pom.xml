@@ -32,12 +32,6 @@
       <plugin>
         <artifactId>maven-war-plugin</artifactId>
         <executions>
-          <execution>
-            <id>default-war</id>
-            <configuration>
-              <packagingExcludes>**/EarAdapter.class</packagingExcludes>
-            </configuration>
-          </execution>
           <!-- In an EAR the EJB jar and the adapter are modules of their own. -->
           <execution>
             <id>for-the-ear</id>
