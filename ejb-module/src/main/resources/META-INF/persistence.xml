@@ -9,7 +9,8 @@
     <validation-mode>NONE</validation-mode>
     <properties>
       <property name="eclipselink.weaving" value="false"/>
-      <!-- Bound values hold members' addresses. -->
+      <!-- Bound values and the database's messages can hold members' addresses. -->
+      <property name="eclipselink.logging.level" value="SEVERE"/>
       <property name="eclipselink.logging.parameters" value="false"/>
     </properties>
   </persistence-unit>

@@ -22,7 +22,7 @@ public final class Destinations {
         waybill.declareQueue(DEAD_LETTERS, QueueSettings.defaults().withMaxAttempts(Integer.MAX_VALUE));
         QueueSettings watched = QueueSettings.defaults().withDeadLetterQueue(DEAD_LETTERS);
         waybill.declareTopic(ORDERS, watched.withMaxAttempts(attemptsPerOrder));
-        // An answer can overtake the commit of its own change, so the first retry comes soon.
+        // An answer fails only while the database does, so it gets more attempts, and the first retry comes soon.
         waybill.declareQueue(
                 ANSWERS, watched.withMaxAttempts(20).withRetryDelay(Duration.ofMillis(200), Duration.ofMinutes(1)));
     }

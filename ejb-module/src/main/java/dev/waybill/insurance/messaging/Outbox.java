@@ -15,14 +15,6 @@ public class Outbox {
     @JMSConnectionFactory(Destinations.CONNECTION_FACTORY)
     private JMSContext jms;
 
-    /**
-     * Enlists the queue in the transaction. Call it before locking a member: Payara commits resources in the order that
-     * they joined, so the order is then queued before the lock lets the member's next one through.
-     */
-    public void join() {
-        jms.createProducer();
-    }
-
     public void publish(Order order) {
         Messages.send(jms, order);
     }

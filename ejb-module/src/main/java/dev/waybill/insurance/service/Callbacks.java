@@ -56,7 +56,6 @@ public class Callbacks {
 
     /** Sends the change again with this plan, which is empty where none is on offer. */
     public AddressChange resolve(String reference, String plan) {
-        outbox.join();
         AddressChange change = lock(reference);
         if (!change.wasSettled(agent(), false, plan)) {
             outbox.publish(change.resolve(agent(), plan, Instant.now()));
@@ -65,7 +64,6 @@ public class Callbacks {
     }
 
     public AddressChange withdraw(String reference) {
-        outbox.join();
         AddressChange change = lock(reference);
         if (!change.wasSettled(agent(), true, "")) {
             AddressChange pending = records.newestPending(change.member()).orElse(null);

@@ -9,9 +9,12 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
+import jakarta.persistence.LockTimeoutException;
 import jakarta.persistence.PersistenceContext;
 import jakarta.persistence.PersistenceException;
+import jakarta.persistence.PessimisticLockException;
 import jakarta.persistence.TypedQuery;
+import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +29,7 @@ import java.util.stream.IntStream;
  */
 @ApplicationScoped
 public class Records {
+    private static final System.Logger LOG = System.getLogger(Records.class.getName());
     private static final String CHANGES = "SELECT c FROM AddressChange c JOIN FETCH c.member WHERE ";
     private static final String VISIBLE = " AND (c.member.demo = FALSE OR c.member.demo = :demo)";
     private static final String UNIQUE_VIOLATION = "23505";
@@ -36,9 +40,19 @@ public class Records {
     @Inject
     private Settings settings;
 
+    @Inject
+    private MemberTurns turns;
+
     /** Waits for whoever is changing the member, which includes a sender whose commit is still under way. */
     public Optional<Member> lockMember(String id) {
-        return Optional.ofNullable(entities.find(Member.class, id, LockModeType.PESSIMISTIC_WRITE));
+        turns.take(id);
+        try {
+            return Optional.ofNullable(entities.find(Member.class, id, LockModeType.PESSIMISTIC_WRITE));
+        } catch (PessimisticLockException | LockTimeoutException e) {
+            // H2's exception quotes the locked row, address and all, so it must not reach the log.
+            LOG.log(Level.WARNING, "Cannot lock a member's row: SQL state " + sqlState(e));
+            throw MemberTurns.busy();
+        }
     }
 
     public Optional<AddressChange> lockChange(String reference) {
@@ -139,15 +153,22 @@ public class Records {
             entities.persist(entity);
             entities.flush();
         } catch (PersistenceException e) {
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof SQLException sql && UNIQUE_VIOLATION.equals(sql.getSQLState())) {
-                    throw new Denied(
-                            Denied.Why.CONCURRENT_REQUEST,
-                            "Another request with the same key got there first. Send this one again.");
-                }
+            if (sqlState(e).equals(UNIQUE_VIOLATION)) {
+                throw new Denied(
+                        Denied.Why.CONCURRENT_REQUEST,
+                        "Another request with the same key got there first. Send this one again.");
             }
             throw e;
         }
+    }
+
+    private static String sqlState(PersistenceException failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SQLException sql) {
+                return String.valueOf(sql.getSQLState());
+            }
+        }
+        return "unknown";
     }
 
     private TypedQuery<AddressChange> changes(String condition) {
