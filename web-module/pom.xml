@@ -31,6 +31,10 @@
     <plugins>
       <plugin>
         <artifactId>maven-war-plugin</artifactId>
+        <configuration>
+          <!-- Otherwise a deleted class or script stays in the WAR until the next clean. -->
+          <outdatedCheckPath>/</outdatedCheckPath>
+        </configuration>
         <executions>
           <!-- In an EAR the EJB jar and the adapter are modules of their own. -->
           <execution>
