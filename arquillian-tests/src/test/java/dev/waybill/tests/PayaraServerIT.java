@@ -40,7 +40,7 @@ class PayaraServerIT extends AddressChangeFlow {
         try (var holder =
                 new WaybillConnectionFactory("waybill:file:" + server.data().resolve("store"))) {
             holder.createConnection().close();
-            assertThat(server.launch().awaitFailure()).contains("waybill-recovery does not answer");
+            assertThat(server.launch().awaitFailure()).contains("locked by another process", "log untouched");
         }
         server.start();
 
