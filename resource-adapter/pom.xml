@@ -19,6 +19,17 @@
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-jms</artifactId>
     </dependency>
+    <!-- Provided, so that the rar plugin leaves them out; see below. -->
+    <dependency>
+      <groupId>org.rocksdb</groupId>
+      <artifactId>rocksdbjni</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>jakarta.platform</groupId>
       <artifactId>jakarta.jakartaee-api</artifactId>
@@ -53,6 +64,33 @@
   <build>
     <finalName>waybill</finalName>
     <plugins>
+      <!-- A server shows every jar of an adapter to applications. These go in under names that only PrivateLoader reads. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/waybill/waybill-private</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.rocksdb</groupId>
+                  <artifactId>rocksdbjni</artifactId>
+                  <destFileName>rocksdbjni.library</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.bouncycastle</groupId>
+                  <artifactId>bcprov-jdk18on</artifactId>
+                  <destFileName>bcprov-jdk18on.library</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-rar-plugin</artifactId>
         <version>3.0.0</version>

@@ -10,7 +10,7 @@
     <resourceadapter-class>dev.waybill.adapter.WaybillResourceAdapter</resourceadapter-class>
     <outbound-resourceadapter>
       <connection-definition>
-        <managedconnectionfactory-class>dev.waybill.adapter.outbound.WaybillManagedConnectionFactory</managedconnectionfactory-class>
+        <managedconnectionfactory-class>dev.waybill.adapter.WaybillManagedConnectionFactory</managedconnectionfactory-class>
         <connectionfactory-interface>jakarta.jms.ConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>dev.waybill.adapter.outbound.ServerConnectionFactory</connectionfactory-impl-class>
         <connection-interface>jakarta.jms.Connection</connection-interface>
@@ -24,7 +24,7 @@
         <messagelistener>
           <messagelistener-type>jakarta.jms.MessageListener</messagelistener-type>
           <activationspec>
-            <activationspec-class>dev.waybill.adapter.inbound.WaybillActivationSpec</activationspec-class>
+            <activationspec-class>dev.waybill.adapter.WaybillActivationSpec</activationspec-class>
           </activationspec>
         </messagelistener>
       </messageadapter>

@@ -20,13 +20,21 @@ import org.junit.jupiter.api.Test;
 
 /** {@code waybill serve} without the demo: what it says, what it protects and what it refuses. */
 class ServeIT {
+    private static final String VISIBLE_CLASSES = """
+            <% for (String name : request.getParameterValues("class")) { %>
+              <%= application.getClassLoader().getResource(name.replace('.', '/') + ".class") != null %>
+            <% } %>
+            """;
+
     private static WaybillServe server;
 
     @BeforeAll
     static void serveTheInsuranceApplicationAndAUsersOwn() {
         Path own = export(
                 "my shop.war",
-                ShrinkWrap.create(WebArchive.class).addAsWebResource(new StringAsset("open"), "sign.txt"));
+                ShrinkWrap.create(WebArchive.class)
+                        .addAsWebResource(new StringAsset("open"), "sign.txt")
+                        .addAsWebResource(new StringAsset(VISIBLE_CLASSES), "visible.jsp"));
         String insurance =
                 Workspace.distribution().resolve("deploy/insurance.war").toString();
         server = WaybillServe.with("--deploy", insurance, "--deploy", own.toString())
@@ -46,6 +54,17 @@ class ServeIT {
                         .expect(200)
                         .body())
                 .isEqualTo("open");
+    }
+
+    @Test
+    void anApplicationSeesWaybillsApiButNoneOfItsLibraries() {
+        String query = "class=dev.waybill.api.Waybill&class=org.rocksdb.RocksDB&class=org.bouncycastle.util.Arrays";
+
+        assertThat(new Client(server.address())
+                        .get("/my-shop/visible.jsp?" + query)
+                        .expect(200)
+                        .body())
+                .isEqualToIgnoringWhitespace("true false false");
     }
 
     @Test

@@ -1,12 +1,6 @@
 package dev.waybill.adapter;
 
-import dev.waybill.adapter.inbound.Activation;
-import dev.waybill.adapter.inbound.WaybillActivationSpec;
 import dev.waybill.api.ErrorCode;
-import dev.waybill.engine.Engine;
-import dev.waybill.engine.store.StoreProvider;
-import dev.waybill.jms.classic.Enlistment;
-import dev.waybill.security.Principal;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ActivationSpec;
@@ -14,64 +8,55 @@ import jakarta.resource.spi.BootstrapContext;
 import jakarta.resource.spi.ResourceAdapter;
 import jakarta.resource.spi.ResourceAdapterInternalException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
-import jakarta.resource.spi.work.WorkException;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.time.InstantSource;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Optional;
+import java.util.function.Function;
 import javax.transaction.xa.XAResource;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Starts the engine with the deployment, connects MDBs to it, and stops it once their work is done. */
+/** Starts the {@link Core} in its private loader with the deployment, and passes the server's calls on to it. */
 public final class WaybillResourceAdapter implements ResourceAdapter {
     private static final Logger LOG = System.getLogger(WaybillResourceAdapter.class.getName());
 
-    private final Map<MessageEndpointFactory, Activation> activations = new ConcurrentHashMap<>();
-    private volatile @Nullable Running running;
-
-    private record Running(Engine engine, BootstrapContext server) {}
+    private volatile @Nullable Core core;
+    private @Nullable PrivateLoader loader;
 
     @Override
-    public void start(BootstrapContext server) throws ResourceAdapterInternalException {
+    public synchronized void start(BootstrapContext server) throws ResourceAdapterInternalException {
         Config config = ConfigProvider.getConfig();
-        start(server, new Settings(name -> config.getOptionalValue(name, String.class)));
-    }
-
-    void start(BootstrapContext server, Settings settings) throws ResourceAdapterInternalException {
-        Engine engine = null;
+        Function<String, Optional<String>> settings = name -> config.getOptionalValue(name, String.class);
         try {
-            engine = Engine.start(
-                    StoreProvider.openUrl(settings.storeUrl()),
-                    InstantSource.system(),
-                    settings.node(),
-                    task -> startHousekeeping(server, task));
-            new FirstUsers(engine.accounts(Principal.OWNER), settings).createMissing();
-            running = new Running(engine, server);
-            LOG.log(Level.INFO, "Waybill has started");
-        } catch (RuntimeException | IOException e) {
-            if (engine != null) {
-                engine.close();
-            }
-            throw new ResourceAdapterInternalException("Waybill cannot start: " + e.getMessage(), e);
+            loader = PrivateLoader.create();
+            core = loader.loadClass("dev.waybill.adapter.core.RunningCore")
+                    .asSubclass(Core.class)
+                    .getConstructor(BootstrapContext.class, Function.class)
+                    .newInstance(server, settings);
+        } catch (ReflectiveOperationException | IOException e) {
+            stop();
+            Throwable cause = e instanceof InvocationTargetException wrapper ? wrapper.getTargetException() : e;
+            throw new ResourceAdapterInternalException("Waybill cannot start: " + cause.getMessage(), cause);
         }
     }
 
     @Override
-    public void stop() {
-        Running stopping = running;
-        if (stopping == null) {
-            return;
+    public synchronized void stop() {
+        PrivateLoader libraries = loader;
+        try (libraries) {
+            Core running = core;
+            if (running != null) {
+                running.stop();
+            }
+        } catch (IOException e) {
+            LOG.log(Level.WARNING, "Waybill's libraries could not be closed", e);
+        } finally {
+            core = null;
+            loader = null;
         }
-        activations.values().forEach(Activation::stopTakingMessages);
-        activations.values().forEach(Activation::awaitWorkInFlight);
-        activations.clear();
-        running = null;
-        stopping.engine().close();
-        LOG.log(Level.INFO, "Waybill has stopped");
     }
 
     @Override
@@ -79,26 +64,20 @@ public final class WaybillResourceAdapter implements ResourceAdapter {
         if (!(spec instanceof WaybillActivationSpec ours)) {
             throw new NotSupportedException(spec.getClass().getName() + " is not Waybill's activation spec");
         }
-        Running now = running();
-        activations.put(endpoints, Activation.start(now.engine(), now.server(), endpoints, ours));
+        core().activate(endpoints, ours);
     }
 
     @Override
     public void endpointDeactivation(MessageEndpointFactory endpoints, ActivationSpec spec) {
-        Activation activation = activations.remove(endpoints);
-        if (activation != null) {
-            activation.stopTakingMessages();
-            activation.awaitWorkInFlight();
+        Core running = core;
+        if (running != null) {
+            running.deactivate(endpoints);
         }
     }
 
     @Override
     public XAResource[] getXAResources(ActivationSpec[] specs) throws ResourceException {
-        return new XAResource[] {new Enlistment(engine().branches(Principal.OWNER))};
-    }
-
-    public Engine engine() throws ResourceException {
-        return running().engine();
+        return new XAResource[] {core().newConnection().getXAResource()};
     }
 
     /** An adapter has no settings of its own, and the specification asks for equality by value. */
@@ -112,19 +91,11 @@ public final class WaybillResourceAdapter implements ResourceAdapter {
         return 1;
     }
 
-    private Running running() throws ResourceException {
-        Running now = running;
-        if (now == null) {
+    Core core() throws ResourceException {
+        Core running = core;
+        if (running == null) {
             throw new ResourceException("Waybill is not running", ErrorCode.CLOSED.name());
         }
-        return now;
-    }
-
-    private static void startHousekeeping(BootstrapContext server, Runnable task) {
-        try {
-            server.getWorkManager().startWork(Task.longRunning("Waybill housekeeping", task));
-        } catch (WorkException e) {
-            throw new IllegalStateException("The server gave no thread: " + e.getMessage(), e);
-        }
+        return running;
     }
 }

@@ -1,4 +1,4 @@
-/** The Jakarta Connectors adapter, which owns the engine's life in a server. */
+/** The beans that {@code ra.xml} names. The server loads this package; {@link dev.waybill.adapter.PrivateLoader} the rest. */
 @NullMarked
 package dev.waybill.adapter;
 

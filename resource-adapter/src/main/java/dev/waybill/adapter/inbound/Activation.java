@@ -1,7 +1,8 @@
 package dev.waybill.adapter.inbound;
 
-import dev.waybill.adapter.Applications;
-import dev.waybill.adapter.Task;
+import dev.waybill.adapter.WaybillActivationSpec;
+import dev.waybill.adapter.core.Applications;
+import dev.waybill.adapter.core.Task;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.delivery.Delivery;
@@ -56,9 +57,9 @@ public final class Activation {
     }
 
     public static Activation start(
-            Engine engine, BootstrapContext server, MessageEndpointFactory endpoints, WaybillActivationSpec spec)
+            Engine engine, BootstrapContext server, MessageEndpointFactory endpoints, WaybillActivationSpec typed)
             throws ResourceException {
-        spec.validate();
+        var spec = new ActivationProperties(typed);
         Principal application = Applications.current();
         Address source = spec.resolveDestination();
         Receiver receiver;

@@ -1,6 +1,6 @@
 package dev.waybill.adapter.outbound;
 
-import dev.waybill.adapter.Applications;
+import dev.waybill.adapter.core.Applications;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.delivery.Transaction;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * What the server pools and enlists: no more than a place in a transaction. Each handle is a fresh connection that
  * asks it where its work goes, so nothing passes from one user of the pool to the next.
  */
-final class PooledConnection implements ManagedConnection, Management, LocalTransaction {
+public final class PooledConnection implements ManagedConnection, Management, LocalTransaction {
     private final Engine engine;
     private final Enlistment enlistment;
     private final Set<JmsConnection> handles = ConcurrentHashMap.newKeySet();
@@ -38,12 +38,12 @@ final class PooledConnection implements ManagedConnection, Management, LocalTran
     private volatile @Nullable Transaction local;
     private @Nullable PrintWriter logWriter;
 
-    PooledConnection(Engine engine) {
+    public PooledConnection(Engine engine) {
         this.engine = engine;
         this.enlistment = new Enlistment(engine.branches(Principal.OWNER));
     }
 
-    boolean belongsTo(Engine current) {
+    public boolean belongsTo(Engine current) {
         return engine == current;
     }
 

@@ -1,9 +1,8 @@
 package dev.waybill.adapter.outbound;
 
-import dev.waybill.adapter.Applications;
-import dev.waybill.api.ErrorCode;
+import dev.waybill.adapter.core.Applications;
 import dev.waybill.api.Waybill;
-import dev.waybill.api.WaybillException;
+import dev.waybill.engine.Engine;
 import dev.waybill.jms.classic.Calls;
 import dev.waybill.jms.classic.Credentials;
 import dev.waybill.jms.classic.Extensions;
@@ -17,6 +16,7 @@ import jakarta.jms.JMSException;
 import jakarta.resource.Referenceable;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
+import jakarta.resource.spi.ManagedConnectionFactory;
 import java.io.Serializable;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +25,13 @@ import org.jspecify.annotations.Nullable;
 public final class ServerConnectionFactory implements ConnectionFactory, Waybill.Source, Referenceable, Serializable {
     private static final long serialVersionUID = 1L;
 
-    private final WaybillManagedConnectionFactory managed;
+    private final transient Engine engine;
+    private final ManagedConnectionFactory managed;
     private final ConnectionManager manager;
     private @Nullable Reference reference;
 
-    ServerConnectionFactory(WaybillManagedConnectionFactory managed, ConnectionManager manager) {
+    public ServerConnectionFactory(Engine engine, ManagedConnectionFactory managed, ConnectionManager manager) {
+        this.engine = engine;
         this.managed = managed;
         this.manager = manager;
     }
@@ -42,7 +44,7 @@ public final class ServerConnectionFactory implements ConnectionFactory, Waybill
     @Override
     public Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
         try {
-            Principal principal = Credentials.resolve(managed.engine(), Applications.current(), user, password);
+            Principal principal = Credentials.resolve(engine, Applications.current(), user, password);
             return (Connection) manager.allocateConnection(managed, new ConnectionRequest(principal));
         } catch (ResourceException e) {
             throw JmsErrors.linked(new JMSException("The server gave no connection: " + e.getMessage()), e);
@@ -71,11 +73,7 @@ public final class ServerConnectionFactory implements ConnectionFactory, Waybill
 
     @Override
     public Waybill waybill() {
-        try {
-            return new Extensions(managed.engine(), Applications.current());
-        } catch (ResourceException e) {
-            throw new WaybillException(ErrorCode.CLOSED, String.valueOf(e.getMessage()), e);
-        }
+        return new Extensions(engine, Applications.current());
     }
 
     @Override

@@ -1,9 +1,8 @@
-package dev.waybill.adapter;
+package dev.waybill.adapter.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.waybill.adapter.outbound.WaybillManagedConnectionFactory;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.engine.TestXid;
 import dev.waybill.jms.WaybillQueue;
@@ -12,21 +11,18 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Session;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ManagedConnection;
-import java.util.Set;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class OutboundTest extends AdapterTestBase {
-    private final WaybillManagedConnectionFactory factory = new WaybillManagedConnectionFactory();
     private ManagedConnection pooled;
 
     @BeforeEach
     void connect() throws ResourceException {
         start();
-        factory.setResourceAdapter(adapter);
-        pooled = factory.createManagedConnection(null, null);
+        pooled = adapter.newConnection();
         waybill().declareQueue("orders", QueueSettings.defaults());
     }
 
@@ -65,7 +61,7 @@ class OutboundTest extends AdapterTestBase {
 
     @Test
     void aHandleThatMovesJoinsItsNewConnectionsLocalTransaction() throws Exception {
-        ManagedConnection other = factory.createManagedConnection(null, null);
+        ManagedConnection other = adapter.newConnection();
         Connection handle = handle();
         other.associateConnection(handle);
         pooled.cleanup();
@@ -89,12 +85,12 @@ class OutboundTest extends AdapterTestBase {
 
     @Test
     void aConnectionFromBeforeARestartIsNotReused() throws ResourceException {
-        assertThat(factory.matchManagedConnections(Set.of(pooled), null, null)).isSameAs(pooled);
+        assertThat(adapter.owns(pooled)).isTrue();
 
         adapter.stop();
         start();
 
-        assertThat(factory.matchManagedConnections(Set.of(pooled), null, null)).isNull();
+        assertThat(adapter.owns(pooled)).isFalse();
     }
 
     private Connection handle() throws ResourceException {

@@ -1,10 +1,10 @@
-package dev.waybill.adapter;
+package dev.waybill.adapter.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.waybill.adapter.inbound.WaybillActivationSpec;
+import dev.waybill.adapter.WaybillActivationSpec;
 import dev.waybill.api.DeadLetters;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
@@ -125,7 +125,7 @@ class InflowTest extends AdapterTestBase {
         adapter.stop();
         start();
 
-        XAResource recovery = adapter.getXAResources(null)[0];
+        XAResource recovery = adapter.newConnection().getXAResource();
         recovery.commit(recovery.recover(XAResource.TMSTARTRSCAN)[0], false);
 
         assertThat(waybill().depth("orders")).isZero();
@@ -176,7 +176,7 @@ class InflowTest extends AdapterTestBase {
     }
 
     private void activate(boolean transacted, Work work) throws ResourceException {
-        adapter.endpointActivation(
+        adapter.activate(
                 server.bean(transacted, message -> {
                     try {
                         seen.add(message.getBody(String.class) + "#" + message.getIntProperty("JMSXDeliveryCount"));
@@ -188,7 +188,7 @@ class InflowTest extends AdapterTestBase {
                 spec);
     }
 
-    private void send(String... texts) throws ResourceException {
+    private void send(String... texts) {
         try (JMSContext context = context()) {
             Arrays.stream(texts).forEach(text -> context.createProducer().send(new WaybillQueue("orders"), text));
         }

@@ -1,4 +1,4 @@
-package dev.waybill.adapter;
+package dev.waybill.adapter.core;
 
 import dev.waybill.security.Principal;
 import java.nio.file.Path;

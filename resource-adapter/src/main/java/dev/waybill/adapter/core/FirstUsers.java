@@ -1,10 +1,11 @@
-package dev.waybill.adapter;
+package dev.waybill.adapter.core;
 
 import dev.waybill.api.User;
 import dev.waybill.api.WaybillException;
 import dev.waybill.security.Accounts;
 import dev.waybill.security.Passwords;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ final class FirstUsers {
         this.settings = settings;
     }
 
-    void createMissing() throws IOException {
+    void createMissing() {
         Map<String, Set<String>> users = new LinkedHashMap<>(Map.of(User.ADMIN, Set.of()));
         users.putAll(settings.users());
         for (var user : users.entrySet()) {
@@ -41,12 +42,16 @@ final class FirstUsers {
         }
     }
 
-    private void create(String name, Set<String> groups) throws IOException {
+    private void create(String name, Set<String> groups) {
         Optional<String> chosen = name.equals(User.ADMIN) ? settings.adminPassword() : Optional.empty();
         String password = chosen.orElseGet(Passwords::generate);
         if (chosen.isEmpty()) {
             // The file comes first: a crash in between must not leave a user whose password nobody knows.
-            record(name, password);
+            try {
+                record(name, password);
+            } catch (IOException e) {
+                throw new UncheckedIOException("Cannot save a generated password: " + e, e);
+            }
         }
         try {
             accounts.create(name, groups, password.toCharArray());

@@ -1,4 +1,4 @@
-package dev.waybill.adapter;
+package dev.waybill.adapter.core;
 
 import dev.waybill.engine.TestXid;
 import jakarta.jms.Message;

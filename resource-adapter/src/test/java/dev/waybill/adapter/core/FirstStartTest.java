@@ -1,4 +1,4 @@
-package dev.waybill.adapter;
+package dev.waybill.adapter.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

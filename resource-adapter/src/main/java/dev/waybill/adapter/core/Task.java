@@ -1,4 +1,4 @@
-package dev.waybill.adapter;
+package dev.waybill.adapter.core;
 
 import jakarta.resource.spi.work.HintsContext;
 import jakarta.resource.spi.work.Work;

@@ -1,7 +1,5 @@
-package dev.waybill.adapter.outbound;
+package dev.waybill.adapter;
 
-import dev.waybill.adapter.WaybillResourceAdapter;
-import dev.waybill.engine.Engine;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
@@ -23,8 +21,8 @@ public final class WaybillManagedConnectionFactory implements ManagedConnectionF
     private transient @Nullable PrintWriter logWriter;
 
     @Override
-    public Object createConnectionFactory(ConnectionManager manager) {
-        return new ServerConnectionFactory(this, manager);
+    public Object createConnectionFactory(ConnectionManager manager) throws ResourceException {
+        return core().connectionFactory(this, manager);
     }
 
     @Override
@@ -35,7 +33,7 @@ public final class WaybillManagedConnectionFactory implements ManagedConnectionF
     @Override
     public ManagedConnection createManagedConnection(@Nullable Subject subject, @Nullable ConnectionRequestInfo request)
             throws ResourceException {
-        return new PooledConnection(engine());
+        return core().newConnection();
     }
 
     /** Any of this engine's will do: the principal is in the handle, not in what is pooled. */
@@ -45,7 +43,7 @@ public final class WaybillManagedConnectionFactory implements ManagedConnectionF
             Set candidates, @Nullable Subject subject, @Nullable ConnectionRequestInfo request)
             throws ResourceException {
         for (Object candidate : candidates) {
-            if (candidate instanceof PooledConnection pooled && pooled.belongsTo(engine())) {
+            if (candidate instanceof ManagedConnection pooled && core().owns(pooled)) {
                 return pooled;
             }
         }
@@ -82,10 +80,10 @@ public final class WaybillManagedConnectionFactory implements ManagedConnectionF
         return 1;
     }
 
-    Engine engine() throws ResourceException {
+    private Core core() throws ResourceException {
         if (adapter == null) {
             throw new ResourceException("The server has not tied this connection factory to Waybill's adapter");
         }
-        return adapter.engine();
+        return adapter.core();
     }
 }

@@ -1,4 +1,4 @@
-package dev.waybill.adapter;
+package dev.waybill.adapter.core;
 
 import static org.awaitility.Awaitility.await;
 
@@ -20,27 +20,29 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class AdapterTestBase {
     final ScriptedServer server = new ScriptedServer();
     final Map<String, String> settings = new HashMap<>();
-    final WaybillResourceAdapter adapter = new WaybillResourceAdapter();
+    RunningCore adapter;
 
     @TempDir
     Path data;
 
     void start() throws ResourceException {
         settings.put("waybill.data", data.toString());
-        adapter.start(server.context(), new Settings(name -> Optional.ofNullable(settings.get(name))));
+        adapter = new RunningCore(server.context(), name -> Optional.ofNullable(settings.get(name)));
     }
 
     @AfterEach
     void stopLeavesNoThread() {
-        adapter.stop();
+        if (adapter != null) {
+            adapter.stop();
+        }
         await().until(() -> server.threads.stream().noneMatch(Thread::isAlive));
     }
 
-    Waybill waybill() throws ResourceException {
+    Waybill waybill() {
         return new Extensions(adapter.engine(), Principal.OWNER);
     }
 
-    JMSContext context() throws ResourceException {
+    JMSContext context() {
         return Contexts.over(new JmsConnection(adapter.engine(), Principal.OWNER), JMSContext.AUTO_ACKNOWLEDGE);
     }
 }

@@ -1,0 +1,26 @@
+package dev.waybill.adapter;
+
+import jakarta.jms.ConnectionFactory;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.ConnectionManager;
+import jakarta.resource.spi.ManagedConnection;
+import jakarta.resource.spi.ManagedConnectionFactory;
+import jakarta.resource.spi.endpoint.MessageEndpointFactory;
+
+/** The running adapter, in types that the server's loader and the private one have in common. */
+public interface Core {
+    void activate(MessageEndpointFactory endpoints, WaybillActivationSpec spec) throws ResourceException;
+
+    /** Returns once the bean's work in flight is done. */
+    void deactivate(MessageEndpointFactory endpoints);
+
+    ConnectionFactory connectionFactory(ManagedConnectionFactory managed, ConnectionManager manager);
+
+    ManagedConnection newConnection();
+
+    /** False for a connection from before the adapter was restarted. */
+    boolean owns(ManagedConnection connection);
+
+    /** Waits for the work in flight, and frees the store. */
+    void stop();
+}

@@ -1,0 +1,83 @@
+package dev.waybill.adapter;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the engine with libraries that applications cannot see, so that an application may bring other versions. It
+ * defines its own copies of Waybill's internal classes, since only those can link to what it holds.
+ */
+final class PrivateLoader extends URLClassLoader {
+    private static final List<String> LIBRARIES = List.of("rocksdbjni", "bcprov-jdk18on");
+    private static final Set<String> SHARED_PACKAGES = Set.of("dev.waybill.api", "dev.waybill.adapter");
+    private static final Set<String> SHARED_CLASSES =
+            Set.of("dev.waybill.jms.WaybillQueue", "dev.waybill.jms.WaybillTopic");
+
+    static {
+        registerAsParallelCapable();
+    }
+
+    private PrivateLoader(URL[] libraries, ClassLoader adapterLoader) {
+        super("waybill-private", libraries, adapterLoader);
+    }
+
+    static PrivateLoader create() throws IOException {
+        ClassLoader adapterLoader = PrivateLoader.class.getClassLoader();
+        List<URL> libraries = new ArrayList<>();
+        for (String library : LIBRARIES) {
+            String name = "waybill-private/" + library + ".library";
+            URL url = adapterLoader.getResource(name);
+            if (url == null) {
+                throw new IOException("waybill.rar lacks " + name);
+            }
+            libraries.add(url);
+        }
+        return new PrivateLoader(libraries.toArray(URL[]::new), adapterLoader);
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        synchronized (getClassLoadingLock(name)) {
+            Class<?> loaded = findLoadedClass(name);
+            if (loaded != null) {
+                return loaded;
+            }
+            String file = name.replace('.', '/') + ".class";
+            if (isInternal(name)) {
+                return copyFromParent(name, file);
+            }
+            return findResource(file) != null ? findClass(name) : getParent().loadClass(name);
+        }
+    }
+
+    /** RocksDB finds its native library as a resource, and must not be given an application's. */
+    @Override
+    public @Nullable URL getResource(String name) {
+        URL own = findResource(name);
+        return own != null ? own : super.getResource(name);
+    }
+
+    private static boolean isInternal(String name) {
+        return name.startsWith("dev.waybill.")
+                && !SHARED_CLASSES.contains(name)
+                && !SHARED_PACKAGES.contains(name.substring(0, name.lastIndexOf('.')));
+    }
+
+    private Class<?> copyFromParent(String name, String file) throws ClassNotFoundException {
+        try (InputStream in = getParent().getResourceAsStream(file)) {
+            if (in == null) {
+                throw new ClassNotFoundException(name);
+            }
+            byte[] bytes = in.readAllBytes();
+            return defineClass(name, bytes, 0, bytes.length, PrivateLoader.class.getProtectionDomain());
+        } catch (IOException e) {
+            throw new ClassNotFoundException(name, e);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.waybill.adapter.core;
+
+import dev.waybill.adapter.Core;
+import dev.waybill.adapter.WaybillActivationSpec;
+import dev.waybill.adapter.inbound.Activation;
+import dev.waybill.adapter.outbound.PooledConnection;
+import dev.waybill.adapter.outbound.ServerConnectionFactory;
+import dev.waybill.engine.Engine;
+import dev.waybill.engine.store.StoreProvider;
+import dev.waybill.security.Principal;
+import jakarta.jms.ConnectionFactory;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.BootstrapContext;
+import jakarta.resource.spi.ConnectionManager;
+import jakarta.resource.spi.ManagedConnection;
+import jakarta.resource.spi.ManagedConnectionFactory;
+import jakarta.resource.spi.endpoint.MessageEndpointFactory;
+import jakarta.resource.spi.work.WorkException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** Starts the engine, connects MDBs and the server's pool to it, and stops it once their work is done. */
+public final class RunningCore implements Core {
+    private static final Logger LOG = System.getLogger(RunningCore.class.getName());
+
+    private final Map<MessageEndpointFactory, Activation> activations = new ConcurrentHashMap<>();
+    private final BootstrapContext server;
+    private final Engine engine;
+
+    public RunningCore(BootstrapContext server, Function<String, Optional<String>> source) {
+        var settings = new Settings(source);
+        this.server = server;
+        this.engine = Engine.start(
+                StoreProvider.openUrl(settings.storeUrl()),
+                InstantSource.system(),
+                settings.node(),
+                task -> startHousekeeping(server, task));
+        try {
+            new FirstUsers(engine.accounts(Principal.OWNER), settings).createMissing();
+        } catch (RuntimeException | Error e) {
+            engine.close();
+            throw e;
+        }
+        LOG.log(Level.INFO, "Waybill has started");
+    }
+
+    @Override
+    public void activate(MessageEndpointFactory endpoints, WaybillActivationSpec spec) throws ResourceException {
+        activations.put(endpoints, Activation.start(engine, server, endpoints, spec));
+    }
+
+    @Override
+    public void deactivate(MessageEndpointFactory endpoints) {
+        Activation activation = activations.remove(endpoints);
+        if (activation != null) {
+            activation.stopTakingMessages();
+            activation.awaitWorkInFlight();
+        }
+    }
+
+    @Override
+    public ConnectionFactory connectionFactory(ManagedConnectionFactory managed, ConnectionManager manager) {
+        return new ServerConnectionFactory(engine, managed, manager);
+    }
+
+    @Override
+    public ManagedConnection newConnection() {
+        return new PooledConnection(engine);
+    }
+
+    @Override
+    public boolean owns(ManagedConnection connection) {
+        return connection instanceof PooledConnection pooled && pooled.belongsTo(engine);
+    }
+
+    @Override
+    public void stop() {
+        activations.values().forEach(Activation::stopTakingMessages);
+        activations.keySet().forEach(this::deactivate);
+        engine.close();
+        LOG.log(Level.INFO, "Waybill has stopped");
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    private static void startHousekeeping(BootstrapContext server, Runnable task) {
+        try {
+            server.getWorkManager().startWork(Task.longRunning("Waybill housekeeping", task));
+        } catch (WorkException e) {
+            throw new IllegalStateException("The server gave no thread: " + e.getMessage(), e);
+        }
+    }
+}
