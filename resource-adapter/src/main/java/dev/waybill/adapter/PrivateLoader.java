@@ -1,5 +1,7 @@
 package dev.waybill.adapter;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -27,7 +29,7 @@ final class PrivateLoader extends URLClassLoader {
         super("waybill-private", libraries, adapterLoader);
     }
 
-    static PrivateLoader create() throws IOException {
+    static PrivateLoader create() throws IOException, ClassNotFoundException {
         ClassLoader adapterLoader = PrivateLoader.class.getClassLoader();
         List<URL> libraries = new ArrayList<>();
         for (String library : LIBRARIES) {
@@ -38,7 +40,11 @@ final class PrivateLoader extends URLClassLoader {
             }
             libraries.add(url);
         }
-        return new PrivateLoader(libraries.toArray(URL[]::new), adapterLoader);
+        var loader = new PrivateLoader(libraries.toArray(URL[]::new), adapterLoader);
+        // When an EAR fails to deploy, Payara closes the adapter's loader and only then calls stop, which needs these.
+        loader.loadClass(ErrorCode.class.getName());
+        loader.loadClass(WaybillException.class.getName());
+        return loader;
     }
 
     @Override

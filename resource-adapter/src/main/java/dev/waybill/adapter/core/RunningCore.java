@@ -92,7 +92,7 @@ public final class RunningCore implements Core {
 
     private static void startHousekeeping(BootstrapContext server, Runnable task) {
         try {
-            server.getWorkManager().startWork(Task.longRunning("Waybill housekeeping", task));
+            server.getWorkManager().startWork(Task.longRunning(task));
         } catch (WorkException e) {
             throw new IllegalStateException("The server gave no thread: " + e.getMessage(), e);
         }

@@ -13,18 +13,18 @@ public final class Task implements Work, WorkContextProvider {
     private final transient Runnable body;
     private final HintsContext hints = new HintsContext();
 
-    private Task(String name, boolean longRunning, Runnable body) {
+    private Task(boolean longRunning, Runnable body) {
         this.body = body;
-        hints.setHint(HintsContext.NAME_HINT, name);
+        // No name hint: Payara would log three lines for each delivery.
         hints.setHint(HintsContext.LONGRUNNING_HINT, longRunning);
     }
 
-    public static Task longRunning(String name, Runnable body) {
-        return new Task(name, true, body);
+    public static Task longRunning(Runnable body) {
+        return new Task(true, body);
     }
 
-    public static Task brief(String name, Runnable body) {
-        return new Task(name, false, body);
+    public static Task brief(Runnable body) {
+        return new Task(false, body);
     }
 
     @Override

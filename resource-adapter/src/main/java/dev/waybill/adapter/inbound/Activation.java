@@ -73,7 +73,7 @@ public final class Activation {
         var activation =
                 new Activation(server, endpoints, engine.branches(application), receiver, spec.concurrentDeliveries());
         try {
-            server.getWorkManager().startWork(Task.longRunning("Waybill dispatcher", activation::dispatch));
+            server.getWorkManager().startWork(Task.longRunning(activation::dispatch));
         } catch (WorkException e) {
             receiver.close();
             throw e;
@@ -122,7 +122,7 @@ public final class Activation {
                 return false;
             }
             try {
-                server.getWorkManager().startWork(Task.brief("Waybill delivery", () -> work(first)));
+                server.getWorkManager().startWork(Task.brief(() -> work(first)));
                 return true;
             } catch (WorkException | RuntimeException e) {
                 first.release();
