@@ -2,6 +2,7 @@ package dev.waybill.store.file;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,10 +11,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys that one atomic write will change, and the slots that must stay hidden until it is durable. */
 final class Changes {
-    private final Map<ByteBuffer, byte @Nullable []> values = new LinkedHashMap<>();
+    private final Map<ByteBuffer, @Nullable ByteBuffer> values = new LinkedHashMap<>();
     private final List<Slot> hidden = new ArrayList<>();
 
     void put(byte[] key, byte[] value) {
+        put(key, ByteBuffer.wrap(value));
+    }
+
+    /** The value may be a part of a large array, which is not copied until it is written. */
+    void put(byte[] key, ByteBuffer value) {
         values.put(ByteBuffer.wrap(key), value);
     }
 
@@ -24,7 +30,7 @@ final class Changes {
     /** The key's value as it will be after this write. */
     byte @Nullable [] get(Database database, byte[] key) {
         ByteBuffer wrapped = ByteBuffer.wrap(key);
-        return values.containsKey(wrapped) ? values.get(wrapped) : database.get(key);
+        return values.containsKey(wrapped) ? bytesOf(values.get(wrapped)) : database.get(key);
     }
 
     boolean touches(byte[] key) {
@@ -40,8 +46,17 @@ final class Changes {
     }
 
     /** A null value is a deletion. */
-    Set<Map.Entry<ByteBuffer, byte @Nullable []>> all() {
+    Set<Map.Entry<ByteBuffer, @Nullable ByteBuffer>> all() {
         return values.entrySet();
+    }
+
+    @SuppressWarnings("ByteBufferBackingArray") // Every buffer here wraps a whole array.
+    static byte @Nullable [] bytesOf(@Nullable ByteBuffer value) {
+        if (value == null) {
+            return null;
+        }
+        byte[] whole = value.array();
+        return value.remaining() == whole.length ? whole : Arrays.copyOfRange(whole, value.position(), value.limit());
     }
 
     boolean isEmpty() {

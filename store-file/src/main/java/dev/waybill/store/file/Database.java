@@ -91,7 +91,7 @@ final class Database implements AutoCloseable {
         return call(() -> {
             try (var batch = new WriteBatch()) {
                 for (var change : changes.all()) {
-                    byte[] value = change.getValue();
+                    byte[] value = Changes.bytesOf(change.getValue());
                     if (value == null) {
                         batch.delete(change.getKey().array());
                     } else {

@@ -17,6 +17,8 @@ final class DiskReserve {
     /** What may be written before the disk is asked again. Others use the disk too, so it is kept small. */
     private long allowanceBytes;
 
+    private volatile boolean isShort;
+
     DiskReserve(Path folder, Database database, long workingBytes) {
         this.folder = folder.toFile();
         this.database = database;
@@ -27,21 +29,27 @@ final class DiskReserve {
         return WORKING_BUFFERS * RocksOptions.writeBufferBytes(folder);
     }
 
-    void take(long bytes) {
+    boolean isShort() {
+        return isShort;
+    }
+
+    /** A consumer that also sends may use half of the working room, since it frees about as much as it takes. */
+    void take(long bytes, boolean consuming) {
         if (bytes > allowanceBytes) {
             // Space comes back only through a compaction, which writes its output before it deletes its input.
             long reserveBytes = workingBytes + Math.min(database.tableBytes(), 2 * RocksOptions.MAX_COMPACTION_BYTES);
             long freeBytes = folder.getUsableSpace();
             // For a time a payload is in the log, in a table, and in that table's successor.
             long roomBytes = (freeBytes - reserveBytes) / 3;
-            if (bytes > roomBytes) {
+            isShort = bytes > roomBytes;
+            if (bytes > roomBytes + (consuming ? workingBytes / 2 / 3 : 0)) {
                 throw new WaybillException(
                         ErrorCode.FULL,
                         ("The disk of %s is full: %d bytes are free, and %d are kept so that consumers can go on. "
                                         + "Sending resumes when there is room.")
                                 .formatted(folder, freeBytes, reserveBytes));
             }
-            allowanceBytes = Math.min(roomBytes, bytes + workingBytes / 64);
+            allowanceBytes = isShort ? bytes : Math.min(roomBytes, bytes + workingBytes / 64);
         }
         allowanceBytes -= bytes;
     }

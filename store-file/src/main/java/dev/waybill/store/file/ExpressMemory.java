@@ -21,14 +21,20 @@ final class ExpressMemory {
         return Math.min(Runtime.getRuntime().maxMemory() / 4, 256 << 20);
     }
 
-    void requireRoom(List<Batch.Put> puts) {
+    /** What the batch removes counts in its favour, or a consumer that also sends could never drain a full memory. */
+    void requireRoom(List<Batch.Put> puts, List<FileClaim> removes) {
         long needed = 0;
+        for (FileClaim claim : removes) {
+            needed -= claim.slot.isOnDisk() ? 0 : cost(claim.entry().sizeBytes());
+        }
         for (Batch.Put put : puts) {
             if (Payloads.fitsMemory(put) && !put.moved()) {
                 needed += put.queues().size() * cost(put.payload().length);
             }
         }
-        if (needed > 0 && usedBytes + needed > limitBytes) {
+        // A forwarded message may be a little larger than its original, so those who consume get some slack.
+        long allowedBytes = removes.isEmpty() ? limitBytes : limitBytes + limitBytes / 4;
+        if (needed > 0 && usedBytes + needed > allowedBytes) {
             throw new WaybillException(
                     ErrorCode.FULL,
                     ("Express messages may take %d bytes of memory; they take %d, and this needs %d more. "

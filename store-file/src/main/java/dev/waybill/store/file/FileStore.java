@@ -90,8 +90,8 @@ final class FileStore implements Store {
         return writer.locked(() -> {
             List<FileClaim> removes = current(batch.removes());
             batch.catalogueChanges().forEach(catalogue::requireExpectedVersion);
-            expressMemory.requireRoom(batch.puts());
-            diskReserve.take(newBytes(batch, put -> !Payloads.fitsMemory(put)));
+            expressMemory.requireRoom(batch.puts(), removes);
+            diskReserve.take(newBytes(batch, put -> !Payloads.fitsMemory(put)), !removes.isEmpty());
             return writer.commit(changes -> {
                 removes.forEach(claim -> entries.remove(changes, claim.slot));
                 for (Batch.Put put : batch.puts()) {
@@ -172,7 +172,7 @@ final class FileStore implements Store {
                 throw new WaybillException(ErrorCode.CONFLICT, "Branch " + branch.id() + " is prepared already");
             }
             List<FileClaim> removes = current(batch.removes());
-            diskReserve.take(newBytes(batch, put -> true));
+            diskReserve.take(newBytes(batch, put -> true), !removes.isEmpty());
             return writer.commit(changes -> prepared.prepare(changes, branch, batch.puts(), removes));
         });
         commit.await();
@@ -215,7 +215,7 @@ final class FileStore implements Store {
         if (System.nanoTime() - tidiedAtNanos >= TIDY_INTERVAL_NANOS) {
             tidiedAtNanos = System.nanoTime();
             database.forceSyncMark();
-            reclaimer.consider(writer.locked(totals::liveBytes), lastCommit);
+            reclaimer.consider(writer.locked(totals::liveBytes), lastCommit, diskReserve.isShort());
         }
     }
 

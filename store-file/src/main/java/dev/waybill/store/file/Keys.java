@@ -12,7 +12,7 @@ enum Keys {
     READY('R'),
     /** queue, id: an entry that is delayed or blocked. Kept apart, so that a claim never has to step over one. */
     WAITING('W'),
-    /** payload id: the bytes. */
+    /** payload id, offset: a piece of the bytes. */
     PAYLOAD('P'),
     /** payload id: how many entries still share it. */
     SHARERS('F'),

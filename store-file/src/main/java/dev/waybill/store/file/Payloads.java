@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.store.Batch;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps each payload once, for as long as an entry needs it. */
 final class Payloads {
+    /** RocksDB reads a table a block at a time, so one huge value would slow every look-up of a key near it. */
+    private static final int PIECE_BYTES = 32 << 10;
+
     private final Database database;
     private final Totals totals;
 
@@ -29,7 +33,10 @@ final class Payloads {
     Content write(Changes changes, Batch.Put put) {
         int sharers = put.queues().size();
         var content = new Content(put.envelope(), totals.nextSequence(), put.payload().length, sharers > 1, null);
-        changes.put(Keys.PAYLOAD.of(content.payloadId()), put.payload());
+        for (int offset = 0; hasPieceAt(content, offset); offset += PIECE_BYTES) {
+            int length = Math.min(PIECE_BYTES, content.sizeBytes() - offset);
+            changes.put(Keys.PAYLOAD.of(content.payloadId(), offset), ByteBuffer.wrap(put.payload(), offset, length));
+        }
         if (content.shared()) {
             setSharers(changes, content, sharers);
         }
@@ -39,7 +46,19 @@ final class Payloads {
 
     /** Needs no lock. */
     byte @Nullable [] read(Content content) {
-        return content.inMemory() != null ? content.inMemory() : database.get(Keys.PAYLOAD.of(content.payloadId()));
+        if (content.inMemory() != null) {
+            return content.inMemory();
+        }
+        long id = content.payloadId();
+        if (content.sizeBytes() <= PIECE_BYTES) {
+            return database.get(Keys.PAYLOAD.of(id, 0));
+        }
+        ByteBuffer whole = ByteBuffer.allocate(content.sizeBytes());
+        database.scan(
+                Keys.PAYLOAD.of(id),
+                Keys.PAYLOAD.of(id + 1),
+                (key, piece) -> whole.put(piece).hasRemaining());
+        return whole.hasRemaining() ? null : whole.array();
     }
 
     /** One entry no longer needs it. */
@@ -57,11 +76,17 @@ final class Payloads {
     }
 
     void delete(Changes changes, Content content) {
-        changes.delete(Keys.PAYLOAD.of(content.payloadId()));
+        for (int offset = 0; hasPieceAt(content, offset); offset += PIECE_BYTES) {
+            changes.delete(Keys.PAYLOAD.of(content.payloadId(), offset));
+        }
         if (content.shared()) {
             changes.delete(Keys.SHARERS.of(content.payloadId()));
         }
         totals.addLiveBytes(-content.sizeBytes());
+    }
+
+    private static boolean hasPieceAt(Content content, int offset) {
+        return offset == 0 || offset < content.sizeBytes();
     }
 
     private static void setSharers(Changes changes, Content content, int sharers) {

@@ -21,12 +21,15 @@ final class Reclaimer implements AutoCloseable {
         this.database = database;
     }
 
-    /** Compacts in the background once most of the tables are garbage, so each byte rewritten frees at least one. */
-    synchronized void consider(long liveBytes, long lastWrite) {
+    /**
+     * Compacts in the background once most of the tables are garbage, so that each byte rewritten frees at least one;
+     * or for any garbage, if the disk is short of room.
+     */
+    synchronized void consider(long liveBytes, long lastWrite, boolean shortOfRoom) {
         if (closed || lastWrite == compactedAtSequence || (compaction != null && compaction.isAlive())) {
             return;
         }
-        if (database.tableBytes() > 2 * liveBytes + slackBytes) {
+        if (database.tableBytes() > (shortOfRoom ? 1 : 2) * liveBytes + slackBytes) {
             compactedAtSequence = lastWrite;
             compaction = new Thread(this::compact, "waybill-compaction");
             compaction.setDaemon(true);

@@ -1,9 +1,12 @@
 package dev.waybill.store.file;
 
 import java.nio.file.Path;
+import java.util.Properties;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
+import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompressionType;
+import org.rocksdb.DBOptions;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
@@ -26,7 +29,7 @@ final class RocksOptions implements AutoCloseable {
     }
 
     RocksOptions(StoreFolder folder) {
-        options = new Options()
+        options = verifyingLogs()
                 .setCreateIfMissing(folder.isNew())
                 // Syncing a recycled log changes no file size, so it is far cheaper. Only this recovery mode
                 // recycles; SyncMark supplies the strictness that it lacks.
@@ -47,6 +50,19 @@ final class RocksOptions implements AutoCloseable {
                 .setKeepLogFileNum(2)
                 .setStatsDumpPeriodSec(0)
                 .setStatsPersistPeriodSec(0);
+    }
+
+    /**
+     * Has each log record where the one before it ended. Without that, a newer log hides a gap in an older one from
+     * SyncMark. The option has no setter.
+     */
+    private static Options verifyingLogs() {
+        var properties = new Properties();
+        properties.setProperty("track_and_verify_wals", "true");
+        try (DBOptions database = DBOptions.getDBOptionsFromProps(properties);
+                var defaults = new ColumnFamilyOptions()) {
+            return new Options(database, defaults);
+        }
     }
 
     Options get() {

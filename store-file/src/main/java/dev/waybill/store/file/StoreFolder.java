@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
 
 /** A store's folder: locked, of a known format, and readable by its owner alone. */
 final class StoreFolder implements AutoCloseable {
@@ -84,7 +85,12 @@ final class StoreFolder implements AutoCloseable {
                             + " exists. If this folder is not a Waybill store, choose another.");
         }
         Files.writeString(creating(), "");
-        Files.createDirectories(database());
+        // An unfinished creation holds no messages, and RocksDB may refuse what it left.
+        try (Stream<Path> leftovers = Files.list(Files.createDirectories(database()))) {
+            for (Path file : leftovers.toList()) {
+                Files.delete(file);
+            }
+        }
         if (isPosix()) {
             Files.setPosixFilePermissions(database(), PosixFilePermissions.fromString("rwx------"));
         }

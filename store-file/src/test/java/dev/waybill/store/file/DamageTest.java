@@ -50,12 +50,7 @@ class DamageTest {
             Path liveLog = files(original, ".log").get(0);
             syncedBytes = (int) Files.size(liveLog);
             store.commit(new Batch().put(new byte[500], PLAIN, List.of(Q)));
-            Files.createDirectory(crashed.resolve("db"));
-            for (Path file : files(original, "")) {
-                if (!file.toString().endsWith(".lock")) {
-                    Files.copy(file, crashed.resolve(original.relativize(file)));
-                }
-            }
+            Fixtures.copyAsACrashWouldLeave(original, crashed);
             log = crashed.resolve(original.relativize(liveLog));
         }
     }
@@ -110,7 +105,7 @@ class DamageTest {
         assertFails(ErrorCode.STORE_DAMAGED, "were synced", this::depthOnOpening);
 
         Files.delete(log);
-        assertFails(ErrorCode.STORE_DAMAGED, "were synced", this::depthOnOpening);
+        assertFails(ErrorCode.STORE_DAMAGED, "no WAL files", this::depthOnOpening);
     }
 
     @ParameterizedTest
@@ -143,6 +138,14 @@ class DamageTest {
 
         assertFails(ErrorCode.UNKNOWN_FORMAT, "waybill-file-store 2", this::depthOnOpening);
         assertThat(databaseFiles()).isEqualTo(before);
+    }
+
+    @Test
+    void aCreationThatWasCutShortStartsAgain() throws IOException {
+        Files.move(crashed.resolve("FORMAT"), crashed.resolve("FORMAT.new"));
+        Files.delete(log);
+
+        assertThat(depthOnOpening()).isZero();
     }
 
     private long depthOnOpening() {

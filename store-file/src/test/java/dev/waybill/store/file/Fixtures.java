@@ -70,6 +70,16 @@ final class Fixtures {
         }
     }
 
+    /** Copies the files of a store that is open and idle. */
+    static void copyAsACrashWouldLeave(Path store, Path copy) throws IOException {
+        Files.createDirectory(copy.resolve("db"));
+        for (Path file : files(store, "")) {
+            if (!file.toString().endsWith(".lock")) {
+                Files.copy(file, copy.resolve(store.relativize(file)));
+            }
+        }
+    }
+
     static void assertFails(ErrorCode code, String inMessage, ThrowingCallable call) {
         assertThatThrownBy(call)
                 .hasMessageContaining(inMessage)

@@ -20,8 +20,10 @@ import dev.waybill.engine.store.Store;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -75,7 +77,7 @@ class SpaceTest {
     void whenEveryEntryIsGoneNoKeyIsLeftBehind() throws IOException {
         var everything = new Envelope(4, 5, 900, false, new OpaqueKey(1, 2), new OpaqueKey(3, 4));
         try (Store store = FileStore.open(folder)) {
-            Supplier<Batch> batch = () -> new Batch().put(new byte[9], everything, List.of(Q, 2L));
+            Supplier<Batch> batch = () -> new Batch().put(new byte[70_000], everything, List.of(Q, 2L));
             store.commit(batch.get()).await();
             store.prepare(new PreparedBranch("kept", "node"), batch.get());
             store.prepare(new PreparedBranch("dropped", "node"), batch.get());
@@ -86,12 +88,16 @@ class SpaceTest {
             store.commit(removal).await();
         }
 
-        try (StoreFolder files = StoreFolder.open(folder);
-                Database database = Database.open(files)) {
-            List<byte[]> keys = new ArrayList<>();
-            database.scan(new byte[] {0}, new byte[] {-1}, (key, value) -> keys.add(key));
-            assertThat(keys).containsExactly(Keys.TOTALS.of());
+        assertThat(storedValues().keySet()).containsExactly(Keys.TOTALS.of());
+    }
+
+    @Test
+    void aLargePayloadIsKeptInSmallPiecesSoThatItSlowsNoOtherLookUp() throws IOException {
+        try (Store store = FileStore.open(folder)) {
+            put(store, new byte[(int) (4 * MIB)], PLAIN);
         }
+
+        assertThat(storedValues().values()).isNotEmpty().allMatch(value -> value.length <= 32 << 10);
     }
 
     @Test
@@ -136,6 +142,24 @@ class SpaceTest {
     }
 
     @Test
+    void aConsumerThatAlsoSendsGoesOnWhenPlainSendsAreRefused() {
+        try (Store store = FileStore.open(folder)) {
+            put(store, new byte[1], PLAIN);
+        }
+        // The disk is short by a third of the working room, whatever else is using it.
+        try (Store store = FileStore.open(folder, MIB, path -> path.toFile().getUsableSpace() * 3 / 2)) {
+            put(store, new byte[1_000_000], EXPRESS);
+
+            for (Envelope envelope : List.of(PLAIN, EXPRESS)) {
+                Supplier<Batch> send = () -> new Batch().put(new byte[1_100_000], envelope, List.of(2L));
+                assertFails(ErrorCode.FULL, "bytes", () -> store.commit(send.get()));
+                store.commit(send.get().remove(store.claimNext(Q))).await();
+            }
+            assertThat(store.depth(2)).isEqualTo(2);
+        }
+    }
+
+    @Test
     void theReserveLeavesRoomToRewriteTheTables() throws IOException {
         try (Store store = FileStore.open(folder)) {
             put(store, new byte[(int) MIB], PLAIN);
@@ -146,6 +170,15 @@ class SpaceTest {
             String kept = (wholeDisk + bytesOnDisk(".sst")) + " are kept";
             assertFails(ErrorCode.FULL, kept, () -> put(store, new byte[1], PLAIN));
         }
+    }
+
+    private Map<byte[], byte[]> storedValues() throws IOException {
+        Map<byte[], byte[]> values = new TreeMap<>(Arrays::compareUnsigned);
+        try (StoreFolder files = StoreFolder.open(folder);
+                Database database = Database.open(files)) {
+            database.scan(new byte[] {0}, new byte[] {-1}, (key, value) -> values.put(key, value) == null);
+        }
+        return values;
     }
 
     private long bytesOnDisk(String suffix) throws IOException {
