@@ -9,9 +9,9 @@ import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.catalogue.StoredAccounts;
 import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.delivery.Browser;
+import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Failures;
 import dev.waybill.engine.delivery.Receiver;
-import dev.waybill.engine.delivery.Retry;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.delivery.XaBranches;
 import dev.waybill.engine.message.Address;
@@ -45,6 +45,7 @@ public final class Engine implements AutoCloseable {
     private final Orphans orphans;
     private final Housekeeper housekeeper;
     private final Set<String> clientIds = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
 
     private Engine(Store store, InstantSource clock, String node) {
         this.store = store;
@@ -94,20 +95,21 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Opens a consumer on a queue, which is created on first use. */
-    public Receiver consume(Principal principal, String queue, Retry retry) {
+    public Receiver consume(Principal principal, String queue, ConsumerKind kind) {
         Gate.require(principal, Right.RECEIVE, Address.queue(queue));
-        return receiver(principal, catalogue.openQueueConsumer(principal, queue), retry);
+        return receiver(principal, catalogue.openQueueConsumer(principal, queue), kind);
     }
 
     /** Opens a consumer on a durable subscription, which is created on first use. */
-    public Receiver subscribe(Principal principal, String topic, SubscriptionName name, boolean shared, Retry retry) {
+    public Receiver subscribe(
+            Principal principal, String topic, SubscriptionName name, boolean shared, ConsumerKind kind) {
         Gate.require(principal, Right.RECEIVE, Address.topic(topic));
         LiveQueue previous = authorizedSubscription(principal, name);
         LiveQueue queue = catalogue.openSubscriber(principal, Address.topic(topic), name, shared);
         if (previous != null) {
             orphans.suspect(previous.id());
         }
-        return receiver(principal, queue, retry);
+        return receiver(principal, queue, kind);
     }
 
     /** Deletes a durable subscription and its messages. */
@@ -181,6 +183,7 @@ public final class Engine implements AutoCloseable {
     /** Open transactions are lost, prepared ones are kept, and consumers that wait get {@code CLOSED}. */
     @Override
     public void close() {
+        closed = true;
         housekeeper.stop();
         try {
             store.close();
@@ -189,9 +192,13 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    private Receiver receiver(Principal principal, LiveQueue queue, Retry retry) {
-        return new Receiver(
-                store, failures, clock, queue, retry, () -> Gate.require(principal, Right.RECEIVE, queue.origin()));
+    private Receiver receiver(Principal principal, LiveQueue queue, ConsumerKind kind) {
+        return new Receiver(store, failures, clock, queue, kind, () -> {
+            if (closed) {
+                throw new WaybillException(ErrorCode.CLOSED, "The engine is closed");
+            }
+            Gate.require(principal, Right.RECEIVE, queue.origin());
+        });
     }
 
     private @Nullable LiveQueue authorizedSubscription(Principal principal, SubscriptionName name) {

@@ -7,9 +7,9 @@ import static org.awaitility.Awaitility.await;
 import dev.waybill.api.DeadLetters;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
+import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
-import dev.waybill.engine.delivery.Retry;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Message;
@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Retries, 'not now', expiry and dead letters, which every store must carry alike. */
 public abstract class DeliveryContract extends EngineTestBase {
@@ -28,7 +30,7 @@ public abstract class DeliveryContract extends EngineTestBase {
     @Test
     void aPlainRollbackRedeliversAtOnceAndTheTenthFailureIsADeadLetter() {
         message(ORDERS, "poison").with("order", 7).send();
-        Receiver consumer = consumer(Retry.AT_ONCE);
+        Receiver consumer = consumer(ConsumerKind.SESSION);
 
         for (int count = 1; count <= 10; count++) {
             Delivery delivery = next(consumer);
@@ -55,7 +57,7 @@ public abstract class DeliveryContract extends EngineTestBase {
     @Test
     void retriesBackOffFromASecondToAMinuteWhileOtherMessagesFlow() {
         message(ORDERS, "failing").send();
-        Receiver consumer = consumer(Retry.WITH_BACK_OFF);
+        Receiver consumer = consumer(ConsumerKind.BEAN);
 
         for (long seconds : new long[] {1, 2, 4, 8, 16, 32, 60, 60}) {
             next(consumer).release();
@@ -73,11 +75,11 @@ public abstract class DeliveryContract extends EngineTestBase {
         message(ORDERS, "killer").send();
 
         for (int i = 0; i < 2; i++) {
-            assertThat(next(consumer(Retry.AT_ONCE))).isNotNull();
+            assertThat(next(consumer(ConsumerKind.SESSION))).isNotNull();
             restart();
         }
 
-        assertThat(next(consumer(Retry.AT_ONCE))).isNull();
+        assertThat(next(consumer(ConsumerKind.SESSION))).isNull();
         assertThat(deadLetters()).map(EngineTestBase::text).containsExactly("killer");
     }
 
@@ -85,7 +87,7 @@ public abstract class DeliveryContract extends EngineTestBase {
     void aMessageThatWasNeverHandedOverUsesNoAttemptAndNoDelay() throws InterruptedException {
         engine.declare(APP, ORDERS, QueueSettings.defaults().withMaxAttempts(1));
         message(ORDERS, "a").send();
-        Receiver consumer = consumer(Retry.WITH_BACK_OFF);
+        Receiver consumer = consumer(ConsumerKind.BEAN);
 
         consumer.receive(0).release();
 
@@ -98,7 +100,7 @@ public abstract class DeliveryContract extends EngineTestBase {
         message(ORDERS, "first").with(Message.GROUP_ID, "g").send();
         message(ORDERS, "second").with(Message.GROUP_ID, "g").send();
         restart();
-        Receiver consumer = consumer(Retry.WITH_BACK_OFF);
+        Receiver consumer = consumer(ConsumerKind.BEAN);
 
         Delivery first = next(consumer);
         assertThat(next(consumer)).isNull();
@@ -116,9 +118,9 @@ public abstract class DeliveryContract extends EngineTestBase {
         engine.declare(APP, Address.queue("failed"), once.withDeadLetterQueue("orders"));
         message(ORDERS, "a").send();
 
-        next(consumer(Retry.AT_ONCE)).release();
-        next(engine.consume(APP, "failed", Retry.AT_ONCE)).release();
-        Receiver system = engine.consume(APP, Waybill.DEAD_LETTER_QUEUE, Retry.AT_ONCE);
+        next(consumer(ConsumerKind.SESSION)).release();
+        next(engine.consume(APP, "failed", ConsumerKind.SESSION)).release();
+        Receiver system = engine.consume(APP, Waybill.DEAD_LETTER_QUEUE, ConsumerKind.SESSION);
         IntStream.range(0, 20).forEach(i -> next(system).release());
 
         assertThat(deadLetters()).singleElement().satisfies(dead -> {
@@ -132,7 +134,7 @@ public abstract class DeliveryContract extends EngineTestBase {
         engine.declare(APP, ORDERS, QueueSettings.defaults().withMaxAttempts(1));
         message(ORDERS, "a").send();
 
-        Delivery delivery = next(consumer(Retry.AT_ONCE));
+        Delivery delivery = next(consumer(ConsumerKind.SESSION));
         delivery.recordFailure("\ud800" + "x".repeat(1_000_000));
         delivery.release();
 
@@ -144,7 +146,7 @@ public abstract class DeliveryContract extends EngineTestBase {
         engine.declare(APP, ORDERS, QueueSettings.defaults().withMaxAttempts(1));
         message(ORDERS, "a").send();
         message(ORDERS, "b").send();
-        Receiver consumer = consumer(Retry.WITH_BACK_OFF);
+        Receiver consumer = consumer(ConsumerKind.BEAN);
 
         for (int probe = 0; probe < 50; probe++) {
             Delivery delivery = next(consumer);
@@ -163,12 +165,12 @@ public abstract class DeliveryContract extends EngineTestBase {
     @Test
     void aPausedConsumerProbesWithOneMessageAndHoldsUpNoOtherConsumer() {
         List.of("a", "b", "c", "d").forEach(text -> message(ORDERS, text).send());
-        Receiver paused = consumer(Retry.WITH_BACK_OFF);
+        Receiver paused = consumer(ConsumerKind.BEAN);
         Delivery refused = next(paused);
         refused.notNow("host down");
         refused.acknowledge();
 
-        assertThat(text(next(consumer(Retry.AT_ONCE)).takeMessage())).isEqualTo("a");
+        assertThat(text(next(consumer(ConsumerKind.SESSION)).takeMessage())).isEqualTo("a");
         advance(1000);
         Delivery probe = next(paused);
         assertThat(next(paused)).isNull();
@@ -178,9 +180,24 @@ public abstract class DeliveryContract extends EngineTestBase {
     }
 
     @Test
+    void afterAPauseASessionCanFillItsNextTransaction() {
+        List.of("a", "b").forEach(text -> message(ORDERS, text).send());
+        Receiver session = consumer(ConsumerKind.SESSION);
+        Delivery refused = next(session);
+        refused.notNow("host down");
+        refused.release();
+        assertThat(next(session)).isNull();
+
+        advance(1000);
+
+        assertThat(next(session)).isNotNull();
+        assertThat(next(session)).isNotNull();
+    }
+
+    @Test
     void aPauseEndsWhenTheClockStepsBack() {
         message(ORDERS, "a").send();
-        Receiver consumer = consumer(Retry.WITH_BACK_OFF);
+        Receiver consumer = consumer(ConsumerKind.BEAN);
         Delivery delivery = next(consumer);
         delivery.notNow("host down");
         delivery.release();
@@ -196,9 +213,9 @@ public abstract class DeliveryContract extends EngineTestBase {
         restart();
 
         advance(4999);
-        assertThat(drain(consumer(Retry.AT_ONCE))).isEmpty();
+        assertThat(drain(consumer(ConsumerKind.SESSION))).isEmpty();
         advance(1);
-        assertThat(drain(consumer(Retry.AT_ONCE))).containsExactly("a");
+        assertThat(drain(consumer(ConsumerKind.SESSION))).containsExactly("a");
     }
 
     @Test
@@ -225,7 +242,7 @@ public abstract class DeliveryContract extends EngineTestBase {
         now += 10;
 
         assertThat(browse("orders")).map(EngineTestBase::text).containsExactly("live");
-        assertThat(drain(consumer(Retry.AT_ONCE))).containsExactly("live");
+        assertThat(drain(consumer(ConsumerKind.SESSION))).containsExactly("live");
         assertThat(deadLetters()).map(EngineTestBase::text).containsExactly("stale");
     }
 
@@ -241,9 +258,9 @@ public abstract class DeliveryContract extends EngineTestBase {
 
     @Test
     void aWaitingConsumerGetsAMessageThatAStoppedOneWasWokenFor() throws Exception {
-        Receiver stopped = consumer(Retry.AT_ONCE);
+        Receiver stopped = consumer(ConsumerKind.SESSION);
         CompletableFuture<Delivery> toStopped = waitingOn(stopped);
-        CompletableFuture<Delivery> toOther = waitingOn(consumer(Retry.AT_ONCE));
+        CompletableFuture<Delivery> toOther = waitingOn(consumer(ConsumerKind.SESSION));
         stopped.setStopped(true);
 
         message(ORDERS, "a").send();
@@ -253,9 +270,12 @@ public abstract class DeliveryContract extends EngineTestBase {
         assertThat(toStopped.get()).isNull();
     }
 
-    @Test
-    void closingTheEngineEndsAWait() {
-        CompletableFuture<Delivery> waiting = waitingOn(consumer(Retry.AT_ONCE));
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void closingTheEngineEndsAWait(boolean stopped) {
+        Receiver consumer = consumer(ConsumerKind.SESSION);
+        consumer.setStopped(stopped);
+        CompletableFuture<Delivery> waiting = waitingOn(consumer);
 
         engine.close();
 

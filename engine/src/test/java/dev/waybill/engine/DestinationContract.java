@@ -8,9 +8,9 @@ import dev.waybill.api.QueueSettings;
 import dev.waybill.api.User;
 import dev.waybill.api.Waybill;
 import dev.waybill.engine.catalogue.SubscriptionName;
+import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
-import dev.waybill.engine.delivery.Retry;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Limits;
@@ -104,13 +104,19 @@ public abstract class DestinationContract extends EngineTestBase {
     void aSubscriptionInUseCannotBeDeletedMovedOrTakenOver() {
         subscriber("billing");
         var own = new SubscriptionName("client", "own");
-        engine.subscribe(APP, "news", own, false, Retry.AT_ONCE);
+        engine.subscribe(APP, "news", own, false, ConsumerKind.SESSION);
 
         assertFails(ErrorCode.IN_USE, "has a consumer", () -> engine.unsubscribe(APP, BILLING));
         assertFails(
-                ErrorCode.IN_USE, "has a consumer", () -> engine.subscribe(APP, "sport", BILLING, true, Retry.AT_ONCE));
-        assertFails(ErrorCode.IN_USE, "has a consumer", () -> engine.subscribe(APP, "news", own, false, Retry.AT_ONCE));
-        assertFails(ErrorCode.IN_USE, "not shared", () -> engine.subscribe(APP, "news", own, true, Retry.AT_ONCE));
+                ErrorCode.IN_USE,
+                "has a consumer",
+                () -> engine.subscribe(APP, "sport", BILLING, true, ConsumerKind.SESSION));
+        assertFails(
+                ErrorCode.IN_USE,
+                "has a consumer",
+                () -> engine.subscribe(APP, "news", own, false, ConsumerKind.SESSION));
+        assertFails(
+                ErrorCode.IN_USE, "not shared", () -> engine.subscribe(APP, "news", own, true, ConsumerKind.SESSION));
     }
 
     @Test
@@ -118,7 +124,7 @@ public abstract class DestinationContract extends EngineTestBase {
         subscriber("billing").close();
         message(NEWS, "old").send();
 
-        Receiver moved = engine.subscribe(APP, "sport", BILLING, true, Retry.AT_ONCE);
+        Receiver moved = engine.subscribe(APP, "sport", BILLING, true, ConsumerKind.SESSION);
         message(NEWS, "news").send();
         message(Address.topic("sport"), "sport").send();
         engine.catchUp();
@@ -134,7 +140,7 @@ public abstract class DestinationContract extends EngineTestBase {
         restart();
 
         for (String name : names) {
-            assertThat(drain(engine.consume(APP, " " + name + " ", Retry.AT_ONCE)))
+            assertThat(drain(engine.consume(APP, " " + name + " ", ConsumerKind.SESSION)))
                     .containsExactly(name);
         }
     }
@@ -143,7 +149,7 @@ public abstract class DestinationContract extends EngineTestBase {
     void aNameThatBreaksARuleIsRefused() {
         for (String name :
                 List.of("", " ", "a@b", "a;journal", "a\\b", "a\nb", "a\ud800", "System$x", "x".repeat(256))) {
-            assertFails(ErrorCode.INVALID_NAME, "name", () -> engine.consume(APP, name, Retry.AT_ONCE));
+            assertFails(ErrorCode.INVALID_NAME, "name", () -> engine.consume(APP, name, ConsumerKind.SESSION));
         }
     }
 
@@ -188,11 +194,14 @@ public abstract class DestinationContract extends EngineTestBase {
         byte[] body = new byte[Limits.BODY_BYTES];
         new Random(1).nextBytes(body);
         message(ORDERS, "").body(body).send();
-        next(consumer(Retry.AT_ONCE)).release();
+        next(consumer(ConsumerKind.SESSION)).release();
         restart();
 
-        byte[] received =
-                next(consumer(Retry.AT_ONCE)).takeMessage().message().body().bytes();
+        byte[] received = next(consumer(ConsumerKind.SESSION))
+                .takeMessage()
+                .message()
+                .body()
+                .bytes();
         assertThat(Arrays.mismatch(received, body)).isEqualTo(-1);
     }
 
@@ -202,11 +211,11 @@ public abstract class DestinationContract extends EngineTestBase {
         subscriber("billing").close();
         List<ThrowingCallable> operations = List.of(
                 () -> engine.send(user, message(ORDERS, "a").build(), null),
-                () -> engine.consume(user, "orders", Retry.AT_ONCE),
+                () -> engine.consume(user, "orders", ConsumerKind.SESSION),
                 () -> engine.browse(user, "orders"),
                 () -> engine.status(user, "orders"),
                 () -> engine.declare(user, ORDERS, QueueSettings.defaults()),
-                () -> engine.subscribe(user, "news", BILLING, true, Retry.AT_ONCE),
+                () -> engine.subscribe(user, "news", BILLING, true, ConsumerKind.SESSION),
                 () -> engine.unsubscribe(user, BILLING),
                 () -> engine.branches(user),
                 () -> engine.reserveClientId(user, "id"),

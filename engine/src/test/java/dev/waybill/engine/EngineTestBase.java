@@ -9,9 +9,9 @@ import dev.waybill.api.Waybill;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.delivery.Browser;
+import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
-import dev.waybill.engine.delivery.Retry;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Body;
@@ -135,12 +135,12 @@ public abstract class EngineTestBase {
         return new Draft(destination, text);
     }
 
-    protected Receiver consumer(Retry retry) {
-        return engine.consume(APP, ORDERS.name(), retry);
+    protected Receiver consumer(ConsumerKind kind) {
+        return engine.consume(APP, ORDERS.name(), kind);
     }
 
     protected Receiver subscriber(String name) {
-        return engine.subscribe(APP, NEWS.name(), new SubscriptionName(null, name), true, Retry.AT_ONCE);
+        return engine.subscribe(APP, NEWS.name(), new SubscriptionName(null, name), true, ConsumerKind.SESSION);
     }
 
     /** Takes the next message as an application would, or returns null. */

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
-import dev.waybill.engine.delivery.Retry;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.delivery.XaBranches;
 import dev.waybill.engine.message.Address;
@@ -14,6 +14,8 @@ import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.store.StoreFixture;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -61,7 +63,7 @@ public abstract class TransactionContract extends EngineTestBase {
     void aTransactionWithANotNowCannotCommit() {
         message(ORDERS, "order").send();
         Transaction transaction = engine.begin();
-        Delivery delivery = next(consumer(Retry.AT_ONCE));
+        Delivery delivery = next(consumer(ConsumerKind.SESSION));
         transaction.addReceive(delivery);
         message(REPLIES, "reply").sendIn(transaction);
         delivery.notNow("host down");
@@ -88,7 +90,7 @@ public abstract class TransactionContract extends EngineTestBase {
         assertThat(xa().prepare(XID)).isEqualTo(XAResource.XA_OK);
         IntStream.range(0, restarts).forEach(i -> restart());
 
-        assertThat(next(consumer(Retry.AT_ONCE))).isNull();
+        assertThat(next(consumer(ConsumerKind.SESSION))).isNull();
         assertThat(browse("replies")).isEmpty();
         assertThat(xa().inDoubt()).singleElement().satisfies(xid -> {
             assertThat(xid.getFormatId()).isEqualTo(XID.getFormatId());
@@ -117,7 +119,7 @@ public abstract class TransactionContract extends EngineTestBase {
     @Test
     void aProbeThatIsLeftInDoubtDoesNotKeepItsConsumerPaused() throws XAException {
         List.of("probe", "next").forEach(text -> message(ORDERS, text).send());
-        Receiver consumer = consumer(Retry.WITH_BACK_OFF);
+        Receiver consumer = consumer(ConsumerKind.BEAN);
         Delivery refused = next(consumer);
         refused.notNow("host down");
         refused.release();
@@ -169,6 +171,42 @@ public abstract class TransactionContract extends EngineTestBase {
     }
 
     @Test
+    void theXidOfABranchFromBeforeTheRestartIsStillTaken() throws XAException {
+        receiveAndReply(xa().begin(XID));
+        xa().prepare(XID);
+        restart();
+
+        assertXaError(XAException.XAER_DUPID, () -> xa().begin(XID));
+        assertXaError(XAException.XAER_PROTO, () -> xa().prepare(XID));
+        xa().commitPrepared(XID);
+        assertCommitted();
+    }
+
+    @Test
+    void aRollbackThatRacesAPrepareLeavesNothingInDoubt() throws XAException {
+        for (int round = 0; round < 100; round++) {
+            message(REPLIES, "reply").sendIn(xa().begin(XID));
+            var started = new AtomicBoolean();
+            CompletableFuture<Void> prepare = CompletableFuture.runAsync(() -> {
+                try {
+                    started.set(true);
+                    xa().prepare(XID);
+                } catch (XAException e) {
+                    assertThat(e.errorCode).isEqualTo(XAException.XAER_NOTA);
+                }
+            });
+            while (!started.get()) {
+                Thread.onSpinWait();
+            }
+
+            xa().rollback(XID);
+            prepare.join();
+
+            assertThat(xa().inDoubt()).isEmpty();
+        }
+    }
+
+    @Test
     void aStoreThatCannotAnswerIsAnErrorAndNeverAnEmptyList() throws XAException {
         receiveAndReply(xa().begin(XID));
         xa().prepare(XID);
@@ -185,7 +223,7 @@ public abstract class TransactionContract extends EngineTestBase {
 
     private Transaction receiveAndReply(Transaction transaction) {
         message(ORDERS, "order").send();
-        transaction.addReceive(next(consumer(Retry.AT_ONCE)));
+        transaction.addReceive(next(consumer(ConsumerKind.SESSION)));
         message(REPLIES, "reply").sendIn(transaction);
         return transaction;
     }
@@ -196,7 +234,7 @@ public abstract class TransactionContract extends EngineTestBase {
     }
 
     private void assertRolledBack() {
-        assertThat(next(consumer(Retry.AT_ONCE)).deliveryCount()).isEqualTo(2);
+        assertThat(next(consumer(ConsumerKind.SESSION)).deliveryCount()).isEqualTo(2);
         assertThat(engine.status(APP, "replies").depth()).isZero();
     }
 

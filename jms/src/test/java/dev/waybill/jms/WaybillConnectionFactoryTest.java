@@ -269,13 +269,14 @@ class WaybillConnectionFactoryTest {
         assertThat(drain(session.createConsumer(ORDERS))).containsExactly("out");
     }
 
-    @Test
-    void workAfterItsBranchTimedOutCommitsNothing() throws Exception {
+    @ParameterizedTest
+    @ValueSource(ints = {XAResource.TMFAIL, XAResource.TMSUCCESS})
+    void workAfterItsBranchTimedOutCommitsNothing(int endFlag) throws Exception {
         XASession xa = factory.createXAConnection().createXASession();
         Xid xid = new TestXid(1);
         xa.getXAResource().start(xid, XAResource.TMNOFLAGS);
         var timeout = new FutureTask<>(() -> {
-            xa.getXAResource().end(xid, XAResource.TMFAIL);
+            xa.getXAResource().end(xid, endFlag);
             xa.getXAResource().rollback(xid);
             return true;
         });

@@ -1,9 +1,9 @@
 package dev.waybill.engine.delivery;
 
-/** When a failed message comes again. */
-public enum Retry {
-    /** As plain JMS expects of a rollback. */
-    AT_ONCE,
-    /** After the queue's RETRYVAR delay, which doubles with each attempt. The message waits in the store. */
-    WITH_BACK_OFF
+/** The two ways of consuming, which differ in what follows a failure. */
+public enum ConsumerKind {
+    /** One thread. A rollback redelivers at once, and after a pause its next transaction is the probe. */
+    SESSION,
+    /** Many threads. A retry waits in the store for the queue's delay, and after a pause one message is the probe. */
+    BEAN
 }

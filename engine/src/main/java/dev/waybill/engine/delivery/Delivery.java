@@ -92,7 +92,7 @@ public final class Delivery {
             if (counted == null || notNow) {
                 receiver.store.release(claim, 0, counted != null);
             } else {
-                receiver.failures.retryOrBury(claim, counted, receiver.retry, failure);
+                receiver.failures.retryOrBury(claim, counted, receiver.kind, failure);
             }
         } finally {
             endTurn(false);

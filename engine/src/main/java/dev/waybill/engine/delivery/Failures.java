@@ -43,7 +43,7 @@ public final class Failures {
     }
 
     /** Settles a claim whose delivery failed. The entry holds the counts as they are now. */
-    public void retryOrBury(Claim claim, Entry entry, Retry retry, @Nullable String failure) {
+    public void retryOrBury(Claim claim, Entry entry, ConsumerKind kind, @Nullable String failure) {
         LiveQueue queue = catalogue.queue(entry.queue());
         if (queue == null) {
             store.release(claim, 0, false);
@@ -53,7 +53,7 @@ public final class Failures {
         if (entry.attempts() >= settings.maxAttempts()) {
             buryExhausted(queue, claim, entry, failure);
         } else {
-            long delayMillis = retry == Retry.AT_ONCE ? 0 : backOffMillis(settings, entry.attempts());
+            long delayMillis = kind == ConsumerKind.SESSION ? 0 : backOffMillis(settings, entry.attempts());
             store.release(claim, delayMillis == 0 ? 0 : clock.millis() + delayMillis, false);
         }
     }

@@ -7,6 +7,7 @@ import dev.waybill.engine.store.Store;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.InstantSource;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class Receiver implements AutoCloseable {
     private static final Logger LOG = System.getLogger(Receiver.class.getName());
 
+    /** How soon a consumer that is stopped or paused learns that the engine has closed. */
+    private static final long RECHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     final Store store;
     final Failures failures;
-    final Retry retry;
+    final ConsumerKind kind;
 
     private final LiveQueue queue;
     private final Runnable accessCheck;
@@ -26,13 +30,18 @@ public final class Receiver implements AutoCloseable {
 
     /** The access check runs before each delivery, so that a revocation reaches a consumer that is open. */
     public Receiver(
-            Store store, Failures failures, InstantSource clock, LiveQueue queue, Retry retry, Runnable accessCheck) {
+            Store store,
+            Failures failures,
+            InstantSource clock,
+            LiveQueue queue,
+            ConsumerKind kind,
+            Runnable accessCheck) {
         this.store = store;
         this.failures = failures;
         this.queue = queue;
-        this.retry = retry;
+        this.kind = kind;
         this.accessCheck = accessCheck;
-        this.valve = new Valve(clock);
+        this.valve = new Valve(clock, kind);
     }
 
     /** Claims the next message, or returns null once the time is up or this is closed. 0 does not wait. */
@@ -40,9 +49,13 @@ public final class Receiver implements AutoCloseable {
         long start = System.nanoTime();
         while (true) {
             long seen = queue.arrivals().count();
-            Valve.Turn turn = valve.awaitTurn(timeoutNanos - (System.nanoTime() - start));
+            Valve.Turn turn = valve.awaitTurn(Math.min(RECHECK_NANOS, timeoutNanos - (System.nanoTime() - start)));
             if (turn == Valve.Turn.NONE) {
-                return null;
+                if (valve.isClosed() || System.nanoTime() - start >= timeoutNanos) {
+                    return null;
+                }
+                accessCheck.run();
+                continue;
             }
             Delivery delivery = take(turn);
             long leftNanos = timeoutNanos - (System.nanoTime() - start);

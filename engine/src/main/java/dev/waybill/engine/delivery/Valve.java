@@ -12,6 +12,7 @@ final class Valve {
     private static final long MAX_PAUSE_MILLIS = 10_000;
 
     private final InstantSource clock;
+    private final ConsumerKind kind;
     private boolean closed;
     private boolean stopped;
     private boolean probeOut;
@@ -24,7 +25,8 @@ final class Valve {
         PROBE
     }
 
-    Valve(InstantSource clock) {
+    Valve(InstantSource clock, ConsumerKind kind) {
+        this.kind = kind;
         this.clock = clock;
     }
 
@@ -42,8 +44,13 @@ final class Valve {
         if (closed) {
             return Turn.NONE;
         }
-        probeOut = pauseMillis > 0;
-        return probeOut ? Turn.PROBE : Turn.NORMAL;
+        // A session may receive several messages before it commits, and must not wait for itself.
+        probeOut = pauseMillis > 0 && kind == ConsumerKind.BEAN;
+        return pauseMillis > 0 ? Turn.PROBE : Turn.NORMAL;
+    }
+
+    synchronized boolean isClosed() {
+        return closed;
     }
 
     synchronized boolean isOpen() {

@@ -8,13 +8,14 @@ import dev.waybill.engine.store.Store;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 
 /**
  * The engine as one XA resource manager. Branches are keyed by xid, so any connection can join or finish any of them,
- * and those that were prepared before a restart are found in the store.
+ * those that were prepared before a restart too.
  */
 public final class XaBranches {
     private final Map<BranchId, Branch> branches = new ConcurrentHashMap<>();
@@ -22,103 +23,112 @@ public final class XaBranches {
     private final Failures failures;
     private final String node;
 
-    private static final class Branch {
-        final Transaction work;
-        volatile boolean failed;
-        volatile boolean prepared;
+    private enum State {
+        ACTIVE,
+        FAILED,
+        PREPARED,
+        /** Prepared before the restart, so the store alone knows what it holds. */
+        RECOVERED,
+        OVER
+    }
 
-        Branch(Transaction work) {
+    /** Each step holds its monitor: a time-out's rollback can meet a prepare that is still syncing. */
+    private static final class Branch {
+        final BranchId id;
+        final Transaction work;
+        State state;
+
+        Branch(BranchId id, Transaction work, State state) {
+            this.id = id;
             this.work = work;
+            this.state = state;
         }
+
+        boolean isPrepared() {
+            return state == State.PREPARED || state == State.RECOVERED;
+        }
+    }
+
+    private interface Step {
+        void take(Branch branch) throws XAException;
     }
 
     public XaBranches(Store store, Failures failures, String node) {
         this.store = store;
         this.failures = failures;
         this.node = node;
+        for (PreparedBranch prepared : store.preparedBranches()) {
+            var id = new BranchId(prepared.id());
+            branches.put(id, new Branch(id, new Transaction(store), State.RECOVERED));
+        }
     }
 
     public Transaction begin(Xid xid) throws XAException {
-        var branch = new Branch(new Transaction(store));
-        BranchId id = BranchId.of(xid);
-        if (branches.putIfAbsent(id, branch) != null) {
-            throw error(XAException.XAER_DUPID, "Branch " + id + " exists already");
+        var branch = new Branch(BranchId.of(xid), new Transaction(store), State.ACTIVE);
+        if (branches.putIfAbsent(branch.id, branch) != null) {
+            throw error(XAException.XAER_DUPID, "Branch " + branch.id + " exists already");
         }
         return branch.work;
     }
 
     public Transaction join(Xid xid) throws XAException {
-        return unprepared(BranchId.of(xid)).work;
+        return step(xid, branch -> requirePrepared(branch, false)).work;
     }
 
     /** After this the branch can only roll back. */
     public void fail(Xid xid) throws XAException {
-        unprepared(BranchId.of(xid)).failed = true;
+        step(xid, branch -> {
+            requirePrepared(branch, false);
+            branch.state = State.FAILED;
+        });
     }
 
     /** Returns {@code XA_OK}, or {@code XA_RDONLY} for a branch that did nothing and is now over. */
     public int prepare(Xid xid) throws XAException {
-        BranchId id = BranchId.of(xid);
-        Branch branch = unprepared(id);
-        boolean readOnly = branch.work.isEmpty();
-        try {
-            finish(
-                    branch,
-                    readOnly ? branch.work::commit : () -> branch.work.prepare(new PreparedBranch(id.text(), node)));
-            branch.prepared = !readOnly;
-            return readOnly ? XAResource.XA_RDONLY : XAResource.XA_OK;
-        } finally {
-            if (!branch.prepared) {
-                branches.remove(id);
+        var readOnly = new AtomicBoolean();
+        step(xid, branch -> {
+            readOnly.set(branch.work.isEmpty());
+            if (readOnly.get()) {
+                finishWork(branch, branch.work::commit);
+            } else {
+                finishWork(branch, () -> branch.work.prepare(new PreparedBranch(branch.id.text(), node)));
+                branch.state = State.PREPARED;
             }
-        }
+        });
+        return readOnly.get() ? XAResource.XA_RDONLY : XAResource.XA_OK;
     }
 
     public void commitOnePhase(Xid xid) throws XAException {
-        BranchId id = BranchId.of(xid);
-        Branch branch = unprepared(id);
-        branches.remove(id);
-        finish(branch, branch.work::commit);
+        step(xid, branch -> finishWork(branch, branch.work::commit));
     }
 
     public void commitPrepared(Xid xid) throws XAException {
-        BranchId id = BranchId.of(xid);
-        Branch branch = branches.get(id);
-        if (branch != null && !branch.prepared) {
-            throw error(XAException.XAER_PROTO, "Branch " + id + " is not prepared");
-        }
-        try {
-            if (!store.commitPrepared(id.text())) {
-                throw unknown(id);
+        step(xid, branch -> {
+            requirePrepared(branch, true);
+            boolean found = store.commitPrepared(branch.id.text());
+            branch.state = State.OVER;
+            if (!found) {
+                throw unknown(branch.id);
             }
-        } catch (WaybillException e) {
-            throw error(XAException.XAER_RMFAIL, e);
-        }
-        if (branch != null) {
-            branches.remove(id);
             branch.work.consumed();
-        }
+        });
     }
 
     public void rollback(Xid xid) throws XAException {
-        BranchId id = BranchId.of(xid);
-        Branch branch = branches.remove(id);
-        try {
-            if (branch != null && !branch.prepared) {
-                branch.work.rollback();
-                return;
-            }
-            List<Claim> claims = store.rollbackPrepared(id.text());
+        step(xid, branch -> {
+            State before = branch.state;
+            List<Claim> claims = branch.isPrepared() ? store.rollbackPrepared(branch.id.text()) : List.of();
+            branch.state = State.OVER;
             if (claims == null) {
-                throw unknown(id);
-            } else if (branch != null) {
-                branch.work.released();
-            } else {
-                claims.forEach(claim -> failures.retryOrBury(claim, claim.entry(), Retry.AT_ONCE, null));
+                throw unknown(branch.id);
             }
-        } catch (WaybillException e) {
-            throw error(XAException.XAER_RMFAIL, e);
-        }
+            switch (before) {
+                case PREPARED -> branch.work.released();
+                case RECOVERED ->
+                    claims.forEach(claim -> failures.retryOrBury(claim, claim.entry(), ConsumerKind.SESSION, null));
+                default -> branch.work.rollback();
+            }
+        });
     }
 
     /** Every prepared branch. A store that cannot answer is an error, never an empty list. */
@@ -138,6 +148,53 @@ public final class XaBranches {
         return error;
     }
 
+    private Branch step(Xid xid, Step step) throws XAException {
+        BranchId id = BranchId.of(xid);
+        Branch branch = branches.get(id);
+        if (branch == null) {
+            throw unknown(id);
+        }
+        synchronized (branch) {
+            if (branch.state == State.OVER) {
+                throw unknown(id);
+            }
+            try {
+                step.take(branch);
+                return branch;
+            } catch (WaybillException e) {
+                throw error(XAException.XAER_RMFAIL, e);
+            } finally {
+                if (branch.state == State.OVER) {
+                    branches.remove(id);
+                }
+            }
+        }
+    }
+
+    /** Commits or prepares the work, and leaves the branch over. */
+    private static void finishWork(Branch branch, Runnable finish) throws XAException {
+        requirePrepared(branch, false);
+        boolean failed = branch.state == State.FAILED;
+        branch.state = State.OVER;
+        try {
+            if (failed) {
+                branch.work.rollback();
+                throw error(XAException.XA_RBROLLBACK, "The branch had failed, and was rolled back");
+            }
+            finish.run();
+        } catch (WaybillException e) {
+            throw error(e.code() == ErrorCode.OUTCOME_UNKNOWN ? XAException.XAER_RMFAIL : XAException.XA_RBROLLBACK, e);
+        }
+    }
+
+    private static void requirePrepared(Branch branch, boolean prepared) throws XAException {
+        if (branch.isPrepared() != prepared) {
+            throw error(
+                    XAException.XAER_PROTO,
+                    "Branch " + branch.id + (prepared ? " is not prepared" : " is prepared already"));
+        }
+    }
+
     private static XAException error(int code, WaybillException cause) {
         XAException error = error(code, String.valueOf(cause.getMessage()));
         error.initCause(cause);
@@ -146,28 +203,5 @@ public final class XaBranches {
 
     private static XAException unknown(BranchId id) {
         return error(XAException.XAER_NOTA, "There is no branch " + id);
-    }
-
-    private static void finish(Branch branch, Runnable step) throws XAException {
-        try {
-            if (branch.failed) {
-                branch.work.rollback();
-                throw error(XAException.XA_RBROLLBACK, "The branch had failed, and was rolled back");
-            }
-            step.run();
-        } catch (WaybillException e) {
-            throw error(e.code() == ErrorCode.OUTCOME_UNKNOWN ? XAException.XAER_RMFAIL : XAException.XA_RBROLLBACK, e);
-        }
-    }
-
-    private Branch unprepared(BranchId id) throws XAException {
-        Branch branch = branches.get(id);
-        if (branch == null) {
-            throw unknown(id);
-        }
-        if (branch.prepared) {
-            throw error(XAException.XAER_PROTO, "Branch " + id + " is prepared already");
-        }
-        return branch;
     }
 }

@@ -31,7 +31,7 @@ public final class Enlistment implements XAResource {
         return now == null ? null : now.work();
     }
 
-    /** Forgets a branch that was failed from outside. */
+    /** Forgets a branch that was ended by another thread. */
     public void reset() {
         active = null;
     }
@@ -50,9 +50,9 @@ public final class Enlistment implements XAResource {
     @Override
     public void end(Xid xid, int flags) throws XAException {
         Active ending = active;
-        // A time-out fails the branch from another thread. The worker's late sends must then be refused with the
+        // A time-out ends the branch from another thread. The worker's late sends must then be refused with the
         // branch, not commit by themselves.
-        if (ending != null && ending.is(xid) && (flags != TMFAIL || ending.thread() == Thread.currentThread())) {
+        if (ending != null && ending.is(xid) && (flags == TMSUSPEND || ending.thread() == Thread.currentThread())) {
             active = null;
         }
         if (flags == TMFAIL) {

@@ -1,8 +1,8 @@
 package dev.waybill.jms.classic;
 
 import dev.waybill.engine.catalogue.SubscriptionName;
+import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Receiver;
-import dev.waybill.engine.delivery.Retry;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.message.Address;
 import dev.waybill.jms.WaybillQueue;
@@ -141,7 +141,8 @@ class JmsSession implements Session, AcknowledgingSession {
             throw noNonDurableSubscriptions();
         }
         Calls.refuseSelector(selector);
-        return open(address, () -> connection.engine.consume(connection.principal, address.name(), Retry.AT_ONCE));
+        return open(
+                address, () -> connection.engine.consume(connection.principal, address.name(), ConsumerKind.SESSION));
     }
 
     @Override
@@ -307,7 +308,7 @@ class JmsSession implements Session, AcknowledgingSession {
         return open(
                 address,
                 () -> connection.engine.subscribe(
-                        connection.principal, address.name(), subscription, shared, Retry.AT_ONCE));
+                        connection.principal, address.name(), subscription, shared, ConsumerKind.SESSION));
     }
 
     private SubscriptionName subscriptionName(@Nullable String name) throws JMSException {

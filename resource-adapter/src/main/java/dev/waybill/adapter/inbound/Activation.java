@@ -5,9 +5,9 @@ import dev.waybill.adapter.core.Applications;
 import dev.waybill.adapter.core.Task;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.Engine;
+import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
-import dev.waybill.engine.delivery.Retry;
 import dev.waybill.engine.delivery.XaBranches;
 import dev.waybill.engine.message.Address;
 import dev.waybill.security.Principal;
@@ -65,8 +65,8 @@ public final class Activation {
         Receiver receiver;
         try {
             receiver = source.kind() == Address.Kind.QUEUE
-                    ? engine.consume(application, source.name(), Retry.WITH_BACK_OFF)
-                    : engine.subscribe(application, source.name(), spec.subscription(), true, Retry.WITH_BACK_OFF);
+                    ? engine.consume(application, source.name(), ConsumerKind.BEAN)
+                    : engine.subscribe(application, source.name(), spec.subscription(), true, ConsumerKind.BEAN);
         } catch (WaybillException e) {
             throw new ResourceException("An MDB cannot consume from " + source + ": " + e.getMessage(), e);
         }
