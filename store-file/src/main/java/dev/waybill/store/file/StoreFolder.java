@@ -29,7 +29,7 @@ final class StoreFolder implements AutoCloseable {
     }
 
     static StoreFolder open(Path path) throws IOException {
-        Files.createDirectories(path);
+        createForOwner(path);
         FolderLock lock = FolderLock.acquire(path);
         try {
             boolean isNew = !Files.exists(path.resolve("FORMAT"));
@@ -71,7 +71,7 @@ final class StoreFolder implements AutoCloseable {
     void finishCreation() throws IOException {
         Files.writeString(creating(), FORMAT + "\n", StandardOpenOption.WRITE, StandardOpenOption.SYNC);
         Files.move(creating(), path.resolve("FORMAT"), StandardCopyOption.ATOMIC_MOVE);
-        if (isPosix()) {
+        if (isPosix(path)) {
             syncDirectory(path);
             syncDirectory(path.resolve(".."));
         }
@@ -86,13 +86,10 @@ final class StoreFolder implements AutoCloseable {
         }
         Files.writeString(creating(), "");
         // An unfinished creation holds no messages, and RocksDB may refuse what it left.
-        try (Stream<Path> leftovers = Files.list(Files.createDirectories(database()))) {
+        try (Stream<Path> leftovers = Files.list(createForOwner(database()))) {
             for (Path file : leftovers.toList()) {
                 Files.delete(file);
             }
-        }
-        if (isPosix()) {
-            Files.setPosixFilePermissions(database(), PosixFilePermissions.fromString("rwx------"));
         }
     }
 
@@ -114,7 +111,12 @@ final class StoreFolder implements AutoCloseable {
         return path.resolve("FORMAT.new");
     }
 
-    private boolean isPosix() {
+    private static Path createForOwner(Path folder) throws IOException {
+        var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+        return isPosix(folder) ? Files.createDirectories(folder, ownerOnly) : Files.createDirectories(folder);
+    }
+
+    private static boolean isPosix(Path path) {
         return path.getFileSystem().supportedFileAttributeViews().contains("posix");
     }
 

@@ -14,7 +14,9 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -46,6 +48,16 @@ class LockTest {
                 AutoCloseable redeployed = openIn(loader)) {
             assertThat(redeployed.getClass()).isNotEqualTo(FileStore.class);
             assertFails(ErrorCode.STORE_LOCKED, "in this process", () -> FileStore.open(folder));
+        }
+    }
+
+    @Test
+    void otherUsersAreKeptOutOfEveryFolderThatTheStoreMakes() throws IOException {
+        FileStore.open(folder.resolve("data/store")).close();
+
+        for (String made : List.of("data", "data/store", "data/store/db")) {
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.resolve(made))))
+                    .isEqualTo("rwx------");
         }
     }
 
