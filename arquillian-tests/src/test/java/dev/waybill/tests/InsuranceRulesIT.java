@@ -184,7 +184,8 @@ class InsuranceRulesIT {
 
     @Test
     void changesSubmittedAtOnceForOneMemberReachBothHostsInTheOrderOfTheirVersions() {
-        List<String> references = together(100, i -> (i % 2 == 0 ? ann : bob).submit(move("M1030", i + " Rush Street")));
+        List<String> references =
+                together(100, i -> (i % 2 == 0 ? ann : bob).submit(move("M1030", i + " Rush Street")));
 
         List<String> byVersion = references.stream()
                 .map(reference -> ann.awaitStatus(reference, "COMPLETED"))
