@@ -14,6 +14,7 @@ import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.Command;
 import dev.waybill.tests.support.WaybillServe;
 import dev.waybill.tests.support.Workspace;
+import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -27,11 +28,12 @@ import org.junit.jupiter.api.Test;
 /** The insurance application without the demo, calling hosts that the settings name. */
 class OwnHostsIT {
     private static final String DEAD_LETTERS = "insurance.dead-letters";
+    private static final String STRAY_ANSWER = "{\"outcome\":\"APPLIED\"}";
 
     private final List<String> calls = new CopyOnWriteArrayList<>();
 
     @Test
-    void aChangeWaitsForAHostUntilItIsConfiguredAndAStrayDeadLetterIsKept() throws IOException {
+    void aChangeWaitsForAHostUntilItIsConfiguredAndStrayMessagesHoldUpNothing() throws IOException {
         HttpServer hosts = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         hosts.createContext("/", this::applyEveryOrder);
         hosts.start();
@@ -59,7 +61,7 @@ class OwnHostsIT {
             assertThat(admin.get("/api/desk").body()).contains("NOT_CONFIGURED");
 
             server.close();
-            leaveADeadLetterThatIsNotTheApplications(server);
+            leaveMessagesThatBelongToNoChange(server);
             server.set("INSURANCE_RETIREMENT_URL", base + "/retirement").start();
             admin.awaitStatus(reference, "COMPLETED");
             assertThat(calls)
@@ -68,14 +70,19 @@ class OwnHostsIT {
                             "/retirement/members/R1/address " + reference + ".1 null");
 
             await().atMost(Command.PATIENCE)
-                    .until(() -> server.command().output().contains("insurance.strays"));
+                    .until(() -> server.command()
+                                    .output()
+                                    .lines()
+                                    .filter(line -> line.contains("insurance.strays"))
+                                    .count()
+                            == 2);
             server.close();
             try (WaybillConnectionFactory store = open(server);
                     JMSContext jms = store.createContext()) {
                 assertThat(Waybill.of(store).depth(DEAD_LETTERS)).isZero();
-                assertThat(jms.createConsumer(jms.createQueue("insurance.strays"))
-                                .receiveBodyNoWait(String.class))
-                        .isEqualTo("stray");
+                JMSConsumer strays = jms.createConsumer(jms.createQueue("insurance.strays"));
+                assertThat(List.of(strays.receiveBodyNoWait(String.class), strays.receiveBodyNoWait(String.class)))
+                        .containsExactlyInAnyOrder("stray", STRAY_ANSWER);
             }
         } finally {
             hosts.stop(0);
@@ -83,13 +90,21 @@ class OwnHostsIT {
         }
     }
 
-    private static void leaveADeadLetterThatIsNotTheApplications(WaybillServe stopped) {
+    private static void leaveMessagesThatBelongToNoChange(WaybillServe stopped) {
         try (WaybillConnectionFactory store = open(stopped);
                 JMSContext jms = store.createContext(JMSContext.SESSION_TRANSACTED)) {
             Waybill.of(store)
                     .declareQueue(
                             "other", QueueSettings.defaults().withMaxAttempts(1).withDeadLetterQueue(DEAD_LETTERS));
             jms.createProducer().send(jms.createQueue("other"), "stray");
+            jms.createProducer()
+                    .setProperty("format", 1)
+                    .setProperty("JMSXGroupID", "R1")
+                    .setProperty("memberId", "R1")
+                    .setProperty("reference", "GONE-GONE")
+                    .setProperty("version", 1L)
+                    .setProperty("host", "health")
+                    .send(jms.createQueue("insurance.answers"), STRAY_ANSWER);
             jms.commit();
             jms.createConsumer(jms.createQueue("other")).receive();
             jms.rollback();

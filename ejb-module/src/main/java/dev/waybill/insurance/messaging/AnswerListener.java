@@ -1,6 +1,5 @@
 package dev.waybill.insurance.messaging;
 
-import dev.waybill.insurance.domain.Answer;
 import dev.waybill.insurance.service.Answers;
 import jakarta.ejb.ActivationConfigProperty;
 import jakarta.ejb.EJBException;
@@ -21,12 +20,14 @@ public class AnswerListener implements MessageListener {
     @Inject
     private Answers answers;
 
+    @Inject
+    private Outbox outbox;
+
     @Override
     public void onMessage(Message message) {
         try {
-            Answer answer = Messages.answer(message);
-            if (!answers.record(answer)) {
-                throw new EJBException("Change " + answer.reference() + " is not in the database yet");
+            if (!answers.record(Messages.answer(message))) {
+                outbox.setAside(message);
             }
         } catch (JMSException e) {
             throw new EJBException(e);

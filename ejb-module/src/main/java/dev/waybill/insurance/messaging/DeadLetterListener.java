@@ -38,10 +38,6 @@ public class DeadLetterListener implements MessageListener {
                         "Change " + failure.get().reference() + ": "
                                 + failure.get().verdict().reason());
             } else {
-                LOG.log(
-                        Level.ERROR,
-                        "Message " + message.getJMSMessageID() + " belongs to no known change, and moves to "
-                                + Destinations.STRAYS);
                 outbox.setAside(message);
             }
         } catch (JMSException e) {

@@ -6,11 +6,15 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.jms.JMSConnectionFactory;
 import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import java.lang.System.Logger.Level;
 
 /** Sends in the caller's transaction. One member's messages form a group, so they are handled in order. */
 @ApplicationScoped
 public class Outbox {
+    private static final System.Logger LOG = System.getLogger(Outbox.class.getName());
+
     @Inject
     @JMSConnectionFactory(Destinations.CONNECTION_FACTORY)
     private JMSContext jms;
@@ -23,8 +27,12 @@ public class Outbox {
         Messages.send(jms, answer);
     }
 
-    /** Keeps a message that the application can do nothing with, for an operator to look at. */
-    public void setAside(Message stray) {
+    /** Keeps a message that belongs to no change, for an operator. Retrying it would only hold up its member's others. */
+    public void setAside(Message stray) throws JMSException {
+        LOG.log(
+                Level.ERROR,
+                "Message " + stray.getJMSMessageID() + " belongs to no stored change, and moves to "
+                        + Destinations.STRAYS);
         jms.createProducer().send(jms.createQueue(Destinations.STRAYS), stray);
     }
 }

@@ -13,7 +13,7 @@ public class Answers {
     @Inject
     private Records records;
 
-    /** Returns false if the database does not have the change. */
+    /** Returns false if the database does not have the change. The lock waits out its commit, so it never will. */
     public boolean record(Answer answer) {
         Optional<AddressChange> change = records.lockMember(answer.memberId())
                 .flatMap(member -> records.change(answer.reference()))
