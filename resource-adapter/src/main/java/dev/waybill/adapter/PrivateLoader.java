@@ -3,9 +3,9 @@ package dev.waybill.adapter;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +17,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class PrivateLoader extends URLClassLoader {
     private static final List<String> LIBRARIES = List.of("rocksdbjni", "bcprov-jdk18on");
+
+    /** One class from each of Waybill's own jars. */
+    private static final List<String> MODULES = List.of(
+            "dev.waybill.adapter.Core",
+            "dev.waybill.jms.WaybillQueue",
+            "dev.waybill.engine.store.Store",
+            "dev.waybill.security.Right",
+            "dev.waybill.store.file.Ids");
+
     private static final Set<String> SHARED_PACKAGES = Set.of("dev.waybill.api", "dev.waybill.adapter");
     private static final Set<String> SHARED_CLASSES =
             Set.of("dev.waybill.jms.WaybillQueue", "dev.waybill.jms.WaybillTopic");
@@ -40,8 +49,14 @@ final class PrivateLoader extends URLClassLoader {
             }
             libraries.add(url);
         }
+        // When an EAR fails to deploy, Payara closes the adapter's loader and only then calls stop. So this one reads
+        // the jars by itself, and asks now for the shared classes that stop needs.
+        for (String marker : MODULES) {
+            CodeSource jar =
+                    adapterLoader.loadClass(marker).getProtectionDomain().getCodeSource();
+            libraries.add(jar.getLocation());
+        }
         var loader = new PrivateLoader(libraries.toArray(URL[]::new), adapterLoader);
-        // When an EAR fails to deploy, Payara closes the adapter's loader and only then calls stop, which needs these.
         loader.loadClass(ErrorCode.class.getName());
         loader.loadClass(WaybillException.class.getName());
         return loader;
@@ -54,11 +69,8 @@ final class PrivateLoader extends URLClassLoader {
             if (loaded != null) {
                 return loaded;
             }
-            String file = name.replace('.', '/') + ".class";
-            if (isInternal(name)) {
-                return copyFromParent(name, file);
-            }
-            return findResource(file) != null ? findClass(name) : getParent().loadClass(name);
+            boolean own = !isShared(name) && findResource(name.replace('.', '/') + ".class") != null;
+            return own ? findClass(name) : getParent().loadClass(name);
         }
     }
 
@@ -69,21 +81,7 @@ final class PrivateLoader extends URLClassLoader {
         return own != null ? own : super.getResource(name);
     }
 
-    private static boolean isInternal(String name) {
-        return name.startsWith("dev.waybill.")
-                && !SHARED_CLASSES.contains(name)
-                && !SHARED_PACKAGES.contains(name.substring(0, name.lastIndexOf('.')));
-    }
-
-    private Class<?> copyFromParent(String name, String file) throws ClassNotFoundException {
-        try (InputStream in = getParent().getResourceAsStream(file)) {
-            if (in == null) {
-                throw new ClassNotFoundException(name);
-            }
-            byte[] bytes = in.readAllBytes();
-            return defineClass(name, bytes, 0, bytes.length, PrivateLoader.class.getProtectionDomain());
-        } catch (IOException e) {
-            throw new ClassNotFoundException(name, e);
-        }
+    private static boolean isShared(String name) {
+        return SHARED_CLASSES.contains(name) || SHARED_PACKAGES.contains(name.replaceFirst("\\.[^.]*$", ""));
     }
 }
