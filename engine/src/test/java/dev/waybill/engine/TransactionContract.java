@@ -213,7 +213,7 @@ public abstract class TransactionContract extends EngineTestBase {
         store.close();
 
         assertXaError(XAException.XAER_RMFAIL, () -> xa().inDoubt());
-        assertXaError(XAException.XAER_RMFAIL, () -> xa().commitPrepared(XID));
+        assertXaError(XAException.XA_RETRY, () -> xa().commitPrepared(XID));
         assertXaError(XAException.XAER_RMFAIL, () -> xa().rollback(XID));
     }
 

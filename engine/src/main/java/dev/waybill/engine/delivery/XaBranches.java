@@ -105,7 +105,13 @@ public final class XaBranches {
     public void commitPrepared(Xid xid) throws XAException {
         step(xid, branch -> {
             requirePrepared(branch, true);
-            boolean found = store.commitPrepared(branch.id.text());
+            boolean found;
+            try {
+                found = store.commitPrepared(branch.id.text());
+            } catch (WaybillException e) {
+                // After XAER_RMFAIL Payara forgets its decision, and the next recovery would roll the branch back.
+                throw error(XAException.XA_RETRY, e);
+            }
             branch.state = State.OVER;
             if (!found) {
                 throw unknown(branch.id);
