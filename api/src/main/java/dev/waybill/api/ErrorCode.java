@@ -6,6 +6,8 @@ public enum ErrorCode {
     INVALID_NAME,
     /** A message holds something that cannot be stored as it is. */
     INVALID_MESSAGE,
+    /** A selector breaks the grammar, or is past a limit. */
+    INVALID_SELECTOR,
     /** No such queue or subscription, or the name belongs to the other kind of destination. */
     NO_SUCH_DESTINATION,
     /** A message or a transaction is past its size limit. */
@@ -24,7 +26,7 @@ public enum ErrorCode {
     ROLLED_BACK,
     /** The engine, or the object that was called, is closed. */
     CLOSED,
-    /** This release does not have the feature. */
+    /** Waybill does not have the feature, or a server does not allow it. */
     NOT_SUPPORTED,
     /** The store's URL, or another setting, is wrong. */
     INVALID_SETTING,

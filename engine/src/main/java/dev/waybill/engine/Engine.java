@@ -1,5 +1,7 @@
 package dev.waybill.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.User;
@@ -7,6 +9,7 @@ import dev.waybill.api.WaybillException;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.catalogue.StoredAccounts;
+import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.delivery.Browser;
 import dev.waybill.engine.delivery.ConsumerKind;
@@ -18,7 +21,10 @@ import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Commit;
+import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Store;
 import dev.waybill.security.Accounts;
 import dev.waybill.security.Principal;
@@ -42,7 +48,6 @@ public final class Engine implements AutoCloseable {
     private final Accounts accounts;
     private final Failures failures;
     private final XaBranches branches;
-    private final Orphans orphans;
     private final Housekeeper housekeeper;
     private final Set<String> clientIds = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
@@ -53,9 +58,8 @@ public final class Engine implements AutoCloseable {
         catalogue = new Catalogue(store);
         accounts = new Accounts(new StoredAccounts(store), clock);
         failures = new Failures(store, catalogue, clock);
-        branches = new XaBranches(store, failures, node);
-        orphans = new Orphans(store, catalogue);
-        housekeeper = new Housekeeper(store, failures, orphans, clock);
+        branches = new XaBranches(store, failures, clock, node);
+        housekeeper = new Housekeeper(store, failures, new Orphans(store, catalogue.queues()), branches, clock);
     }
 
     /**
@@ -81,52 +85,61 @@ public final class Engine implements AutoCloseable {
         return clock.millis();
     }
 
-    /** Sends as part of the transaction or, if there is none, durably before returning. */
-    public void send(Principal principal, Message message, @Nullable Transaction transaction) {
+    /**
+     * Sends as part of the transaction or, if there is none, by itself; the caller then awaits the result.
+     *
+     * @param publisher what a {@code noLocal} subscription knows the sender by
+     */
+    public Commit send(
+            Principal principal, @Nullable String publisher, Message message, @Nullable Transaction transaction) {
         Gate.require(principal, Right.SEND, message.destination());
         var stored = new StoredMessage(principal.name(), null, message);
         byte[] payload = encodeWithinLimits(stored);
-        List<Long> queues = catalogue.route(principal, message.destination());
+        List<Long> queues = catalogue.route(principal, publisher, stored);
         if (transaction == null) {
-            store.commit(new Batch().put(payload, stored.envelope(), queues)).await();
-        } else {
-            transaction.addSend(payload, stored.envelope(), queues);
+            return store.commit(new Batch().put(payload, stored.envelope(), queues));
         }
+        transaction.addSend(payload, stored.envelope(), queues);
+        return Commit.DURABLE;
     }
 
     /** Opens a consumer on a queue, which is created on first use. */
-    public Receiver consume(Principal principal, String queue, ConsumerKind kind) {
+    public Receiver consume(Principal principal, String queue, Selector selector, ConsumerKind kind) {
         Gate.require(principal, Right.RECEIVE, Address.queue(queue));
-        return receiver(principal, catalogue.openQueueConsumer(principal, queue), kind);
+        return receiver(principal, catalogue.openQueueConsumer(principal, queue), selector, kind);
     }
 
-    /** Opens a consumer on a durable subscription, which is created on first use. */
-    public Receiver subscribe(
-            Principal principal, String topic, SubscriptionName name, boolean shared, ConsumerKind kind) {
-        Gate.require(principal, Right.RECEIVE, Address.topic(topic));
-        LiveQueue previous = authorizedSubscription(principal, name);
-        LiveQueue queue = catalogue.openSubscriber(principal, Address.topic(topic), name, shared);
-        if (previous != null) {
-            orphans.suspect(previous.id());
+    /** Opens a consumer on a subscription, which is created on first use. Its selector is tried as each message is sent. */
+    public Receiver subscribe(Principal principal, Subscription terms, ConsumerKind kind) {
+        Gate.require(principal, Right.RECEIVE, terms.topic());
+        if (terms.durable()) {
+            requireRightToDelete(principal, requireNonNull(terms.name()));
         }
-        return receiver(principal, queue, kind);
+        return receiver(principal, catalogue.openSubscriber(principal, terms), Selector.ALL, kind);
     }
 
     /** Deletes a durable subscription and its messages. */
     public void unsubscribe(Principal principal, SubscriptionName name) {
-        LiveQueue queue = authorizedSubscription(principal, name);
-        if (queue == null) {
-            throw new WaybillException(ErrorCode.NO_SUCH_DESTINATION, "There is no " + name);
-        }
+        requireRightToDelete(principal, name);
         catalogue.unsubscribe(name);
-        orphans.suspect(queue.id());
     }
 
-    public Browser browse(Principal principal, String queue) {
+    /** Makes a queue or topic that lasts until it is deleted, or the engine stops. */
+    public Address createTemporary(Principal principal, Address.Kind kind) {
+        Gate.requireTrusted(principal, "create a temporary " + kind);
+        return catalogue.createTemporary(principal, kind);
+    }
+
+    public void deleteTemporary(Principal principal, Address address) {
+        Gate.require(principal, Right.CONFIGURE, address);
+        catalogue.deleteTemporary(address);
+    }
+
+    public Browser browse(Principal principal, String queue, Selector selector) {
         Gate.require(principal, Right.BROWSE, Address.queue(queue));
         Gate.require(principal, Right.READ_CONTENT, Address.queue(queue));
         return new Browser(
-                store, clock, catalogue.queueOrCreate(principal, queue).id());
+                store, clock, catalogue.queueOrCreate(principal, queue).id(), selector);
     }
 
     public QueueStatus status(Principal principal, String queue) {
@@ -188,33 +201,41 @@ public final class Engine implements AutoCloseable {
         try {
             store.close();
         } finally {
-            catalogue.queues().forEach(queue -> queue.arrivals().wakeAll());
+            catalogue.queues().all().forEach(LiveQueue::wakeAll);
         }
     }
 
-    private Receiver receiver(Principal principal, LiveQueue queue, ConsumerKind kind) {
-        return new Receiver(store, failures, clock, queue, kind, () -> {
-            if (closed) {
-                throw new WaybillException(ErrorCode.CLOSED, "The engine is closed");
+    private Receiver receiver(Principal principal, LiveQueue queue, Selector selector, ConsumerKind kind) {
+        return new Receiver(store, failures, clock, queue, selector, kind, new Receiver.Lease() {
+            @Override
+            public void check() {
+                if (closed) {
+                    throw new WaybillException(ErrorCode.CLOSED, "The engine is closed");
+                }
+                queue.requireNotDeleted();
+                Gate.require(principal, Right.RECEIVE, queue.origin());
             }
-            Gate.require(principal, Right.RECEIVE, queue.origin());
+
+            @Override
+            public void end() {
+                catalogue.closeConsumer(queue);
+            }
         });
     }
 
-    private @Nullable LiveQueue authorizedSubscription(Principal principal, SubscriptionName name) {
-        LiveQueue queue = catalogue.subscription(name);
-        if (queue != null) {
-            Gate.require(principal, Right.RECEIVE, queue.origin());
+    private void requireRightToDelete(Principal principal, SubscriptionName name) {
+        Address topic = catalogue.topicOf(name);
+        if (topic != null) {
+            Gate.require(principal, Right.RECEIVE, topic);
         }
-        return queue;
     }
 
-    private void onEntry(long queueId, boolean ready) {
-        LiveQueue queue = catalogue.queue(queueId);
+    private void onEntry(Entry entry) {
+        LiveQueue queue = catalogue.queues().find(entry.queue());
         if (queue == null) {
-            orphans.suspect(queueId);
-        } else if (ready) {
-            queue.arrivals().wakeOne();
+            catalogue.queues().suspect(entry.queue());
+        } else if (entry.state() == Entry.State.READY) {
+            queue.onReady(entry);
         }
     }
 

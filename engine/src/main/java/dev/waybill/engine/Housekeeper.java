@@ -1,6 +1,7 @@
 package dev.waybill.engine;
 
 import dev.waybill.engine.delivery.Failures;
+import dev.waybill.engine.delivery.XaBranches;
 import dev.waybill.engine.store.Store;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -8,7 +9,7 @@ import java.time.InstantSource;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Does what time alone brings about: ends delays and retries, expires messages, and sweeps. */
+/** Does what time alone brings about: ends delays and retries, expires messages and branches, and sweeps. */
 final class Housekeeper {
     private static final Logger LOG = System.getLogger(Housekeeper.class.getName());
 
@@ -18,11 +19,13 @@ final class Housekeeper {
     private final Store store;
     private final Failures failures;
     private final Orphans orphans;
+    private final XaBranches branches;
     private final InstantSource clock;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private boolean failing;
 
-    Housekeeper(Store store, Failures failures, Orphans orphans, InstantSource clock) {
+    Housekeeper(Store store, Failures failures, Orphans orphans, XaBranches branches, InstantSource clock) {
+        this.branches = branches;
         this.store = store;
         this.failures = failures;
         this.orphans = orphans;
@@ -32,6 +35,7 @@ final class Housekeeper {
     /** Does a bounded amount, so that a large sweep makes no delay late, and returns whether there may be more. */
     boolean step() {
         store.maintain(clock.millis());
+        branches.rollBackOverdue();
         boolean moreOrphans = orphans.sweep();
         return failures.sweepExpired() || moreOrphans;
     }

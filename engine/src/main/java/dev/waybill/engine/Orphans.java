@@ -1,60 +1,49 @@
 package dev.waybill.engine;
 
-import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.LiveQueues;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Entry;
+import dev.waybill.engine.store.Scan;
 import dev.waybill.engine.store.Store;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Removes the entries of deleted subscriptions. Deleting one removes only its definition, so it is quick and atomic
- * whatever its backlog, and a crash or a prepared branch can leave nothing behind for good.
+ * Removes the entries of deleted subscriptions and temporary queues. Deleting one removes only its definition, so it
+ * is quick and atomic whatever its backlog, and a crash or a prepared branch can leave nothing behind for good.
  */
 final class Orphans {
     private static final int PAGE = 1000;
 
     private final Store store;
-    private final Catalogue catalogue;
-    private final Set<Long> suspects = ConcurrentHashMap.newKeySet();
-    private @Nullable Entry sweptTo;
+    private final LiveQueues queues;
+    private @Nullable Scan unfinished;
 
-    Orphans(Store store, Catalogue catalogue) {
+    Orphans(Store store, LiveQueues queues) {
         this.store = store;
-        this.catalogue = catalogue;
-        store.occupiedQueues().forEach(this::suspect);
-    }
-
-    void suspect(long queue) {
-        if (catalogue.queue(queue) == null) {
-            suspects.add(queue);
-        }
+        this.queues = queues;
     }
 
     /** Removes one page, and returns whether there may be more. What is held is suspected again on its release. */
     synchronized boolean sweep() {
-        long queue;
-        if (sweptTo != null) {
-            queue = sweptTo.queue();
-        } else if (!suspects.isEmpty()) {
-            queue = suspects.iterator().next();
-            suspects.remove(queue);
-        } else {
+        if (unfinished == null) {
+            unfinished = queues.takeAbandoned().map(Scan::of).orElse(null);
+        }
+        Scan scan = unfinished;
+        if (scan == null) {
             return false;
         }
-        List<Entry> page = store.scan(queue, sweptTo, PAGE);
+        List<Entry> page = store.depth(scan.queue()) == 0 ? List.of() : store.scan(scan, PAGE);
         var batch = new Batch();
         for (Entry entry : page) {
-            Claim claim = store.claim(queue, entry.id());
+            Claim claim = store.claim(scan.queue(), entry.id());
             if (claim != null) {
                 batch.remove(claim);
             }
         }
         store.commit(batch).await();
-        sweptTo = page.size() < PAGE ? null : page.get(PAGE - 1);
+        unfinished = page.size() < PAGE ? null : scan.after(page.get(PAGE - 1));
         return true;
     }
 }

@@ -13,6 +13,7 @@ import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Message;
+import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.StoreFixture;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -119,8 +120,8 @@ public abstract class DeliveryContract extends EngineTestBase {
         message(ORDERS, "a").send();
 
         next(consumer(ConsumerKind.SESSION)).release();
-        next(engine.consume(APP, "failed", ConsumerKind.SESSION)).release();
-        Receiver system = engine.consume(APP, Waybill.DEAD_LETTER_QUEUE, ConsumerKind.SESSION);
+        next(engine.consume(APP, "failed", Selector.ALL, ConsumerKind.SESSION)).release();
+        Receiver system = engine.consume(APP, Waybill.DEAD_LETTER_QUEUE, Selector.ALL, ConsumerKind.SESSION);
         IntStream.range(0, 20).forEach(i -> next(system).release());
 
         assertThat(deadLetters()).singleElement().satisfies(dead -> {

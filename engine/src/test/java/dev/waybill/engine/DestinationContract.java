@@ -7,6 +7,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.User;
 import dev.waybill.api.Waybill;
+import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
@@ -15,6 +16,7 @@ import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Message;
+import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.StoreFixture;
 import dev.waybill.security.Principal;
 import java.util.Arrays;
@@ -104,19 +106,21 @@ public abstract class DestinationContract extends EngineTestBase {
     void aSubscriptionInUseCannotBeDeletedMovedOrTakenOver() {
         subscriber("billing");
         var own = new SubscriptionName("client", "own");
-        engine.subscribe(APP, "news", own, false, ConsumerKind.SESSION);
+        engine.subscribe(APP, durable("news", own, false), ConsumerKind.SESSION);
 
         assertFails(ErrorCode.IN_USE, "has a consumer", () -> engine.unsubscribe(APP, BILLING));
         assertFails(
                 ErrorCode.IN_USE,
                 "has a consumer",
-                () -> engine.subscribe(APP, "sport", BILLING, true, ConsumerKind.SESSION));
+                () -> engine.subscribe(APP, durable("sport", BILLING, true), ConsumerKind.SESSION));
         assertFails(
                 ErrorCode.IN_USE,
                 "has a consumer",
-                () -> engine.subscribe(APP, "news", own, false, ConsumerKind.SESSION));
+                () -> engine.subscribe(APP, durable("news", own, false), ConsumerKind.SESSION));
         assertFails(
-                ErrorCode.IN_USE, "not shared", () -> engine.subscribe(APP, "news", own, true, ConsumerKind.SESSION));
+                ErrorCode.IN_USE,
+                "not shared",
+                () -> engine.subscribe(APP, durable("news", own, true), ConsumerKind.SESSION));
     }
 
     @Test
@@ -124,7 +128,7 @@ public abstract class DestinationContract extends EngineTestBase {
         subscriber("billing").close();
         message(NEWS, "old").send();
 
-        Receiver moved = engine.subscribe(APP, "sport", BILLING, true, ConsumerKind.SESSION);
+        Receiver moved = engine.subscribe(APP, durable("sport", BILLING, true), ConsumerKind.SESSION);
         message(NEWS, "news").send();
         message(Address.topic("sport"), "sport").send();
         engine.catchUp();
@@ -134,13 +138,68 @@ public abstract class DestinationContract extends EngineTestBase {
     }
 
     @Test
+    void aSubscriptionKeepsItsSelectorAndItsIgnoredPublisherThroughARestart() {
+        var terms = new Subscription(NEWS, BILLING, true, false, Selector.parse("n > 1"), "me");
+        engine.subscribe(APP, terms, ConsumerKind.SESSION).close();
+        restart();
+
+        message(NEWS, "small").with("n", 1).send();
+        message(NEWS, "large").with("n", 2).send();
+        engine.send(APP, "me", message(NEWS, "own").with("n", 2).build(), null).await();
+
+        assertThat(drain(engine.subscribe(APP, terms, ConsumerKind.SESSION))).containsExactly("large");
+    }
+
+    @Test
+    void aStalledNonDurableSubscriberIsClosedAndHoldsNobodyUp() {
+        var terms = new Subscription(NEWS, null, false, false, Selector.ALL, null);
+        Receiver stalled = engine.subscribe(APP, terms, ConsumerKind.SESSION);
+        Receiver keen = engine.subscribe(APP, terms, ConsumerKind.SESSION);
+
+        for (int i = 0; i < 40; i++) {
+            message(NEWS, "").body(new byte[1 << 20]).express().send();
+            assertThat(drain(keen)).hasSize(1);
+        }
+
+        assertFails(ErrorCode.CLOSED, "behind", () -> next(stalled));
+        engine.catchUp();
+        assertThat(store.occupiedQueues()).isEmpty();
+    }
+
+    @Test
+    void whatTemporaryQueuesAndNonDurableSubscriptionsHeldIsGoneAfterARestart() {
+        Address temporary = engine.createTemporary(APP, Address.Kind.QUEUE);
+        engine.subscribe(APP, new Subscription(NEWS, null, false, false, Selector.ALL, null), ConsumerKind.SESSION);
+        message(temporary, "a").send();
+        message(NEWS, "a").send();
+        assertThat(store.occupiedQueues()).hasSize(2);
+
+        restart();
+        engine.catchUp();
+
+        assertThat(store.occupiedQueues()).isEmpty();
+        assertFails(ErrorCode.NO_SUCH_DESTINATION, "temporary", message(temporary, "b")::send);
+    }
+
+    @Test
+    void whatExpiresInATemporaryQueueIsDroppedAndCounted() {
+        Address temporary = engine.createTemporary(APP, Address.Kind.QUEUE);
+        message(temporary, "a").timeToLive(10).send();
+
+        advance(10);
+
+        assertThat(engine.status(APP, temporary.name())).isEqualTo(new QueueStatus(0, 0, 1));
+        assertThat(deadLetters()).isEmpty();
+    }
+
+    @Test
     void similarNamesStayDistinct() {
         List<String> names = List.of("a", "A", "../a", "a/b", "é'\"😀", "x".repeat(254) + "1", "x".repeat(254) + "2");
         names.forEach(name -> message(Address.queue(name), name).send());
         restart();
 
         for (String name : names) {
-            assertThat(drain(engine.consume(APP, " " + name + " ", ConsumerKind.SESSION)))
+            assertThat(drain(engine.consume(APP, " " + name + " ", Selector.ALL, ConsumerKind.SESSION)))
                     .containsExactly(name);
         }
     }
@@ -149,7 +208,10 @@ public abstract class DestinationContract extends EngineTestBase {
     void aNameThatBreaksARuleIsRefused() {
         for (String name :
                 List.of("", " ", "a@b", "a;journal", "a\\b", "a\nb", "a\ud800", "System$x", "x".repeat(256))) {
-            assertFails(ErrorCode.INVALID_NAME, "name", () -> engine.consume(APP, name, ConsumerKind.SESSION));
+            assertFails(
+                    ErrorCode.INVALID_NAME,
+                    "name",
+                    () -> engine.consume(APP, name, Selector.ALL, ConsumerKind.SESSION));
         }
     }
 
@@ -210,13 +272,15 @@ public abstract class DestinationContract extends EngineTestBase {
         Principal user = Principal.user("agent");
         subscriber("billing").close();
         List<ThrowingCallable> operations = List.of(
-                () -> engine.send(user, message(ORDERS, "a").build(), null),
-                () -> engine.consume(user, "orders", ConsumerKind.SESSION),
-                () -> engine.browse(user, "orders"),
+                () -> engine.send(user, null, message(ORDERS, "a").build(), null),
+                () -> engine.consume(user, "orders", Selector.ALL, ConsumerKind.SESSION),
+                () -> engine.browse(user, "orders", Selector.ALL),
                 () -> engine.status(user, "orders"),
                 () -> engine.declare(user, ORDERS, QueueSettings.defaults()),
-                () -> engine.subscribe(user, "news", BILLING, true, ConsumerKind.SESSION),
+                () -> engine.subscribe(user, durable("news", BILLING, true), ConsumerKind.SESSION),
                 () -> engine.unsubscribe(user, BILLING),
+                () -> engine.createTemporary(user, Address.Kind.QUEUE),
+                () -> engine.deleteTemporary(user, ORDERS),
                 () -> engine.branches(user),
                 () -> engine.reserveClientId(user, "id"),
                 () -> engine.authenticate(user, "admin", new char[0]),

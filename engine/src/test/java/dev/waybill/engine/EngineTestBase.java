@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.WaybillException;
+import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.delivery.Browser;
 import dev.waybill.engine.delivery.ConsumerKind;
@@ -17,15 +18,19 @@ import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Body;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.StoreFixture;
 import dev.waybill.security.Principal;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
@@ -39,6 +44,10 @@ public abstract class EngineTestBase {
 
     private final StoreFixture fixture;
     protected long now = 1_700_000_000_000L;
+
+    /** Entries that the engine has listed or peeked at. */
+    protected final AtomicLong entriesRead = new AtomicLong();
+
     protected Store store;
     protected Engine engine;
 
@@ -48,13 +57,29 @@ public abstract class EngineTestBase {
 
     @BeforeEach
     void startEngine() {
-        store = fixture.open();
+        store = countingReads(fixture.open());
         engine = Engine.start(store, () -> Instant.ofEpochMilli(now), "test", housekeeping -> {});
     }
 
     @AfterEach
     void stopEngine() {
         engine.close();
+    }
+
+    private Store countingReads(Store real) {
+        return (Store) Proxy.newProxyInstance(
+                Store.class.getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
+                    try {
+                        Object result = method.invoke(real, arguments);
+                        entriesRead.addAndGet(
+                                method.getName().equals("scan")
+                                        ? ((List<?>) result).size()
+                                        : method.getName().equals("peek") ? 1 : 0);
+                        return result;
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
     }
 
     protected void restart() {
@@ -74,6 +99,8 @@ public abstract class EngineTestBase {
         private long delay;
         private long expiresAt;
         private boolean persistent = true;
+        private int priority = 4;
+        private String correlationId;
 
         private Draft(Address destination, String text) {
             this.destination = destination;
@@ -100,6 +127,16 @@ public abstract class EngineTestBase {
             return this;
         }
 
+        Draft priority(int value) {
+            priority = value;
+            return this;
+        }
+
+        Draft correlation(String id) {
+            correlationId = id;
+            return this;
+        }
+
         Draft express() {
             persistent = false;
             return this;
@@ -113,9 +150,9 @@ public abstract class EngineTestBase {
                     now,
                     now + delay,
                     expiresAt,
-                    4,
+                    priority,
                     persistent,
-                    null,
+                    correlationId,
                     null,
                     null,
                     properties,
@@ -127,7 +164,7 @@ public abstract class EngineTestBase {
         }
 
         void sendIn(Transaction transaction) {
-            engine.send(APP, build(), transaction);
+            engine.send(APP, null, build(), transaction).await();
         }
     }
 
@@ -136,11 +173,16 @@ public abstract class EngineTestBase {
     }
 
     protected Receiver consumer(ConsumerKind kind) {
-        return engine.consume(APP, ORDERS.name(), kind);
+        return engine.consume(APP, ORDERS.name(), Selector.ALL, kind);
     }
 
     protected Receiver subscriber(String name) {
-        return engine.subscribe(APP, NEWS.name(), new SubscriptionName(null, name), true, ConsumerKind.SESSION);
+        return engine.subscribe(
+                APP, durable(NEWS.name(), new SubscriptionName(null, name), true), ConsumerKind.SESSION);
+    }
+
+    protected static Subscription durable(String topic, SubscriptionName name, boolean shared) {
+        return new Subscription(Address.topic(topic), name, true, shared, Selector.ALL, null);
     }
 
     /** Takes the next message as an application would, or returns null. */
@@ -170,7 +212,7 @@ public abstract class EngineTestBase {
     }
 
     protected List<StoredMessage> browse(String queue) {
-        return Stream.generate(engine.browse(APP, queue)::next)
+        return Stream.generate(engine.browse(APP, queue, Selector.ALL)::next)
                 .takeWhile(Objects::nonNull)
                 .map(Browser.Seen::stored)
                 .toList();

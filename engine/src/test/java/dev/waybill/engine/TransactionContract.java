@@ -13,6 +13,7 @@ import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.store.StoreFixture;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -76,9 +77,9 @@ public abstract class TransactionContract extends EngineTestBase {
     void aTransactionPastItsLimitRefusesMoreAndCanStillCommit() {
         Transaction transaction = engine.begin();
         Message message = message(ORDERS, "").build();
-        IntStream.range(0, Limits.TRANSACTION_MESSAGES).forEach(i -> engine.send(APP, message, transaction));
+        IntStream.range(0, Limits.TRANSACTION_MESSAGES).forEach(i -> engine.send(APP, null, message, transaction));
 
-        assertFails(ErrorCode.TOO_LARGE, "100000", () -> engine.send(APP, message, transaction));
+        assertFails(ErrorCode.TOO_LARGE, "100000", () -> engine.send(APP, null, message, transaction));
         transaction.commit();
         assertThat(engine.status(APP, "orders").depth()).isEqualTo(Limits.TRANSACTION_MESSAGES);
     }
@@ -86,7 +87,7 @@ public abstract class TransactionContract extends EngineTestBase {
     @ParameterizedTest
     @CsvSource({"true,0", "true,2", "false,0", "false,2"})
     void aPreparedBranchStaysInDoubtThroughRestartsAndEndsEitherWay(boolean commit, int restarts) throws XAException {
-        receiveAndReply(xa().begin(XID));
+        receiveAndReply(xa().begin(XID, Duration.ZERO));
         assertThat(xa().prepare(XID)).isEqualTo(XAResource.XA_OK);
         IntStream.range(0, restarts).forEach(i -> restart());
 
@@ -109,7 +110,7 @@ public abstract class TransactionContract extends EngineTestBase {
 
     @Test
     void aBranchThatWasNotPreparedIsGoneAfterARestart() throws XAException {
-        receiveAndReply(xa().begin(XID));
+        receiveAndReply(xa().begin(XID, Duration.ZERO));
         restart();
 
         assertThat(xa().inDoubt()).isEmpty();
@@ -125,7 +126,7 @@ public abstract class TransactionContract extends EngineTestBase {
         refused.release();
         advance(1000);
 
-        xa().begin(XID).addReceive(next(consumer));
+        xa().begin(XID, Duration.ZERO).addReceive(next(consumer));
         xa().prepare(XID);
 
         assertThat(drain(consumer)).containsExactly("next");
@@ -133,7 +134,7 @@ public abstract class TransactionContract extends EngineTestBase {
 
     @Test
     void joinedWorkCommitsInOnePhase() throws XAException {
-        xa().begin(XID);
+        xa().begin(XID, Duration.ZERO);
         receiveAndReply(xa().join(new TestXid(1)));
 
         xa().commitOnePhase(XID);
@@ -143,7 +144,7 @@ public abstract class TransactionContract extends EngineTestBase {
 
     @Test
     void aBranchThatDidNothingIsReadOnly() throws XAException {
-        xa().begin(XID);
+        xa().begin(XID, Duration.ZERO);
 
         assertThat(xa().prepare(XID)).isEqualTo(XAResource.XA_RDONLY);
         assertXaError(XAException.XAER_NOTA, () -> xa().commitPrepared(XID));
@@ -151,8 +152,8 @@ public abstract class TransactionContract extends EngineTestBase {
 
     @Test
     void aFailedBranchRollsBackAtPrepare() throws XAException {
-        receiveAndReply(xa().begin(XID));
-        xa().fail(XID);
+        receiveAndReply(xa().begin(XID, Duration.ZERO));
+        xa().leave(XID, true);
 
         assertXaError(XAException.XA_RBROLLBACK, () -> xa().prepare(XID));
         assertRolledBack();
@@ -162,8 +163,8 @@ public abstract class TransactionContract extends EngineTestBase {
     void misuseGetsTheErrorCodesThatXaNames() throws XAException {
         assertXaError(XAException.XAER_NOTA, () -> xa().prepare(XID));
         assertXaError(XAException.XAER_NOTA, () -> xa().rollback(XID));
-        receiveAndReply(xa().begin(XID));
-        assertXaError(XAException.XAER_DUPID, () -> xa().begin(XID));
+        receiveAndReply(xa().begin(XID, Duration.ZERO));
+        assertXaError(XAException.XAER_DUPID, () -> xa().begin(XID, Duration.ZERO));
         assertXaError(XAException.XAER_PROTO, () -> xa().commitPrepared(XID));
         xa().prepare(XID);
         assertXaError(XAException.XAER_PROTO, () -> xa().commitOnePhase(XID));
@@ -172,11 +173,11 @@ public abstract class TransactionContract extends EngineTestBase {
 
     @Test
     void theXidOfABranchFromBeforeTheRestartIsStillTaken() throws XAException {
-        receiveAndReply(xa().begin(XID));
+        receiveAndReply(xa().begin(XID, Duration.ZERO));
         xa().prepare(XID);
         restart();
 
-        assertXaError(XAException.XAER_DUPID, () -> xa().begin(XID));
+        assertXaError(XAException.XAER_DUPID, () -> xa().begin(XID, Duration.ZERO));
         assertXaError(XAException.XAER_PROTO, () -> xa().prepare(XID));
         xa().commitPrepared(XID);
         assertCommitted();
@@ -185,7 +186,7 @@ public abstract class TransactionContract extends EngineTestBase {
     @Test
     void aRollbackThatRacesAPrepareLeavesNothingInDoubt() throws XAException {
         for (int round = 0; round < 100; round++) {
-            message(REPLIES, "reply").sendIn(xa().begin(XID));
+            message(REPLIES, "reply").sendIn(xa().begin(XID, Duration.ZERO));
             var started = new AtomicBoolean();
             CompletableFuture<Void> prepare = CompletableFuture.runAsync(() -> {
                 try {
@@ -207,8 +208,37 @@ public abstract class TransactionContract extends EngineTestBase {
     }
 
     @Test
+    void aBranchPastItsTimeOutRollsBackUnlessItIsPrepared() throws XAException {
+        Xid prepared = new TestXid(2);
+        message(Address.queue("other"), "kept").sendIn(xa().begin(prepared, Duration.ofSeconds(5)));
+        xa().prepare(prepared);
+        receiveAndReply(xa().begin(XID, Duration.ofSeconds(5)));
+
+        advance(4999);
+        assertThat(next(consumer(ConsumerKind.SESSION))).isNull();
+        advance(1);
+
+        assertRolledBack();
+        assertXaError(XAException.XAER_NOTA, () -> xa().prepare(XID));
+        assertThat(xa().inDoubt()).hasSize(1);
+    }
+
+    @Test
+    void aBranchWithNoTimeOutRollsBackOnlyAnHourAfterEveryoneLeft() throws XAException {
+        long hour = Duration.ofHours(1).toMillis();
+        receiveAndReply(xa().begin(XID, Duration.ZERO));
+        advance(100 * hour);
+        xa().leave(XID, false);
+
+        advance(hour - 1);
+        assertThat(next(consumer(ConsumerKind.SESSION))).isNull();
+        advance(1);
+        assertRolledBack();
+    }
+
+    @Test
     void aStoreThatCannotAnswerIsAnErrorAndNeverAnEmptyList() throws XAException {
-        receiveAndReply(xa().begin(XID));
+        receiveAndReply(xa().begin(XID, Duration.ZERO));
         xa().prepare(XID);
         store.close();
 

@@ -10,12 +10,18 @@ import dev.waybill.jms.classic.JmsConnection;
 import dev.waybill.jms.simplified.Contexts;
 import dev.waybill.security.Principal;
 import jakarta.jms.Connection;
-import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import jakarta.jms.QueueConnection;
+import jakarta.jms.QueueConnectionFactory;
+import jakarta.jms.TopicConnection;
+import jakarta.jms.TopicConnectionFactory;
 import jakarta.jms.XAConnection;
-import jakarta.jms.XAConnectionFactory;
 import jakarta.jms.XAJMSContext;
+import jakarta.jms.XAQueueConnection;
+import jakarta.jms.XAQueueConnectionFactory;
+import jakarta.jms.XATopicConnection;
+import jakarta.jms.XATopicConnectionFactory;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +33,12 @@ import org.jspecify.annotations.Nullable;
  * <p>A connection without credentials acts as the store's owner.
  */
 public final class WaybillConnectionFactory
-        implements ConnectionFactory, XAConnectionFactory, Waybill.Source, AutoCloseable {
+        implements QueueConnectionFactory,
+                TopicConnectionFactory,
+                XAQueueConnectionFactory,
+                XATopicConnectionFactory,
+                Waybill.Source,
+                AutoCloseable {
     private final Engine engine;
     private final List<Thread> threads = new ArrayList<>();
 
@@ -43,23 +54,65 @@ public final class WaybillConnectionFactory
     }
 
     @Override
-    public Connection createConnection() {
-        return createXAConnection();
+    public Connection createConnection() throws JMSException {
+        return connect(null, null);
     }
 
     @Override
     public Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return createXAConnection(user, password);
+        return connect(user, password);
     }
 
     @Override
-    public XAConnection createXAConnection() {
-        return new JmsConnection(engine, Principal.OWNER);
+    public XAConnection createXAConnection() throws JMSException {
+        return connect(null, null);
     }
 
     @Override
     public XAConnection createXAConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return new JmsConnection(engine, Credentials.resolve(engine, Principal.OWNER, user, password));
+        return connect(user, password);
+    }
+
+    @Override
+    public QueueConnection createQueueConnection() throws JMSException {
+        return connect(null, null);
+    }
+
+    @Override
+    public QueueConnection createQueueConnection(@Nullable String user, @Nullable String password) throws JMSException {
+        return connect(user, password);
+    }
+
+    @Override
+    public TopicConnection createTopicConnection() throws JMSException {
+        return connect(null, null);
+    }
+
+    @Override
+    public TopicConnection createTopicConnection(@Nullable String user, @Nullable String password) throws JMSException {
+        return connect(user, password);
+    }
+
+    @Override
+    public XAQueueConnection createXAQueueConnection() throws JMSException {
+        return connect(null, null);
+    }
+
+    @Override
+    public XAQueueConnection createXAQueueConnection(@Nullable String user, @Nullable String password)
+            throws JMSException {
+        return connect(user, password);
+    }
+
+    @Override
+    public XATopicConnection createXATopicConnection() throws JMSException {
+        return connect(null, null);
+    }
+
+    @Override
+    public XATopicConnection createXATopicConnection(@Nullable String user, @Nullable String password)
+            throws JMSException {
+        return connect(user, password);
     }
 
     @Override
@@ -108,6 +161,10 @@ public final class WaybillConnectionFactory
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private JmsConnection connect(@Nullable String user, @Nullable String password) throws JMSException {
+        return new JmsConnection(engine, Credentials.resolve(engine, Principal.OWNER, user, password));
     }
 
     private void startThread(Runnable task) {

@@ -10,7 +10,6 @@ import dev.waybill.api.WaybillMessage;
 import dev.waybill.engine.TestXid;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
-import jakarta.jms.Destination;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
@@ -18,14 +17,11 @@ import jakarta.jms.JMSSecurityException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
-import jakarta.jms.Queue;
 import jakarta.jms.Session;
 import jakarta.jms.TextMessage;
-import jakarta.jms.Topic;
 import jakarta.jms.TransactionRolledBackException;
 import jakarta.jms.XAConnection;
 import jakarta.jms.XASession;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -38,40 +34,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The classic API, as an embedding program uses it. */
-class WaybillConnectionFactoryTest {
-    private static final Queue ORDERS = new WaybillQueue("orders");
-    private static final Topic NEWS = new WaybillTopic("news");
-
-    @TempDir
-    Path folder;
-
-    private WaybillConnectionFactory factory;
-    private Connection connection;
-    private Session session;
-
-    @BeforeEach
-    void open() throws JMSException {
-        factory = new WaybillConnectionFactory("waybill:file:" + folder);
-        connection = factory.createConnection();
-        connection.setClientID("client");
-        connection.start();
-        session = connection.createSession();
-    }
-
-    @AfterEach
-    void close() throws JMSException {
-        factory.close();
-        connection.close();
-    }
-
+class WaybillConnectionFactoryTest extends EmbeddedTestBase {
     @Test
     void aMessageKeepsItsHeadersThroughARestart() throws JMSException {
         TextMessage sent = session.createTextMessage("héllo\0");
@@ -289,13 +257,6 @@ class WaybillConnectionFactoryTest {
     }
 
     @Test
-    void aSelectorIsRefusedRatherThanIgnored() {
-        assertThatThrownBy(() -> session.createConsumer(ORDERS, "colour = 'red'"))
-                .isInstanceOfSatisfying(
-                        JMSException.class, e -> assertThat(e.getErrorCode()).isEqualTo("NOT_SUPPORTED"));
-    }
-
-    @Test
     void aClientIdIsExclusiveUntilItsConnectionCloses() throws JMSException {
         Connection rival = factory.createConnection();
         assertThatThrownBy(() -> rival.setClientID("client")).isInstanceOf(InvalidClientIDException.class);
@@ -332,24 +293,5 @@ class WaybillConnectionFactoryTest {
         assertThat(threads.get()).noneMatch(name -> name.startsWith("waybill"));
         assertThatThrownBy(() -> producer.send(session.createMessage()))
                 .isInstanceOf(jakarta.jms.IllegalStateException.class);
-    }
-
-    private void restart() throws JMSException {
-        close();
-        open();
-    }
-
-    private void send(Destination destination, String... texts) throws JMSException {
-        for (String text : texts) {
-            session.createProducer(destination).send(session.createTextMessage(text));
-        }
-    }
-
-    private static List<String> drain(MessageConsumer consumer) throws JMSException {
-        List<String> texts = new ArrayList<>();
-        for (Message message = consumer.receiveNoWait(); message != null; message = consumer.receiveNoWait()) {
-            texts.add(message.getBody(String.class));
-        }
-        return texts;
     }
 }

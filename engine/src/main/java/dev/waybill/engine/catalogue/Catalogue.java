@@ -1,148 +1,180 @@
 package dev.waybill.engine.catalogue;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.WaybillException;
-import dev.waybill.engine.codec.Decoder;
-import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.Limits;
+import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.store.Batch;
-import dev.waybill.engine.store.CatalogueEntry;
 import dev.waybill.engine.store.Store;
 import dev.waybill.security.Principal;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The queues, topics and subscriptions. Look-ups come from memory; a change is durable before anyone sees it. */
 public final class Catalogue {
     public static final Address SYSTEM_DEAD_LETTERS = Address.queue(Waybill.DEAD_LETTER_QUEUE);
 
-    private static final String LAST_ID_KEY = "last-id";
-
     private final Store store;
+    private final Definitions definitions;
+    private final LiveQueues queues = new LiveQueues();
+    private final Subscriptions subscriptions;
     private final Map<String, DestinationDefinition> destinations = new ConcurrentHashMap<>();
-    private final Map<SubscriptionName, SubscriptionDefinition> subscriptions = new ConcurrentHashMap<>();
-    private final Map<Address, List<Long>> routes = new ConcurrentHashMap<>();
-    private final Map<Long, LiveQueue> queues = new ConcurrentHashMap<>();
 
     public Catalogue(Store store) {
         this.store = store;
+        definitions = new Definitions(store);
+        subscriptions = new Subscriptions(definitions, queues);
         remember(new DestinationDefinition(
                 0,
                 SYSTEM_DEAD_LETTERS,
                 Principal.OWNER.name(),
                 // There is nowhere further to go, and a dead letter must not vanish.
                 QueueSettings.defaults().withMaxAttempts(Integer.MAX_VALUE)));
-        store.listCatalogue(DestinationDefinition.KEY_PREFIX)
-                .forEach(entry -> remember(DestinationDefinition.decode(entry.value())));
-        store.listCatalogue(SubscriptionDefinition.KEY_PREFIX)
-                .forEach(entry -> remember(SubscriptionDefinition.decode(entry.value())));
+        definitions
+                .list(DestinationDefinition.KEY_PREFIX)
+                .map(DestinationDefinition::decode)
+                .forEach(this::remember);
+        store.occupiedQueues().forEach(queues::suspect);
     }
 
-    /** The queues that a message sent to this address goes to. Creates the destination on first use. */
-    public List<Long> route(Principal sender, Address address) {
+    public LiveQueues queues() {
+        return queues;
+    }
+
+    /** The queues that a message goes to. Creates its destination on first use. */
+    public List<Long> route(Principal sender, @Nullable String publisher, StoredMessage stored) {
+        Address address = stored.message().destination();
         refuseSystemQueue(address);
-        findOrCreate(sender, address);
-        return routes.getOrDefault(address, List.of());
-    }
-
-    /** Null if the queue has been deleted. */
-    public @Nullable LiveQueue queue(long id) {
-        return queues.get(id);
+        DestinationDefinition destination = findOrCreate(sender, address);
+        if (address.kind() == Address.Kind.QUEUE) {
+            return List.of(destination.id());
+        }
+        List<Long> targets = new ArrayList<>();
+        for (SubscriptionDefinition subscription : subscriptions.of(address)) {
+            if (subscription.terms().wants(stored, publisher) && keepsUp(subscription)) {
+                targets.add(subscription.queueId());
+            }
+        }
+        return targets;
     }
 
     public LiveQueue existingQueue(Address address) {
         DestinationDefinition definition = find(address);
-        if (definition == null) {
+        LiveQueue queue = definition == null ? null : queues.find(definition.id());
+        if (queue == null) {
             throw new WaybillException(ErrorCode.NO_SUCH_DESTINATION, "There is no " + address);
         }
-        return requireNonNull(queues.get(definition.id()));
+        return queue;
     }
 
     public LiveQueue queueOrCreate(Principal principal, String name) {
-        return requireNonNull(
-                queues.get(findOrCreate(principal, Address.queue(name)).id()));
+        return existingQueue(findOrCreate(principal, Address.queue(name)).address());
     }
 
     public QueueSettings settings(LiveQueue queue) {
-        return requireNonNull(find(queue.origin())).settings();
+        DestinationDefinition definition = destinations.get(queue.origin().name());
+        return definition == null ? QueueSettings.defaults() : definition.settings();
     }
 
     public synchronized void declare(Principal principal, Address address, QueueSettings settings) {
         refuseSystemQueue(address);
         Names.checkDestination(address);
         DestinationDefinition current = find(address);
-        if (settings.deadLetterQueue().equals(address.name())) {
+        Address deadLetters = Address.queue(settings.deadLetterQueue());
+        if (deadLetters.name().equals(address.name()) || deadLetters.isTemporary()) {
             throw new WaybillException(
-                    ErrorCode.INVALID_SETTING, "The " + address + " cannot take its own dead letters");
+                    ErrorCode.INVALID_SETTING,
+                    "The dead letters of " + address + " need another queue, which is not temporary");
         }
-        findOrCreate(principal, Address.queue(settings.deadLetterQueue()));
+        findOrCreate(principal, deadLetters);
         if (current == null) {
             create(principal, address, settings);
         } else if (!current.settings().equals(settings)) {
             var changed = new DestinationDefinition(current.id(), address, current.owner(), settings);
-            commit(new Batch().change(changed.key(), version(changed.key()), changed.encode()));
+            definitions.write(new Batch(), changed.key(), changed.encode());
             remember(changed);
         }
     }
 
-    public LiveQueue openQueueConsumer(Principal principal, String name) {
-        return queueOrCreate(principal, name).consumerOpened();
+    public synchronized Address createTemporary(Principal principal, Address.Kind kind) {
+        var created = new DestinationDefinition(
+                definitions.nextTemporaryId(), Address.newTemporary(kind), principal.name(), QueueSettings.defaults());
+        remember(created);
+        return created.address();
     }
 
-    /** Joins a durable subscription, creating it if need be. As JMS says, naming another topic starts it afresh. */
-    public synchronized LiveQueue openSubscriber(
-            Principal principal, Address topic, SubscriptionName name, boolean shared) {
-        findOrCreate(principal, topic);
-        SubscriptionDefinition current = subscriptions.get(name);
-        if (current != null && current.shared() != shared) {
-            throw new WaybillException(
-                    ErrorCode.IN_USE, "The " + name + " exists, and is " + (shared ? "not shared" : "shared"));
+    /** Does nothing if it is gone already. */
+    public synchronized void deleteTemporary(Address address) {
+        DestinationDefinition definition = address.isTemporary() ? find(address) : null;
+        if (definition == null) {
+            return;
         }
-        boolean sameTopic = current != null && current.topic().equals(topic);
-        if (current != null && !(shared && sameTopic)) {
-            requireIdle(current);
+        boolean isQueue = address.kind() == Address.Kind.QUEUE;
+        if (isQueue
+                ? queues.get(definition.id()).consumerCount() > 0
+                : !subscriptions.of(address).isEmpty()) {
+            throw new WaybillException(ErrorCode.IN_USE, "The temporary " + address.kind() + " has a consumer");
         }
-        if (current == null || !sameTopic) {
-            var batch = new Batch();
-            var created = new SubscriptionDefinition(nextId(batch), name, topic, principal.name(), shared);
-            commit(batch.change(created.key(), version(created.key()), created.encode()));
-            if (current != null) {
-                forget(current);
-            }
-            remember(created);
-            current = created;
+        destinations.remove(address.name());
+        if (isQueue) {
+            queues.delete(definition.id(), "was deleted");
         }
-        return requireNonNull(queues.get(current.queueId())).consumerOpened();
     }
 
-    /** Null if there is no such subscription. */
-    public @Nullable LiveQueue subscription(SubscriptionName name) {
-        SubscriptionDefinition definition = subscriptions.get(name);
-        return definition == null ? null : queues.get(definition.queueId());
+    public synchronized LiveQueue openQueueConsumer(Principal principal, String name) {
+        LiveQueue queue = queueOrCreate(principal, name);
+        queue.addConsumers(1);
+        return queue;
+    }
+
+    public synchronized LiveQueue openSubscriber(Principal principal, Subscription terms) {
+        if (terms.durable() && terms.topic().isTemporary()) {
+            throw new WaybillException(ErrorCode.INVALID_NAME, "A temporary topic cannot have a durable subscription");
+        }
+        findOrCreate(principal, terms.topic());
+        LiveQueue queue = subscriptions.open(principal, terms);
+        queue.addConsumers(1);
+        return queue;
+    }
+
+    /** A non-durable subscription ends with its last consumer. */
+    public synchronized void closeConsumer(LiveQueue queue) {
+        if (queue.addConsumers(-1) == 0 && queue.isTemporary()) {
+            subscriptions.end(queue.id(), "has ended");
+        }
+    }
+
+    /** The topic of a durable subscription, or null if there is none of this name. */
+    public @Nullable Address topicOf(SubscriptionName name) {
+        SubscriptionDefinition definition = subscriptions.durable(name);
+        return definition == null ? null : definition.terms().topic();
     }
 
     /** Deletes the definition alone; the engine sweeps up entries that no queue owns. */
     public synchronized void unsubscribe(SubscriptionName name) {
-        SubscriptionDefinition current = subscriptions.get(name);
-        if (current == null) {
-            throw new WaybillException(ErrorCode.NO_SUCH_DESTINATION, "There is no " + name);
-        }
-        requireIdle(current);
-        commit(new Batch().change(current.key(), version(current.key()), null));
-        forget(current);
+        subscriptions.unsubscribe(name);
     }
 
-    public Collection<LiveQueue> queues() {
-        return queues.values();
+    /** Ends a non-durable subscription that is too far behind, so that it holds up nobody and fills nothing. */
+    private boolean keepsUp(SubscriptionDefinition subscription) {
+        long id = subscription.queueId();
+        if (subscription.terms().durable()
+                || (store.depth(id) < Limits.NON_DURABLE_MESSAGES && store.sizeBytes(id) < Limits.NON_DURABLE_BYTES)) {
+            return true;
+        }
+        synchronized (this) {
+            subscriptions.end(
+                    id,
+                    "was closed, because it fell %d messages or %d bytes behind. A durable one can fall further."
+                            .formatted(Limits.NON_DURABLE_MESSAGES, Limits.NON_DURABLE_BYTES));
+        }
+        return false;
     }
 
     private @Nullable DestinationDefinition find(Address address) {
@@ -161,6 +193,11 @@ public final class Catalogue {
         if (definition != null) {
             return definition;
         }
+        if (address.isTemporary()) {
+            throw new WaybillException(
+                    ErrorCode.NO_SUCH_DESTINATION,
+                    "The temporary " + address.kind() + " was deleted, or its connection has closed");
+        }
         Names.checkDestination(address);
         synchronized (this) {
             definition = find(address);
@@ -170,63 +207,19 @@ public final class Catalogue {
 
     private DestinationDefinition create(Principal principal, Address address, QueueSettings settings) {
         var batch = new Batch();
-        var created = new DestinationDefinition(nextId(batch), address, principal.name(), settings);
-        commit(batch.change(created.key(), CatalogueEntry.ABSENT, created.encode()));
+        var created = new DestinationDefinition(definitions.nextId(batch), address, principal.name(), settings);
+        definitions.write(batch, created.key(), created.encode());
         remember(created);
         return created;
     }
 
     private void remember(DestinationDefinition definition) {
-        // The route comes first: a sender who finds the queue with no route would send to nowhere.
-        if (definition.address().kind() == Address.Kind.QUEUE) {
-            queues.putIfAbsent(definition.id(), new LiveQueue(definition.id(), definition.address(), null));
-            routes.put(definition.address(), List.of(definition.id()));
+        // The live queue comes first: what is sent to a number that no queue owns is swept away.
+        Address address = definition.address();
+        if (address.kind() == Address.Kind.QUEUE) {
+            queues.add(new LiveQueue(definition.id(), address, null, address.isTemporary()));
         }
-        destinations.put(definition.address().name(), definition);
-    }
-
-    private void remember(SubscriptionDefinition definition) {
-        long id = definition.queueId();
-        queues.put(id, new LiveQueue(id, definition.topic(), definition.name()));
-        subscriptions.put(definition.name(), definition);
-        reroute(definition.topic(), ids -> ids.add(id));
-    }
-
-    private void forget(SubscriptionDefinition definition) {
-        reroute(definition.topic(), ids -> ids.removeIf(id -> id == definition.queueId()));
-        subscriptions.remove(definition.name());
-        queues.remove(definition.queueId());
-    }
-
-    private void reroute(Address topic, Consumer<List<Long>> change) {
-        List<Long> ids = new ArrayList<>(routes.getOrDefault(topic, List.of()));
-        change.accept(ids);
-        routes.put(topic, List.copyOf(ids));
-    }
-
-    private void requireIdle(SubscriptionDefinition subscription) {
-        if (requireNonNull(queues.get(subscription.queueId())).consumerCount() > 0) {
-            throw new WaybillException(ErrorCode.IN_USE, "The " + subscription.name() + " has a consumer");
-        }
-    }
-
-    private long nextId(Batch batch) {
-        CatalogueEntry last = store.readCatalogue(LAST_ID_KEY);
-        long id = last == null ? 1 : new Decoder(last.value()).getLong() + 1;
-        batch.change(
-                LAST_ID_KEY,
-                last == null ? CatalogueEntry.ABSENT : last.version(),
-                new Encoder().putLong(id).toBytes());
-        return id;
-    }
-
-    private long version(String key) {
-        CatalogueEntry entry = store.readCatalogue(key);
-        return entry == null ? CatalogueEntry.ABSENT : entry.version();
-    }
-
-    private void commit(Batch batch) {
-        store.commit(batch).await();
+        destinations.put(address.name(), definition);
     }
 
     private static void refuseSystemQueue(Address address) {

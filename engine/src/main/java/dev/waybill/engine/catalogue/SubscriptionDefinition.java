@@ -1,16 +1,15 @@
 package dev.waybill.engine.catalogue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.message.Address;
+import dev.waybill.engine.selector.Selector;
 import java.util.Objects;
 
-/**
- * A durable subscription, as stored. It is a queue that its topic feeds.
- *
- * @param shared whether it takes several consumers at once
- */
-record SubscriptionDefinition(long queueId, SubscriptionName name, Address topic, String owner, boolean shared) {
+/** A subscription that exists. It is a queue that its topic feeds. A durable one is stored. */
+record SubscriptionDefinition(long queueId, Subscription terms, String owner) {
     static final String KEY_PREFIX = "subscription/";
 
     private static final int FORMAT = 1;
@@ -19,20 +18,31 @@ record SubscriptionDefinition(long queueId, SubscriptionName name, Address topic
         var in = new Decoder(stored).expectVersion(FORMAT, "subscription");
         return new SubscriptionDefinition(
                 in.getLong(),
-                new SubscriptionName(in.getOptional(String.class), in.getString()),
-                Address.decode(in),
-                in.getString(),
-                in.getBoolean());
+                new Subscription(
+                        Address.decode(in),
+                        new SubscriptionName(in.getOptional(String.class), in.getString()),
+                        true,
+                        in.getBoolean(),
+                        Selector.parse(in.getString()),
+                        in.getOptional(String.class)),
+                in.getString());
     }
 
-    String key() {
+    static String key(SubscriptionName name) {
         String client = Objects.requireNonNullElse(name.clientId(), "");
         return KEY_PREFIX + client.length() + "/" + client + "/" + name.name();
     }
 
     byte[] encode() {
+        SubscriptionName name = requireNonNull(terms.name());
         var out = new Encoder().putByte(FORMAT).putLong(queueId);
-        topic.encode(out.putValue(name.clientId()).putString(name.name()));
-        return out.putString(owner).putBoolean(shared).toBytes();
+        terms.topic().encode(out);
+        return out.putValue(name.clientId())
+                .putString(name.name())
+                .putBoolean(terms.shared())
+                .putString(terms.selector().toString())
+                .putValue(terms.ignoredPublisher())
+                .putString(owner)
+                .toBytes();
     }
 }

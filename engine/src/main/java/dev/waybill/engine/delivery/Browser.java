@@ -1,7 +1,9 @@
 package dev.waybill.engine.delivery;
 
 import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Entry;
+import dev.waybill.engine.store.Scan;
 import dev.waybill.engine.store.Store;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -14,26 +16,32 @@ public final class Browser {
 
     private final Store store;
     private final InstantSource clock;
-    private final long queue;
+    private final Selector selector;
     private final Deque<Entry> page = new ArrayDeque<>();
-    private @Nullable Entry last;
+    private Scan rest;
 
     public record Seen(Entry entry, StoredMessage stored) {}
 
-    public Browser(Store store, InstantSource clock, long queue) {
+    public Browser(Store store, InstantSource clock, long queue, Selector selector) {
         this.store = store;
         this.clock = clock;
-        this.queue = queue;
+        this.selector = selector;
+        this.rest = Scan.of(queue, StoredMessage.opaque(selector.requiredCorrelationId()));
     }
 
     /** Null at the end. */
     public @Nullable Seen next() {
-        while (!page.isEmpty() || page.addAll(store.scan(queue, last, PAGE))) {
+        while (!page.isEmpty() || page.addAll(store.scan(rest, PAGE))) {
             Entry entry = page.removeFirst();
-            last = entry;
-            byte[] payload = entry.envelope().isExpired(clock.millis()) ? null : store.peek(queue, entry.id());
-            if (payload != null) {
-                return new Seen(entry, StoredMessage.decode(payload));
+            rest = rest.after(entry);
+            long now = clock.millis();
+            // JMS hides a message until its delivery time.
+            boolean hidden = entry.envelope().isExpired(now)
+                    || (entry.deliveries() == 0 && entry.envelope().dueAt() > now);
+            byte[] payload = hidden ? null : store.peek(entry.queue(), entry.id());
+            StoredMessage stored = payload == null ? null : StoredMessage.decode(payload);
+            if (stored != null && selector.matches(stored, entry.deliveries() + 1)) {
+                return new Seen(entry, stored);
             }
         }
         return null;

@@ -67,9 +67,9 @@ public final class Delivery {
         return notNow;
     }
 
-    /** Removes the message, outside any transaction. After a 'not now' it releases it instead. */
+    /** Removes the message, outside any transaction. A 'not now' or an earlier release overrules it. */
     public synchronized Commit acknowledge() {
-        if (notNow) {
+        if (notNow || settled) {
             release();
             return Commit.DURABLE;
         }

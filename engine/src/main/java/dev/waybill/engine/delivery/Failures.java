@@ -44,7 +44,7 @@ public final class Failures {
 
     /** Settles a claim whose delivery failed. The entry holds the counts as they are now. */
     public void retryOrBury(Claim claim, Entry entry, ConsumerKind kind, @Nullable String failure) {
-        LiveQueue queue = catalogue.queue(entry.queue());
+        LiveQueue queue = catalogue.queues().find(entry.queue());
         if (queue == null) {
             store.release(claim, 0, false);
             return;
@@ -112,10 +112,10 @@ public final class Failures {
 
     private void expire(Batch batch, Claim claim) {
         Entry entry = claim.entry();
-        LiveQueue queue = catalogue.queue(entry.queue());
+        LiveQueue queue = catalogue.queues().find(entry.queue());
         if (queue == null) {
             batch.remove(claim);
-        } else if (entry.envelope().express()) {
+        } else if (entry.envelope().express() || queue.isTemporary()) {
             batch.remove(claim);
             queue.dropped().increment();
         } else {

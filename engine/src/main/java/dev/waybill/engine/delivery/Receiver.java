@@ -1,7 +1,9 @@
 package dev.waybill.engine.delivery;
 
+import dev.waybill.api.WaybillException;
 import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Store;
 import java.lang.System.Logger;
@@ -25,22 +27,32 @@ public final class Receiver implements AutoCloseable {
     final ConsumerKind kind;
 
     private final LiveQueue queue;
-    private final Runnable accessCheck;
+    private final Source source;
+    private final Lease lease;
     private final Valve valve;
 
-    /** The access check runs before each delivery, so that a revocation reaches a consumer that is open. */
+    /** The consumer's standing with the engine. */
+    public interface Lease {
+        /** Throws if the consumer may not go on. It runs before each delivery, so that a revocation takes effect. */
+        void check();
+
+        void end();
+    }
+
     public Receiver(
             Store store,
             Failures failures,
             InstantSource clock,
             LiveQueue queue,
+            Selector selector,
             ConsumerKind kind,
-            Runnable accessCheck) {
+            Lease lease) {
         this.store = store;
         this.failures = failures;
         this.queue = queue;
+        this.source = Source.of(store, queue, selector);
         this.kind = kind;
-        this.accessCheck = accessCheck;
+        this.lease = lease;
         this.valve = new Valve(clock, kind);
     }
 
@@ -48,26 +60,39 @@ public final class Receiver implements AutoCloseable {
     public @Nullable Delivery receive(long timeoutNanos) throws InterruptedException {
         long start = System.nanoTime();
         while (true) {
-            long seen = queue.arrivals().count();
+            long seen = source.arrivals().count();
             Valve.Turn turn = valve.awaitTurn(Math.min(RECHECK_NANOS, timeoutNanos - (System.nanoTime() - start)));
             if (turn == Valve.Turn.NONE) {
                 if (valve.isClosed() || System.nanoTime() - start >= timeoutNanos) {
                     return null;
                 }
-                accessCheck.run();
+                lease.check();
                 continue;
             }
-            Delivery delivery = take(turn);
+            Delivery delivery;
+            try {
+                delivery = take(turn);
+            } catch (WaybillException e) {
+                // Closing a non-durable subscriber deletes its subscription under a receive that has just begun.
+                if (valve.isClosed()) {
+                    return null;
+                }
+                throw e;
+            }
             long leftNanos = timeoutNanos - (System.nanoTime() - start);
             if (delivery != null || leftNanos <= 0) {
                 return delivery;
             }
-            queue.arrivals().await(seen, leftNanos);
+            source.arrivals().await(seen, leftNanos);
             if (!valve.isOpen()) {
                 // The wake-up may have been for a message that another consumer can take.
-                queue.arrivals().wakeOne();
+                source.arrivals().wakeOne();
             }
         }
+    }
+
+    public boolean isDeleted() {
+        return queue.isDeleted();
     }
 
     /** While stopped, {@link #receive} waits. */
@@ -79,8 +104,9 @@ public final class Receiver implements AutoCloseable {
     @Override
     public void close() {
         if (valve.close()) {
-            queue.consumerClosed();
-            queue.arrivals().wakeAll();
+            source.close();
+            lease.end();
+            source.arrivals().wakeAll();
         }
     }
 
@@ -112,10 +138,10 @@ public final class Receiver implements AutoCloseable {
     private @Nullable Delivery take(Valve.Turn turn) {
         Delivery delivery = null;
         try {
-            accessCheck.run();
-            Claim claim = store.claimNext(queue.id());
+            lease.check();
+            Claim claim = source.claimNext();
             while (claim != null && failures.buryIfDead(queue, claim)) {
-                claim = store.claimNext(queue.id());
+                claim = source.claimNext();
             }
             delivery = claim == null ? null : new Delivery(this, turn, claim, read(claim));
             return delivery;

@@ -5,6 +5,8 @@ import dev.waybill.api.WaybillException;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.PreparedBranch;
 import dev.waybill.engine.store.Store;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,9 +20,13 @@ import javax.transaction.xa.Xid;
  * those that were prepared before a restart too.
  */
 public final class XaBranches {
+    /** For a branch with no time-out of its own. A transaction manager may rightly leave one idle for long. */
+    private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
+
     private final Map<BranchId, Branch> branches = new ConcurrentHashMap<>();
     private final Store store;
     private final Failures failures;
+    private final InstantSource clock;
     private final String node;
 
     private enum State {
@@ -37,6 +43,9 @@ public final class XaBranches {
         final BranchId id;
         final Transaction work;
         State state;
+        int participants;
+        boolean hasOwnTimeout;
+        volatile long rollBackAt = Long.MAX_VALUE;
 
         Branch(BranchId id, Transaction work, State state) {
             this.id = id;
@@ -53,7 +62,8 @@ public final class XaBranches {
         void take(Branch branch) throws XAException;
     }
 
-    public XaBranches(Store store, Failures failures, String node) {
+    public XaBranches(Store store, Failures failures, InstantSource clock, String node) {
+        this.clock = clock;
         this.store = store;
         this.failures = failures;
         this.node = node;
@@ -63,8 +73,14 @@ public final class XaBranches {
         }
     }
 
-    public Transaction begin(Xid xid) throws XAException {
+    /** With a time-out of zero, the branch rolls back only if it is left for an hour with nobody in it. */
+    public Transaction begin(Xid xid, Duration timeout) throws XAException {
         var branch = new Branch(BranchId.of(xid), new Transaction(store), State.ACTIVE);
+        branch.participants = 1;
+        if (!timeout.isZero()) {
+            branch.hasOwnTimeout = true;
+            branch.rollBackAt = clock.millis() + timeout.toMillis();
+        }
         if (branches.putIfAbsent(branch.id, branch) != null) {
             throw error(XAException.XAER_DUPID, "Branch " + branch.id + " exists already");
         }
@@ -72,15 +88,31 @@ public final class XaBranches {
     }
 
     public Transaction join(Xid xid) throws XAException {
-        return step(xid, branch -> requirePrepared(branch, false)).work;
+        return step(xid, branch -> addParticipants(branch, 1)).work;
     }
 
-    /** After this the branch can only roll back. */
-    public void fail(Xid xid) throws XAException {
+    /** One participant's work in the branch is over, or suspended. If it failed, the branch can only roll back. */
+    public void leave(Xid xid, boolean failed) throws XAException {
         step(xid, branch -> {
-            requirePrepared(branch, false);
-            branch.state = State.FAILED;
+            addParticipants(branch, -1);
+            branch.state = failed ? State.FAILED : branch.state;
         });
+    }
+
+    /** Frees what unprepared branches hold past their time. Their xids are then unknown. */
+    public void rollBackOverdue() {
+        long now = clock.millis();
+        for (Branch branch : List.copyOf(branches.values())) {
+            if (branch.rollBackAt <= now) {
+                synchronized (branch) {
+                    if (branch.rollBackAt <= now && !branch.isPrepared() && branch.state != State.OVER) {
+                        branch.state = State.OVER;
+                        branches.remove(branch.id);
+                        branch.work.rollback();
+                    }
+                }
+            }
+        }
     }
 
     /** Returns {@code XA_OK}, or {@code XA_RDONLY} for a branch that did nothing and is now over. */
@@ -152,6 +184,14 @@ public final class XaBranches {
         var error = new XAException(message);
         error.errorCode = code;
         return error;
+    }
+
+    private void addParticipants(Branch branch, int difference) throws XAException {
+        requirePrepared(branch, false);
+        branch.participants = Math.max(0, branch.participants + difference);
+        if (!branch.hasOwnTimeout) {
+            branch.rollBackAt = branch.participants > 0 ? Long.MAX_VALUE : clock.millis() + ABANDONED_AFTER.toMillis();
+        }
     }
 
     private Branch step(Xid xid, Step step) throws XAException {

@@ -3,9 +3,12 @@ package dev.waybill.engine.message;
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
 import java.util.Locale;
+import java.util.UUID;
 
 /** The name of a queue or a topic. Names are case-sensitive, and spaces around one do not count. */
 public record Address(Kind kind, String name) {
+    private static final String TEMPORARY_PREFIX = "system$;temporary;";
+
     public enum Kind {
         QUEUE,
         TOPIC;
@@ -26,6 +29,14 @@ public record Address(Kind kind, String name) {
 
     public static Address topic(String name) {
         return new Address(Kind.TOPIC, name);
+    }
+
+    public static Address newTemporary(Kind kind) {
+        return new Address(kind, TEMPORARY_PREFIX + UUID.randomUUID());
+    }
+
+    public boolean isTemporary() {
+        return name.startsWith(TEMPORARY_PREFIX);
     }
 
     public static Address decode(Decoder in) {

@@ -10,6 +10,12 @@ public final class Limits {
     public static final int HEADER_BYTES = 256 << 10;
     public static final int TRANSACTION_MESSAGES = 100_000;
     public static final long TRANSACTION_BYTES = 256 << 20;
+    public static final int SELECTOR_CHARS = 65_536;
+    public static final int SELECTOR_DEPTH = 64;
+
+    // How far a non-durable subscriber may fall behind.
+    public static final int NON_DURABLE_MESSAGES = 50_000;
+    public static final int NON_DURABLE_BYTES = 32 << 20;
 
     private Limits() {}
 

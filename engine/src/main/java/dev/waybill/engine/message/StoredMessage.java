@@ -67,7 +67,8 @@ public record StoredMessage(String sender, @Nullable DeadLetter deadLetter, Mess
         return properties;
     }
 
-    private static @Nullable OpaqueKey opaque(@Nullable String text) {
+    /** The key by which a store knows a group or correlation id. */
+    public static @Nullable OpaqueKey opaque(@Nullable String text) {
         if (text == null) {
             return null;
         }

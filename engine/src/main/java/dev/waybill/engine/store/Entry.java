@@ -3,7 +3,8 @@ package dev.waybill.engine.store;
 /**
  * One message's place in one queue.
  *
- * @param id unique in its queue; ids are not commit order
+ * @param id unique in its queue, and not negative. Within a priority it rises with commit order, but of two commits
+ *     that overlap, the one with the lower id can appear later
  * @param deliveries how often it was handed to a consumer
  * @param attempts those deliveries that count towards the queue's limit
  */

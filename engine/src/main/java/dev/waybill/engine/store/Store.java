@@ -44,14 +44,17 @@ public interface Store extends AutoCloseable {
      */
     void release(Claim claim, long dueAt, boolean refundAttempt);
 
-    /** Lists entries of any state, held ones too, by priority and then commit order. Changes nothing. */
-    List<Entry> scan(long queue, @Nullable Entry after, int limit);
+    /** Lists entries of any state, held ones too, by priority and then id. Changes nothing. */
+    List<Entry> scan(Scan scan, int limit);
 
     /** Reads an entry's payload without claiming it, or returns null if it is gone. */
     byte @Nullable [] peek(long queue, long id);
 
     /** Counts a queue's entries in any state. */
     long depth(long queue);
+
+    /** The sum of their payloads' sizes. */
+    long sizeBytes(long queue);
 
     /** The queues that hold at least one entry. */
     Set<Long> occupiedQueues();
@@ -87,7 +90,7 @@ public interface Store extends AutoCloseable {
     void close();
 
     interface Listener {
-        /** One more entry can be claimed; {@code ready} is false if only by id. */
-        void onEntry(long queue, boolean ready);
+        /** The entry can be claimed: by id, and in its turn if it is ready. */
+        void onEntry(Entry entry);
     }
 }

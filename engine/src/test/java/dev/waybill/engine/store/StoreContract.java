@@ -259,7 +259,7 @@ public abstract class StoreContract extends StoreTestBase {
     @ValueSource(booleans = {false, true})
     void oneBatchCanRemoveAndAddSeveralOfAGroup(boolean oldestFirst) {
         List.of("g1", "g2", "g3").forEach(text -> put(text, grouped(1, 4)));
-        List<Entry> entries = store.scan(Q, null, 10);
+        List<Entry> entries = store.scan(Scan.of(Q), 10);
         Claim g1 = store.claim(Q, entries.get(0).id());
         Claim g2 = store.claim(Q, entries.get(1).id());
 
@@ -278,8 +278,8 @@ public abstract class StoreContract extends StoreTestBase {
         put("low", priority(0));
         Claim held = store.claimNext(Q);
 
-        List<Entry> entries = new ArrayList<>(store.scan(Q, null, 2));
-        entries.addAll(store.scan(Q, entries.get(1), 10));
+        List<Entry> entries = new ArrayList<>(store.scan(Scan.of(Q), 2));
+        entries.addAll(store.scan(Scan.of(Q).after(entries.get(1)), 10));
 
         assertThat(entries)
                 .map(entry -> new String(store.peek(Q, entry.id()), UTF_8) + " " + entry.state())
@@ -287,6 +287,38 @@ public abstract class StoreContract extends StoreTestBase {
         remove(held);
         assertThat(store.peek(Q, held.entry().id())).isNull();
         assertThat(drain(Q)).containsExactly("blocked", "express", "low");
+    }
+
+    @Test
+    void aScanByCorrelationListsOnlyThatKeyInOrderUntilItIsRemoved() {
+        var key = new OpaqueKey(-5, 5);
+        put("second", new Envelope(4, 0, 0, false, null, key));
+        put("other", new Envelope(4, 0, 0, false, null, new OpaqueKey(-5, 6)));
+        put("first", new Envelope(9, 0, 0, false, null, key));
+        restart();
+        put("third", new Envelope(4, 0, 0, true, null, key));
+        put("plain", PLAIN);
+
+        List<Entry> entries = new ArrayList<>(store.scan(Scan.of(Q, key), 2));
+        entries.addAll(store.scan(Scan.of(Q, key).after(entries.get(1)), 2));
+
+        assertThat(entries)
+                .map(entry -> new String(store.peek(Q, entry.id()), UTF_8))
+                .containsExactly("first", "second", "third");
+        assertThat(store.scan(Scan.of(OTHER, key), 9)).isEmpty();
+        drain(Q);
+        assertThat(store.scan(Scan.of(Q, key), 9)).isEmpty();
+    }
+
+    @Test
+    void aQueuesSizeFollowsItsEntriesThroughARestart() {
+        put("12345", PLAIN);
+        put("123", PLAIN);
+        restart();
+        put("1", EXPRESS);
+        remove(store.claimNext(Q));
+
+        assertThat(store.sizeBytes(Q)).isEqualTo(4);
     }
 
     @Test
@@ -311,7 +343,7 @@ public abstract class StoreContract extends StoreTestBase {
     @Test
     void theListenerHearsOfEachEntryThatBecomesClaimable() {
         var heard = new AtomicInteger();
-        store.setListener((queue, ready) -> heard.addAndGet(queue == Q && ready ? 1 : 0));
+        store.setListener(entry -> heard.addAndGet(entry.state() == Entry.State.READY ? 1 : 0));
 
         put("g1", grouped(1, 4));
         put("g2", grouped(1, 4));

@@ -44,13 +44,6 @@ public final class Calls {
     }
 
     static JMSException notSupported(String feature) {
-        return new JMSException("This release of Waybill does not have " + feature, ErrorCode.NOT_SUPPORTED.name());
-    }
-
-    /** Ignoring a selector would deliver the wrong messages. */
-    static void refuseSelector(@Nullable String selector) throws JMSException {
-        if (selector != null && !selector.isBlank()) {
-            throw notSupported("message selectors");
-        }
+        return new JMSException("Waybill does not have " + feature, ErrorCode.NOT_SUPPORTED.name());
     }
 }

@@ -2,6 +2,7 @@ package dev.waybill.jms.classic;
 
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.delivery.XaBranches;
+import java.time.Duration;
 import java.util.Arrays;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -12,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class Enlistment implements XAResource {
     private final XaBranches branches;
     private volatile @Nullable Active active;
+    private volatile Duration timeout = Duration.ZERO;
 
-    private record Active(Xid xid, Transaction work, Thread thread) {
+    private record Active(Xid xid, Transaction work, Thread thread, boolean ended) {
         boolean is(Xid other) {
             return xid.getFormatId() == other.getFormatId()
                     && Arrays.equals(xid.getGlobalTransactionId(), other.getGlobalTransactionId())
@@ -38,26 +40,32 @@ public final class Enlistment implements XAResource {
 
     @Override
     public void start(Xid xid, int flags) throws XAException {
+        Active inside = active;
+        if (inside != null && !inside.ended()) {
+            throw XaBranches.error(XAException.XAER_PROTO, "This resource is in a branch: end or suspend that first");
+        }
         Transaction work =
                 switch (flags) {
-                    case TMNOFLAGS -> branches.begin(xid);
+                    case TMNOFLAGS -> branches.begin(xid, timeout);
                     case TMJOIN, TMRESUME -> branches.join(xid);
                     default -> throw XaBranches.error(XAException.XAER_INVAL, "start takes no flags " + flags);
                 };
-        active = new Active(xid, work, Thread.currentThread());
+        active = new Active(xid, work, Thread.currentThread(), false);
     }
 
     @Override
-    public void end(Xid xid, int flags) throws XAException {
+    public void end(@Nullable Xid xid, int flags) throws XAException {
+        if (xid == null || (flags != TMSUCCESS && flags != TMFAIL && flags != TMSUSPEND)) {
+            throw XaBranches.error(XAException.XAER_INVAL, "end takes an xid, and TMSUCCESS, TMFAIL or TMSUSPEND");
+        }
         Active ending = active;
-        // A time-out ends the branch from another thread. The worker's late sends must then be refused with the
-        // branch, not commit by themselves.
-        if (ending != null && ending.is(xid) && (flags == TMSUSPEND || ending.thread() == Thread.currentThread())) {
-            active = null;
+        if (ending != null && ending.is(xid)) {
+            // A time-out ends the branch from another thread. The worker's late sends must then be refused with the
+            // branch, not commit by themselves.
+            boolean byWorker = flags == TMSUSPEND || ending.thread().equals(Thread.currentThread());
+            active = byWorker ? null : new Active(xid, ending.work(), ending.thread(), true);
         }
-        if (flags == TMFAIL) {
-            branches.fail(xid);
-        }
+        branches.leave(xid, flags == TMFAIL);
     }
 
     @Override
@@ -82,6 +90,9 @@ public final class Enlistment implements XAResource {
     /** Lists every prepared branch, MDBs' too: Payara asks only the outbound resource. */
     @Override
     public Xid[] recover(int flags) throws XAException {
+        if ((flags & ~(TMSTARTRSCAN | TMENDRSCAN)) != 0) {
+            throw XaBranches.error(XAException.XAER_INVAL, "recover takes no flags " + flags);
+        }
         return (flags & TMSTARTRSCAN) == 0 ? new Xid[0] : branches.inDoubt().toArray(Xid[]::new);
     }
 
@@ -98,11 +109,15 @@ public final class Enlistment implements XAResource {
 
     @Override
     public int getTransactionTimeout() {
-        return 0;
+        return (int) timeout.toSeconds();
     }
 
     @Override
-    public boolean setTransactionTimeout(int seconds) {
-        return false;
+    public boolean setTransactionTimeout(int seconds) throws XAException {
+        if (seconds < 0) {
+            throw XaBranches.error(XAException.XAER_INVAL, "A time-out cannot be negative");
+        }
+        timeout = Duration.ofSeconds(seconds);
+        return true;
     }
 }

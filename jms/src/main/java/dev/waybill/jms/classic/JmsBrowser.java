@@ -2,9 +2,11 @@ package dev.waybill.jms.classic;
 
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.delivery.Browser;
+import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.StoredMessage;
-import dev.waybill.jms.WaybillQueue;
+import dev.waybill.engine.selector.Selector;
 import dev.waybill.jms.error.JmsErrors;
+import dev.waybill.jms.message.Destinations;
 import dev.waybill.jms.message.JmsMessages;
 import dev.waybill.jms.message.Receipt;
 import jakarta.jms.JMSException;
@@ -18,10 +20,12 @@ import org.jspecify.annotations.Nullable;
 /** Looks through a queue without consuming. */
 final class JmsBrowser implements QueueBrowser {
     private final JmsSession session;
-    private final String queue;
+    private final Address queue;
+    private final Selector selector;
     private volatile boolean closed;
 
-    JmsBrowser(JmsSession session, String queue) {
+    JmsBrowser(JmsSession session, Address queue, Selector selector) {
+        this.selector = selector;
         this.session = session;
         this.queue = queue;
     }
@@ -29,19 +33,20 @@ final class JmsBrowser implements QueueBrowser {
     @Override
     public Queue getQueue() throws JMSException {
         requireOpen();
-        return new WaybillQueue(queue);
+        return (Queue) Destinations.fromAddress(queue);
     }
 
     @Override
     public @Nullable String getMessageSelector() throws JMSException {
         requireOpen();
-        return null;
+        return selector.isAll() ? null : selector.toString();
     }
 
     @Override
     public Enumeration<Message> getEnumeration() throws JMSException {
         requireOpen();
-        return new Messages(Calls.get(() -> session.connection.engine.browse(session.connection.principal, queue)));
+        return new Messages(Calls.get(
+                () -> session.connection.engine.browse(session.connection.principal, queue.name(), selector)));
     }
 
     @Override

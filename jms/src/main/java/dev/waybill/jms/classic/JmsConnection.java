@@ -12,11 +12,19 @@ import jakarta.jms.Destination;
 import jakarta.jms.ExceptionListener;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.JMSException;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueSession;
 import jakarta.jms.ServerSessionPool;
 import jakarta.jms.Session;
 import jakarta.jms.Topic;
-import jakarta.jms.XAConnection;
+import jakarta.jms.TopicSession;
+import jakarta.jms.XAQueueConnection;
+import jakarta.jms.XAQueueSession;
 import jakarta.jms.XASession;
+import jakarta.jms.XATopicConnection;
+import jakarta.jms.XATopicSession;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
@@ -25,9 +33,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A connection. It is in-process, so it holds only its identity and its sessions. */
-public final class JmsConnection implements XAConnection {
+public final class JmsConnection implements XAQueueConnection, XATopicConnection {
+    private static final Logger LOG = System.getLogger(JmsConnection.class.getName());
+
     final Engine engine;
     final Principal principal;
+    final Temporaries temporaries;
 
     private final String messageIdPrefix = "ID:" + UUID.randomUUID() + ":";
     private final AtomicLong messageCount = new AtomicLong();
@@ -43,6 +54,7 @@ public final class JmsConnection implements XAConnection {
     public JmsConnection(Engine engine, Principal principal) {
         this.engine = engine;
         this.principal = principal;
+        this.temporaries = new Temporaries(engine, principal);
     }
 
     /** Puts the connection under a server, and returns what it was under before. */
@@ -59,24 +71,37 @@ public final class JmsConnection implements XAConnection {
 
     @Override
     public Session createSession(boolean transacted, int acknowledgeMode) throws JMSException {
-        return createSession(transacted ? Session.SESSION_TRANSACTED : acknowledgeMode);
+        return session(Domain.ANY, transacted, acknowledgeMode);
     }
 
     @Override
     public Session createSession(int mode) throws JMSException {
-        // In a server the container's transaction decides, and JMS 12.3 has the mode ignored.
-        if (management != null) {
-            return open(new JmsSession(this, Session.AUTO_ACKNOWLEDGE, this::containerTransaction));
-        }
-        if (mode < Session.SESSION_TRANSACTED || mode > Session.DUPS_OK_ACKNOWLEDGE) {
-            throw new JMSException("There is no session mode " + mode);
-        }
-        return open(new JmsSession(this, mode, () -> null));
+        return session(Domain.ANY, false, mode);
+    }
+
+    @Override
+    public QueueSession createQueueSession(boolean transacted, int acknowledgeMode) throws JMSException {
+        return session(Domain.QUEUES, transacted, acknowledgeMode);
+    }
+
+    @Override
+    public TopicSession createTopicSession(boolean transacted, int acknowledgeMode) throws JMSException {
+        return session(Domain.TOPICS, transacted, acknowledgeMode);
     }
 
     @Override
     public XASession createXASession() throws JMSException {
-        return open(new JmsXaSession(this, new Enlistment(Calls.get(() -> engine.branches(principal)))));
+        return xaSession(Domain.ANY);
+    }
+
+    @Override
+    public XAQueueSession createXAQueueSession() throws JMSException {
+        return xaSession(Domain.QUEUES);
+    }
+
+    @Override
+    public XATopicSession createXATopicSession() throws JMSException {
+        return xaSession(Domain.TOPICS);
     }
 
     @Override
@@ -117,7 +142,7 @@ public final class JmsConnection implements XAConnection {
         return exceptionListener;
     }
 
-    /** Every failure goes to the call that met it, so the listener has nothing to hear. */
+    /** It hears why a message listener gets no more messages. Any other failure goes to the call that met it. */
     @Override
     public void setExceptionListener(@Nullable ExceptionListener listener) throws JMSException {
         requireOpen();
@@ -131,11 +156,23 @@ public final class JmsConnection implements XAConnection {
 
     @Override
     public void stop() throws JMSException {
+        for (JmsSession session : sessions) {
+            session.consumers.refuseFromListener("stop");
+        }
         setStarted(false);
+        sessions.forEach(session -> session.consumers.awaitTurn());
     }
 
     @Override
     public void close() throws JMSException {
+        for (JmsSession session : sessions) {
+            session.refuseFromOwnThreads("close");
+        }
+        // Listeners and callbacks that are running may use the connection until they return.
+        for (JmsSession session : sessions) {
+            session.consumers.closeAll();
+            session.completions.awaitAll("close");
+        }
         synchronized (this) {
             if (closed) {
                 return;
@@ -151,6 +188,7 @@ public final class JmsConnection implements XAConnection {
                     firstFailure = Objects.requireNonNullElse(firstFailure, e);
                 }
             }
+            temporaries.deleteAll();
             if (firstFailure != null) {
                 throw firstFailure;
             }
@@ -187,6 +225,42 @@ public final class JmsConnection implements XAConnection {
         throw noConnectionConsumers();
     }
 
+    @Override
+    public ConnectionConsumer createConnectionConsumer(
+            Queue queue, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
+        throw noConnectionConsumers();
+    }
+
+    @Override
+    public ConnectionConsumer createConnectionConsumer(
+            Topic topic, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
+        throw noConnectionConsumers();
+    }
+
+    /** For {@code noLocal}. JMS takes all connections with one client id for the same publisher. */
+    String publisherName() {
+        return Objects.requireNonNullElse(clientId, messageIdPrefix);
+    }
+
+    /** For what needs a thread of Waybill's own, which would be outside the container's transaction. */
+    void refuseInServer(String feature) throws JMSException {
+        if (management != null) {
+            throw new JMSException("Jakarta EE allows no " + feature + " in a server", ErrorCode.NOT_SUPPORTED.name());
+        }
+    }
+
+    void report(JMSException failure) {
+        ExceptionListener listener = exceptionListener;
+        if (listener == null) {
+            LOG.log(Level.WARNING, () -> "A MessageListener gets no more messages: " + failure.getMessage());
+            return;
+        }
+        // JMS has a connection's calls to its listener come one at a time.
+        synchronized (listener) {
+            listener.onException(failure);
+        }
+    }
+
     String nextMessageId() {
         return messageIdPrefix + messageCount.incrementAndGet();
     }
@@ -197,6 +271,22 @@ public final class JmsConnection implements XAConnection {
 
     void forget(JmsSession session) {
         sessions.remove(session);
+    }
+
+    private JmsSession session(Domain domain, boolean transacted, int acknowledgeMode) throws JMSException {
+        // In a server the container's transaction decides, and JMS 12.3 has the mode ignored.
+        if (management != null) {
+            return open(new JmsSession(this, domain, Session.AUTO_ACKNOWLEDGE, this::containerTransaction));
+        }
+        int mode = transacted ? Session.SESSION_TRANSACTED : acknowledgeMode;
+        if (mode < Session.SESSION_TRANSACTED || mode > Session.DUPS_OK_ACKNOWLEDGE) {
+            throw new JMSException("There is no session mode " + mode);
+        }
+        return open(new JmsSession(this, domain, mode, () -> null));
+    }
+
+    private JmsXaSession xaSession(Domain domain) throws JMSException {
+        return open(new JmsXaSession(this, domain, new Enlistment(Calls.get(() -> engine.branches(principal)))));
     }
 
     private @Nullable Transaction containerTransaction() {
@@ -215,7 +305,7 @@ public final class JmsConnection implements XAConnection {
         requireOpen();
         used = true;
         started = value;
-        sessions.forEach(JmsSession::followConnection);
+        sessions.forEach(session -> session.consumers.followConnection());
     }
 
     private void requireOpen() throws JMSException {

@@ -5,32 +5,41 @@ import dev.waybill.api.WaybillException;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.message.Address;
-import dev.waybill.jms.WaybillTopic;
+import dev.waybill.engine.selector.Selector;
 import dev.waybill.jms.error.JmsErrors;
+import dev.waybill.jms.message.Destinations;
 import dev.waybill.jms.simplified.BodyReceiver;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.MessageListener;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueReceiver;
 import jakarta.jms.Topic;
 import jakarta.jms.TopicSubscriber;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Receives from a queue or a durable subscription. */
-final class JmsConsumer implements TopicSubscriber, BodyReceiver {
+/** Receives from a queue or a subscription. */
+final class JmsConsumer implements QueueReceiver, TopicSubscriber, BodyReceiver {
     private static final long FOR_EVER = 0;
     private static final long NO_WAIT = -1;
 
     private final JmsSession session;
     private final Address source;
+    private final Selector selector;
+    private final boolean noLocal;
     private final Receiver receiver;
+    private final Listening listening;
     private volatile boolean closed;
 
-    JmsConsumer(JmsSession session, Address source, Receiver receiver) {
+    JmsConsumer(JmsSession session, Address source, Selector selector, boolean noLocal, Receiver receiver) {
         this.session = session;
         this.source = source;
+        this.selector = selector;
+        this.noLocal = noLocal;
         this.receiver = receiver;
+        this.listening = new Listening(session, receiver);
     }
 
     @Override
@@ -62,40 +71,55 @@ final class JmsConsumer implements TopicSubscriber, BodyReceiver {
     @Override
     public @Nullable String getMessageSelector() throws JMSException {
         requireOpen();
-        return null;
+        return selector.isAll() ? null : selector.toString();
     }
 
     @Override
     public @Nullable MessageListener getMessageListener() throws JMSException {
         requireOpen();
-        return null;
+        return listening.listener();
     }
 
     @Override
     public void setMessageListener(@Nullable MessageListener listener) throws JMSException {
         requireOpen();
         if (listener != null) {
-            throw Calls.notSupported("message listeners: call receive, or use an MDB");
+            session.connection.refuseInServer("message listener but an MDB");
         }
+        listening.setListener(listener);
+    }
+
+    @Override
+    public Queue getQueue() throws JMSException {
+        requireOpen();
+        return (Queue) Destinations.fromAddress(source);
     }
 
     @Override
     public Topic getTopic() throws JMSException {
         requireOpen();
-        return new WaybillTopic(source.name());
+        return (Topic) Destinations.fromAddress(source);
     }
 
     @Override
     public boolean getNoLocal() throws JMSException {
         requireOpen();
-        return false;
+        return noLocal;
     }
 
+    /** Waits for a listener that is running in another thread. */
     @Override
     public void close() {
+        stopDelivering();
+        session.consumers.awaitTurn();
         closed = true;
+    }
+
+    /** Ends waits and deliveries. A listener that is running can still use the consumer. */
+    void stopDelivering() {
+        listening.setListener(null);
         receiver.close();
-        session.forget(this);
+        session.consumers.forget(this);
     }
 
     void setStopped(boolean stopped) {
@@ -124,6 +148,9 @@ final class JmsConsumer implements TopicSubscriber, BodyReceiver {
 
     private @Nullable Delivery await(long timeoutMillis) throws JMSException {
         requireOpen();
+        if (listening.listener() != null) {
+            throw new jakarta.jms.IllegalStateException("A consumer that has a MessageListener cannot also receive");
+        }
         try {
             return receiver.receive(
                     timeoutMillis == FOR_EVER
@@ -138,6 +165,7 @@ final class JmsConsumer implements TopicSubscriber, BodyReceiver {
     }
 
     private void requireOpen() throws JMSException {
+        session.requireOpen();
         if (closed) {
             throw Calls.closed("consumer");
         }

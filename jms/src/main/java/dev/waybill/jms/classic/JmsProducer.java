@@ -1,6 +1,7 @@
 package dev.waybill.jms.classic;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.engine.store.Commit;
 import dev.waybill.engine.store.Envelope;
 import dev.waybill.jms.message.JmsMessages;
 import dev.waybill.jms.message.SendHeaders;
@@ -9,11 +10,14 @@ import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
-import jakarta.jms.MessageProducer;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueSender;
+import jakarta.jms.Topic;
+import jakarta.jms.TopicPublisher;
 import org.jspecify.annotations.Nullable;
 
 /** Stamps a message's headers and hands it to the engine. */
-final class JmsProducer implements MessageProducer {
+final class JmsProducer implements QueueSender, TopicPublisher {
     /** About 30,000 years: far enough to mean never, near enough that adding it to the time cannot overflow. */
     private static final long LONGEST_MILLIS = 1_000_000_000_000_000L;
 
@@ -39,11 +43,7 @@ final class JmsProducer implements MessageProducer {
 
     @Override
     public void send(Message message, int mode, int urgency, long timeToLive) throws JMSException {
-        requireOpen();
-        if (destination == null) {
-            throw new UnsupportedOperationException("This producer has no destination, so each send must name one");
-        }
-        sendTo(destination, message, mode, urgency, timeToLive);
+        Calls.run(start(own(), message, mode, urgency, timeToLive)::await);
     }
 
     @Override
@@ -53,34 +53,70 @@ final class JmsProducer implements MessageProducer {
 
     @Override
     public void send(Destination target, Message message, int mode, int urgency, long timeToLive) throws JMSException {
-        requireOpen();
-        if (destination != null) {
-            throw new UnsupportedOperationException("This producer has a destination, so a send cannot name one");
-        }
-        sendTo(target, message, mode, urgency, timeToLive);
+        Calls.run(start(named(target), message, mode, urgency, timeToLive)::await);
     }
 
     @Override
     public void send(Message message, CompletionListener listener) throws JMSException {
-        throw noAsynchronousSend();
+        send(message, deliveryMode, priority, timeToLiveMillis, listener);
     }
 
     @Override
     public void send(Message message, int mode, int urgency, long timeToLive, CompletionListener listener)
             throws JMSException {
-        throw noAsynchronousSend();
+        sendAsynchronously(own(), message, mode, urgency, timeToLive, listener);
     }
 
     @Override
     public void send(Destination target, Message message, CompletionListener listener) throws JMSException {
-        throw noAsynchronousSend();
+        send(target, message, deliveryMode, priority, timeToLiveMillis, listener);
     }
 
     @Override
     public void send(
             Destination target, Message message, int mode, int urgency, long timeToLive, CompletionListener listener)
             throws JMSException {
-        throw noAsynchronousSend();
+        sendAsynchronously(named(target), message, mode, urgency, timeToLive, listener);
+    }
+
+    @Override
+    public void send(Queue queue, Message message) throws JMSException {
+        send((Destination) queue, message);
+    }
+
+    @Override
+    public void send(Queue queue, Message message, int mode, int urgency, long timeToLive) throws JMSException {
+        send((Destination) queue, message, mode, urgency, timeToLive);
+    }
+
+    @Override
+    public void publish(Message message) throws JMSException {
+        send(message);
+    }
+
+    @Override
+    public void publish(Message message, int mode, int urgency, long timeToLive) throws JMSException {
+        send(message, mode, urgency, timeToLive);
+    }
+
+    @Override
+    public void publish(Topic topic, Message message) throws JMSException {
+        send(topic, message);
+    }
+
+    @Override
+    public void publish(Topic topic, Message message, int mode, int urgency, long timeToLive) throws JMSException {
+        send(topic, message, mode, urgency, timeToLive);
+    }
+
+    @Override
+    public @Nullable Queue getQueue() throws JMSException {
+        return (Queue) getDestination();
+    }
+
+    @Override
+    public @Nullable Topic getTopic() throws JMSException {
+        return (Topic) getDestination();
     }
 
     @Override
@@ -164,11 +200,44 @@ final class JmsProducer implements MessageProducer {
     }
 
     @Override
-    public void close() {
+    public void close() throws JMSException {
+        session.completions.awaitAll("close");
         closed = true;
     }
 
-    private void sendTo(Destination target, Message message, int mode, int urgency, long timeToLive)
+    private Destination own() throws JMSException {
+        requireOpen();
+        if (destination == null) {
+            throw new UnsupportedOperationException("This producer has no destination, so each send must name one");
+        }
+        return destination;
+    }
+
+    private Destination named(Destination target) throws JMSException {
+        requireOpen();
+        if (destination != null) {
+            throw new UnsupportedOperationException("This producer has a destination, so a send cannot name one");
+        }
+        return target;
+    }
+
+    /** The message takes its place in this thread, which keeps the order. Only the wait for the sync is left. */
+    private void sendAsynchronously(
+            Destination target,
+            Message message,
+            int mode,
+            int urgency,
+            long timeToLive,
+            @Nullable CompletionListener listener)
+            throws JMSException {
+        if (listener == null) {
+            throw new IllegalArgumentException("The CompletionListener is null");
+        }
+        session.connection.refuseInServer("asynchronous send");
+        session.completions.add(start(target, message, mode, urgency, timeToLive), message, listener);
+    }
+
+    private Commit start(Destination target, Message message, int mode, int urgency, long timeToLive)
             throws JMSException {
         JmsConnection connection = session.connection;
         long now = connection.engine.nowMillis();
@@ -181,7 +250,8 @@ final class JmsProducer implements MessageProducer {
                 checkedPriority(urgency),
                 checkedMode(mode) == DeliveryMode.PERSISTENT);
         var snapshot = JmsMessages.toEngine(message, headers);
-        Calls.run(() -> connection.engine.send(connection.principal, snapshot, session.work.forSend()));
+        return Calls.get(() -> connection.engine.send(
+                connection.principal, connection.publisherName(), snapshot, session.work.forSend()));
     }
 
     private void requireOpen() throws JMSException {
@@ -214,9 +284,5 @@ final class JmsProducer implements MessageProducer {
 
     private static JMSException invalid(String problem) {
         return new JMSException(problem, ErrorCode.INVALID_SETTING.name());
-    }
-
-    private static JMSException noAsynchronousSend() {
-        return Calls.notSupported("asynchronous send");
     }
 }

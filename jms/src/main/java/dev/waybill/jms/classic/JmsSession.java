@@ -1,120 +1,75 @@
 package dev.waybill.jms.classic;
 
-import dev.waybill.engine.catalogue.SubscriptionName;
-import dev.waybill.engine.delivery.ConsumerKind;
-import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.message.Address;
 import dev.waybill.jms.WaybillQueue;
 import dev.waybill.jms.WaybillTopic;
 import dev.waybill.jms.error.JmsErrors;
 import dev.waybill.jms.message.Destinations;
-import dev.waybill.jms.message.JmsMessages;
 import dev.waybill.jms.simplified.AcknowledgingSession;
-import jakarta.jms.BytesMessage;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
-import jakarta.jms.MapMessage;
-import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageListener;
-import jakarta.jms.MessageProducer;
-import jakarta.jms.ObjectMessage;
 import jakarta.jms.Queue;
 import jakarta.jms.QueueBrowser;
-import jakarta.jms.Session;
-import jakarta.jms.StreamMessage;
+import jakarta.jms.QueueReceiver;
+import jakarta.jms.QueueSender;
+import jakarta.jms.QueueSession;
 import jakarta.jms.TemporaryQueue;
 import jakarta.jms.TemporaryTopic;
-import jakarta.jms.TextMessage;
 import jakarta.jms.Topic;
+import jakarta.jms.TopicPublisher;
+import jakarta.jms.TopicSession;
 import jakarta.jms.TopicSubscriber;
-import java.io.Serializable;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A session: it makes messages, producers and consumers, and leaves their outcome to {@link SessionWork}. */
-class JmsSession implements Session, AcknowledgingSession {
+/** A session. {@link SessionWork} decides when its work takes effect, and {@link Consumers} holds its consumers. */
+class JmsSession extends MessageMaker implements QueueSession, TopicSession, AcknowledgingSession {
     final JmsConnection connection;
     final SessionWork work;
+    final Consumers consumers;
+    final Completions completions = new Completions();
 
+    private final Domain domain;
     private final int mode;
-    private final Set<JmsConsumer> consumers = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    JmsSession(JmsConnection connection, int mode, Supplier<@Nullable Transaction> external) {
+    JmsSession(JmsConnection connection, Domain domain, int mode, Supplier<@Nullable Transaction> external) {
         this.connection = connection;
+        this.domain = domain;
         this.mode = mode;
         this.work = new SessionWork(connection.engine, mode, external);
-    }
-
-    @Override
-    public Message createMessage() throws JMSException {
-        requireOpen();
-        return JmsMessages.plain();
-    }
-
-    @Override
-    public BytesMessage createBytesMessage() throws JMSException {
-        requireOpen();
-        return JmsMessages.bytes();
-    }
-
-    @Override
-    public MapMessage createMapMessage() throws JMSException {
-        requireOpen();
-        return JmsMessages.map();
-    }
-
-    @Override
-    public StreamMessage createStreamMessage() throws JMSException {
-        requireOpen();
-        return JmsMessages.stream();
-    }
-
-    @Override
-    public ObjectMessage createObjectMessage() throws JMSException {
-        return createObjectMessage(null);
-    }
-
-    @Override
-    public ObjectMessage createObjectMessage(@Nullable Serializable object) throws JMSException {
-        requireOpen();
-        ObjectMessage message = JmsMessages.object();
-        message.setObject(object);
-        return message;
-    }
-
-    @Override
-    public TextMessage createTextMessage() throws JMSException {
-        return createTextMessage(null);
-    }
-
-    @Override
-    public TextMessage createTextMessage(@Nullable String text) throws JMSException {
-        requireOpen();
-        TextMessage message = JmsMessages.text();
-        message.setText(text);
-        return message;
+        this.consumers = new Consumers(this, connection);
     }
 
     @Override
     public Queue createQueue(String name) throws JMSException {
-        requireOpen();
+        require(Domain.QUEUES);
         return new WaybillQueue(name);
     }
 
     @Override
     public Topic createTopic(String name) throws JMSException {
-        requireOpen();
+        require(Domain.TOPICS);
         return new WaybillTopic(name);
     }
 
     @Override
-    public MessageProducer createProducer(@Nullable Destination destination) throws JMSException {
+    public TemporaryQueue createTemporaryQueue() throws JMSException {
+        require(Domain.QUEUES);
+        return (TemporaryQueue) connection.temporaries.create(Address.Kind.QUEUE);
+    }
+
+    @Override
+    public TemporaryTopic createTemporaryTopic() throws JMSException {
+        require(Domain.TOPICS);
+        return (TemporaryTopic) connection.temporaries.create(Address.Kind.TOPIC);
+    }
+
+    @Override
+    public JmsProducer createProducer(@Nullable Destination destination) throws JMSException {
         requireOpen();
         if (destination != null) {
             Destinations.toAddress(destination);
@@ -123,82 +78,99 @@ class JmsSession implements Session, AcknowledgingSession {
     }
 
     @Override
+    public QueueSender createSender(@Nullable Queue queue) throws JMSException {
+        return createProducer(queue);
+    }
+
+    @Override
+    public TopicPublisher createPublisher(@Nullable Topic topic) throws JMSException {
+        return createProducer(topic);
+    }
+
+    @Override
     public MessageConsumer createConsumer(Destination destination) throws JMSException {
-        return createConsumer(destination, null, false);
+        return consumers.of(destination, null, false);
     }
 
     @Override
     public MessageConsumer createConsumer(Destination destination, @Nullable String selector) throws JMSException {
-        return createConsumer(destination, selector, false);
+        return consumers.of(destination, selector, false);
     }
 
     @Override
     public MessageConsumer createConsumer(Destination destination, @Nullable String selector, boolean noLocal)
             throws JMSException {
-        requireOpen();
-        Address address = Destinations.toAddress(destination);
-        if (address.kind() == Address.Kind.TOPIC) {
-            throw noNonDurableSubscriptions();
-        }
-        Calls.refuseSelector(selector);
-        return open(
-                address, () -> connection.engine.consume(connection.principal, address.name(), ConsumerKind.SESSION));
+        return consumers.of(destination, selector, noLocal);
+    }
+
+    @Override
+    public QueueReceiver createReceiver(Queue queue) throws JMSException {
+        return consumers.of(queue, null, false);
+    }
+
+    @Override
+    public QueueReceiver createReceiver(Queue queue, @Nullable String selector) throws JMSException {
+        return consumers.of(queue, selector, false);
+    }
+
+    @Override
+    public TopicSubscriber createSubscriber(Topic topic) throws JMSException {
+        return consumers.of(topic, null, false);
+    }
+
+    @Override
+    public TopicSubscriber createSubscriber(Topic topic, @Nullable String selector, boolean noLocal)
+            throws JMSException {
+        return consumers.of(topic, selector, noLocal);
     }
 
     @Override
     public TopicSubscriber createDurableSubscriber(Topic topic, String name) throws JMSException {
-        return createDurableSubscriber(topic, name, null, false);
+        return consumers.durable(topic, name, null, false);
     }
 
     @Override
     public TopicSubscriber createDurableSubscriber(Topic topic, String name, @Nullable String selector, boolean noLocal)
             throws JMSException {
-        if (connection.getClientID() == null) {
-            throw new jakarta.jms.IllegalStateException(
-                    "An unshared durable subscription needs a client id: set one, or use a shared subscription");
-        }
-        if (noLocal) {
-            throw Calls.notSupported("noLocal");
-        }
-        return subscribe(topic, name, selector, false);
+        return consumers.durable(topic, name, selector, noLocal);
     }
 
     @Override
     public MessageConsumer createDurableConsumer(Topic topic, String name) throws JMSException {
-        return createDurableSubscriber(topic, name);
+        return consumers.durable(topic, name, null, false);
     }
 
     @Override
     public MessageConsumer createDurableConsumer(Topic topic, String name, @Nullable String selector, boolean noLocal)
             throws JMSException {
-        return createDurableSubscriber(topic, name, selector, noLocal);
+        return consumers.durable(topic, name, selector, noLocal);
     }
 
     @Override
     public MessageConsumer createSharedDurableConsumer(Topic topic, String name) throws JMSException {
-        return subscribe(topic, name, null, true);
+        return consumers.shared(topic, name, null, true);
     }
 
     @Override
     public MessageConsumer createSharedDurableConsumer(Topic topic, String name, @Nullable String selector)
             throws JMSException {
-        return subscribe(topic, name, selector, true);
+        return consumers.shared(topic, name, selector, true);
     }
 
     @Override
     public MessageConsumer createSharedConsumer(Topic topic, String name) throws JMSException {
-        throw noNonDurableSubscriptions();
+        return consumers.shared(topic, name, null, false);
     }
 
     @Override
-    public MessageConsumer createSharedConsumer(Topic topic, String name, String selector) throws JMSException {
-        throw noNonDurableSubscriptions();
+    public MessageConsumer createSharedConsumer(Topic topic, String name, @Nullable String selector)
+            throws JMSException {
+        return consumers.shared(topic, name, selector, false);
     }
 
     @Override
     public void unsubscribe(String name) throws JMSException {
-        SubscriptionName subscription = subscriptionName(name);
-        Calls.run(() -> connection.engine.unsubscribe(connection.principal, subscription));
+        consumers.unsubscribe(name);
     }
 
     @Override
@@ -208,19 +180,8 @@ class JmsSession implements Session, AcknowledgingSession {
 
     @Override
     public QueueBrowser createBrowser(Queue queue, @Nullable String selector) throws JMSException {
-        requireOpen();
-        Calls.refuseSelector(selector);
-        return new JmsBrowser(this, Destinations.toAddress(queue).name());
-    }
-
-    @Override
-    public TemporaryQueue createTemporaryQueue() throws JMSException {
-        throw Calls.notSupported("temporary queues");
-    }
-
-    @Override
-    public TemporaryTopic createTemporaryTopic() throws JMSException {
-        throw Calls.notSupported("temporary topics");
+        require(Domain.QUEUES);
+        return new JmsBrowser(this, connection.temporaries.readable(queue), Consumers.selector(selector));
     }
 
     @Override
@@ -237,12 +198,14 @@ class JmsSession implements Session, AcknowledgingSession {
     @Override
     public void commit() throws JMSException {
         requireTransacted(true, "commit");
+        completions.awaitAll("commit");
         Calls.run(work::commit);
     }
 
     @Override
     public void rollback() throws JMSException {
         requireTransacted(true, "rollback");
+        completions.awaitAll("rollback");
         Calls.run(work::rollback);
     }
 
@@ -259,10 +222,13 @@ class JmsSession implements Session, AcknowledgingSession {
         }
     }
 
+    /** Listeners and callbacks that are running finish first, with the session still open to them. */
     @Override
     public void close() throws JMSException {
+        refuseFromOwnThreads("close");
+        consumers.closeAll();
+        completions.awaitAll("close");
         closed = true;
-        consumers.forEach(JmsConsumer::close);
         connection.forget(this);
         Calls.run(work::close);
     }
@@ -275,6 +241,7 @@ class JmsSession implements Session, AcknowledgingSession {
 
     @Override
     public void setMessageListener(MessageListener listener) throws JMSException {
+        requireOpen();
         throw noSessionListener();
     }
 
@@ -283,51 +250,21 @@ class JmsSession implements Session, AcknowledgingSession {
         throw JmsErrors.toRuntime(noSessionListener());
     }
 
-    /** Stops or starts the consumers to match the connection. */
-    void followConnection() {
-        synchronized (consumers) {
-            consumers.forEach(consumer -> consumer.setStopped(!connection.isStarted()));
-        }
-    }
-
-    void forget(JmsConsumer consumer) {
-        consumers.remove(consumer);
-    }
-
+    @Override
     void requireOpen() throws JMSException {
         if (closed) {
             throw Calls.closed("session");
         }
     }
 
-    private JmsConsumer subscribe(Topic topic, String name, @Nullable String selector, boolean shared)
-            throws JMSException {
-        SubscriptionName subscription = subscriptionName(name);
-        Address address = Destinations.toAddress(topic);
-        Calls.refuseSelector(selector);
-        return open(
-                address,
-                () -> connection.engine.subscribe(
-                        connection.principal, address.name(), subscription, shared, ConsumerKind.SESSION));
-    }
-
-    private SubscriptionName subscriptionName(@Nullable String name) throws JMSException {
+    void require(Domain needed) throws JMSException {
         requireOpen();
-        String clientId = connection.getClientID();
-        return Calls.get(() -> new SubscriptionName(clientId, Objects.requireNonNullElse(name, "")));
+        domain.require(needed);
     }
 
-    private JmsConsumer open(Address address, Supplier<Receiver> receiver) throws JMSException {
-        var consumer = new JmsConsumer(this, address, Calls.get(receiver));
-        synchronized (consumers) {
-            consumers.add(consumer);
-            consumer.setStopped(!connection.isStarted());
-        }
-        if (closed) {
-            consumer.close();
-            throw Calls.closed("session");
-        }
-        return consumer;
+    void refuseFromOwnThreads(String method) throws JMSException {
+        consumers.refuseFromListener(method);
+        completions.refuseFromCallback(method);
     }
 
     private void requireTransacted(boolean transacted, String method) throws JMSException {
@@ -335,10 +272,6 @@ class JmsSession implements Session, AcknowledgingSession {
             throw new jakarta.jms.IllegalStateException(
                     method + " needs a session that is " + (transacted ? "" : "not ") + "transacted");
         }
-    }
-
-    private static JMSException noNonDurableSubscriptions() {
-        return Calls.notSupported("non-durable subscriptions: use a durable one");
     }
 
     private static JMSException noSessionListener() {

@@ -20,8 +20,15 @@ final class SessionWork {
     /** A transacted session's work, or a client-acknowledging one's receives. */
     private @Nullable Transaction pending;
 
+    /** What a listener is working on, where the session acknowledges by itself. */
+    private @Nullable Delivery inListener;
+
     private Commit lastAcknowledgement = Commit.DURABLE;
     private boolean closed;
+
+    interface Listener {
+        boolean returnsNormally();
+    }
 
     /** The external transaction is the container's or an XA branch, and overrules the mode. */
     SessionWork(Engine engine, int mode, Supplier<@Nullable Transaction> external) {
@@ -61,6 +68,28 @@ final class SessionWork {
         }
     }
 
+    /** Runs a listener. An automatic acknowledgement comes only if it returns normally. */
+    void acceptForListener(Delivery delivery, Listener listener) {
+        if (!acknowledgesItself()) {
+            if (accept(delivery)) {
+                listener.returnsNormally();
+            }
+            return;
+        }
+        try {
+            synchronized (this) {
+                awaitLastAcknowledgement();
+                delivery.handOver();
+                inListener = delivery;
+            }
+            if (listener.returnsNormally()) {
+                acknowledgeAutomatically(delivery);
+            }
+        } finally {
+            delivery.release();
+        }
+    }
+
     synchronized void commit() {
         Transaction ending = pending;
         pending = null;
@@ -70,6 +99,9 @@ final class SessionWork {
     }
 
     synchronized void rollback() {
+        if (inListener != null) {
+            inListener.release();
+        }
         Transaction ending = pending;
         pending = null;
         if (ending != null) {
@@ -94,10 +126,14 @@ final class SessionWork {
      * The sync runs while the application works, and is usually shared with a sender's. Waiting for the one before
      * means that a power cut repeats at most one message.
      */
-    private void acknowledgeAutomatically(Delivery delivery) {
+    private void awaitLastAcknowledgement() {
         if (mode == Session.AUTO_ACKNOWLEDGE) {
             lastAcknowledgement.await();
         }
+    }
+
+    private synchronized void acknowledgeAutomatically(Delivery delivery) {
+        awaitLastAcknowledgement();
         lastAcknowledgement = delivery.acknowledge();
     }
 

@@ -33,6 +33,7 @@ public final class JmsErrors {
         JMSException converted =
                 switch (failure.code()) {
                     case INVALID_NAME, NO_SUCH_DESTINATION -> new InvalidDestinationException(text, code);
+                    case INVALID_SELECTOR -> new InvalidSelectorException(text, code);
                     case INVALID_MESSAGE -> new MessageFormatException(text, code);
                     case TOO_LARGE, FULL, BUSY -> new ResourceAllocationException(text, code);
                     case ACCESS_DENIED -> new JMSSecurityException(text, code);

@@ -23,6 +23,8 @@ public final class Destinations {
             return Address.queue(required(queue.getName(), role));
         } else if (destination instanceof WaybillTopic topic) {
             return Address.topic(required(topic.getName(), role));
+        } else if (destination instanceof Temporary temporary) {
+            return temporary.address;
         }
         String found =
                 destination == null ? "null" : "a " + destination.getClass().getName();
@@ -31,6 +33,9 @@ public final class Destinations {
     }
 
     public static Destination fromAddress(Address address) {
+        if (address.isTemporary()) {
+            return Temporary.foreign(address);
+        }
         return switch (address.kind()) {
             case QUEUE -> new WaybillQueue(address.name());
             case TOPIC -> new WaybillTopic(address.name());

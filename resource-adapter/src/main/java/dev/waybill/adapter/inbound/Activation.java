@@ -5,11 +5,13 @@ import dev.waybill.adapter.core.Applications;
 import dev.waybill.adapter.core.Task;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.Engine;
+import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.delivery.XaBranches;
 import dev.waybill.engine.message.Address;
+import dev.waybill.engine.selector.Selector;
 import dev.waybill.security.Principal;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.BootstrapContext;
@@ -21,6 +23,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
 /**
  * One MDB's deliveries. A dispatcher waits on the queue and starts a worker for each message, up to the bean's
@@ -35,22 +38,25 @@ public final class Activation {
     private final BootstrapContext server;
     private final MessageEndpointFactory endpoints;
     private final XaBranches branches;
-    private final Receiver receiver;
+    private final Supplier<Receiver> opener;
     private final int concurrency;
     private final Semaphore freeWorkers;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final CountDownLatch dispatcherEnded = new CountDownLatch(1);
     private final AtomicBoolean inTrouble = new AtomicBoolean();
+    private volatile Receiver receiver;
 
     private Activation(
             BootstrapContext server,
             MessageEndpointFactory endpoints,
             XaBranches branches,
+            Supplier<Receiver> opener,
             Receiver receiver,
             int concurrency) {
         this.server = server;
         this.endpoints = endpoints;
         this.branches = branches;
+        this.opener = opener;
         this.receiver = receiver;
         this.concurrency = concurrency;
         this.freeWorkers = new Semaphore(concurrency);
@@ -62,16 +68,20 @@ public final class Activation {
         var spec = new ActivationProperties(typed);
         Principal application = Applications.current();
         Address source = spec.resolveDestination();
+        Selector selector = spec.selector();
+        Supplier<Receiver> opener;
         Receiver receiver;
         try {
-            receiver = source.kind() == Address.Kind.QUEUE
-                    ? engine.consume(application, source.name(), ConsumerKind.BEAN)
-                    : engine.subscribe(application, source.name(), spec.subscription(), true, ConsumerKind.BEAN);
+            Subscription terms = source.kind() == Address.Kind.TOPIC ? spec.subscription(source) : null;
+            opener = () -> terms == null
+                    ? engine.consume(application, source.name(), selector, ConsumerKind.BEAN)
+                    : engine.subscribe(application, terms, ConsumerKind.BEAN);
+            receiver = opener.get();
         } catch (WaybillException e) {
             throw new ResourceException("An MDB cannot consume from " + source + ": " + e.getMessage(), e);
         }
-        var activation =
-                new Activation(server, endpoints, engine.branches(application), receiver, spec.concurrentDeliveries());
+        var activation = new Activation(
+                server, endpoints, engine.branches(application), opener, receiver, spec.concurrentDeliveries());
         try {
             server.getWorkManager().startWork(Task.longRunning(activation::dispatch));
         } catch (WorkException e) {
@@ -81,7 +91,7 @@ public final class Activation {
         return activation;
     }
 
-    public void stopTakingMessages() {
+    public synchronized void stopTakingMessages() {
         stopping.countDown();
         receiver.close();
     }
@@ -117,6 +127,7 @@ public final class Activation {
 
     private boolean startWorker() {
         try {
+            resubscribeIfDropped();
             Delivery first = receiver.receive(Long.MAX_VALUE);
             if (first == null) {
                 return false;
@@ -131,6 +142,15 @@ public final class Activation {
         } catch (WorkException | InterruptedException | RuntimeException | Error e) {
             backOff(e);
             return false;
+        }
+    }
+
+    /** A non-durable subscription that falls too far behind is dropped, and a bean cannot open another by itself. */
+    private synchronized void resubscribeIfDropped() {
+        if (stopping.getCount() > 0 && receiver.isDeleted()) {
+            LOG.log(Level.WARNING, () -> "An MDB fell too far behind, and has lost the backlog of its " + receiver);
+            receiver.close();
+            receiver = opener.get();
         }
     }
 

@@ -2,8 +2,11 @@ package dev.waybill.adapter.inbound;
 
 import dev.waybill.adapter.WaybillActivationSpec;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.message.Address;
+import dev.waybill.engine.selector.Selector;
 import dev.waybill.jms.message.Destinations;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -24,9 +27,6 @@ final class ActivationProperties {
         this.spec = spec;
         if (spec.getDestinationLookup().isEmpty()) {
             throw invalid("destinationLookup", "is required: give a queue's name or its JNDI name");
-        }
-        if (!spec.getMessageSelector().isEmpty()) {
-            throw invalid("messageSelector", "is not in this release of Waybill");
         }
         requireOneOf("acknowledgeMode", spec.getAcknowledgeMode(), "Auto-acknowledge", "Dups-ok-acknowledge");
         requireOneOf("subscriptionDurability", spec.getSubscriptionDurability(), "Durable", "NonDurable");
@@ -63,15 +63,26 @@ final class ActivationProperties {
         return address;
     }
 
-    SubscriptionName subscription() throws InvalidPropertyException {
-        if (!spec.getSubscriptionDurability().equalsIgnoreCase("Durable")) {
-            throw invalid("subscriptionDurability", "must be Durable for a topic in this release of Waybill");
+    Selector selector() throws InvalidPropertyException {
+        try {
+            return Selector.parse(spec.getMessageSelector());
+        } catch (WaybillException e) {
+            throw invalid("messageSelector", "is wrong. " + e.getMessage());
         }
+    }
+
+    /** MDBs that give one subscription name share it; a bean that gives none has a non-durable one to itself. */
+    Subscription subscription(Address topic) throws InvalidPropertyException {
+        boolean durable = spec.getSubscriptionDurability().equalsIgnoreCase("Durable");
         if (spec.getSubscriptionName().isEmpty()) {
-            throw invalid("subscriptionName", "is required for a durable subscription");
+            if (durable) {
+                throw invalid("subscriptionName", "is required for a durable subscription");
+            }
+            return new Subscription(topic, null, false, false, selector(), null);
         }
-        return new SubscriptionName(
-                spec.getClientId().isEmpty() ? null : spec.getClientId(), spec.getSubscriptionName());
+        String clientId = spec.getClientId().isEmpty() ? null : spec.getClientId();
+        return new Subscription(
+                topic, new SubscriptionName(clientId, spec.getSubscriptionName()), durable, true, selector(), null);
     }
 
     int concurrentDeliveries() throws InvalidPropertyException {

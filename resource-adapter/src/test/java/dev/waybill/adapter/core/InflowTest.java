@@ -10,8 +10,10 @@ import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.WaybillMessage;
 import dev.waybill.jms.WaybillQueue;
+import jakarta.jms.Destination;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
+import jakarta.jms.Topic;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.InvalidPropertyException;
 import java.time.Duration;
@@ -116,6 +118,48 @@ class InflowTest extends AdapterTestBase {
         assertThat(String.join(" ", seen)).isEqualTo(deliveries + " b#1");
     }
 
+    @ParameterizedTest
+    @CsvSource({"Queue,'',''", "Topic,Durable,audit", "Topic,'',''"})
+    void aSelectorPicksTheBeansMessages(String type, String durability, String name) throws Exception {
+        spec.setDestinationLookup("picked");
+        spec.setDestinationType(type);
+        spec.setSubscriptionDurability(durability);
+        spec.setSubscriptionName(name);
+        spec.setMessageSelector("colour = 'red'");
+        spec.setConcurrency("1");
+        activate(true, message -> {});
+
+        try (JMSContext context = context()) {
+            Destination picked = type.equals("Queue") ? context.createQueue("picked") : context.createTopic("picked");
+            List.of("blue", "red")
+                    .forEach(colour -> context.createProducer()
+                            .setProperty("colour", colour)
+                            .send(picked, colour));
+        }
+
+        await().untilAsserted(() -> assertThat(seen).containsExactly("red#1"));
+    }
+
+    @Test
+    void aBeanThatFellTooFarBehindOnANonDurableSubscriptionGoesOnWithANewOne() throws Exception {
+        spec.setDestinationLookup("news");
+        spec.setDestinationType("Topic");
+        spec.setConcurrency("1");
+        var stuck = new CountDownLatch(1);
+        activate(false, message -> stuck.await());
+
+        try (JMSContext context = context()) {
+            Topic news = context.createTopic("news");
+            IntStream.range(0, 5).forEach(i -> context.createProducer().send(news, "x".repeat(10 << 20)));
+            stuck.countDown();
+
+            await().until(() -> {
+                context.createProducer().send(news, "later");
+                return seen.contains("later#1");
+            });
+        }
+    }
+
     @Test
     void aDeliveryThatIsPreparedWhenTheContainerFailsIsLeftToRecovery() throws Exception {
         server.faults.add("commit");
@@ -164,7 +208,7 @@ class InflowTest extends AdapterTestBase {
         "concurrency, many",
         "acknowledgeMode, Client",
         "subscriptionDurability, yes",
-        "messageSelector, colour = 1"
+        "messageSelector, colour == 1"
     })
     void aBadActivationPropertyIsNamed(String property, String value) throws Exception {
         String setter = "set" + Character.toUpperCase(property.charAt(0)) + property.substring(1);

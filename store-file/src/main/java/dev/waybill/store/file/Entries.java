@@ -2,10 +2,10 @@ package dev.waybill.store.file;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Envelope;
+import dev.waybill.engine.store.Scan;
 import dev.waybill.engine.store.Store;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,9 +26,10 @@ final class Entries {
     private final Payloads payloads;
     private final ExpressMemory expressMemory;
     private final Groups groups;
+    private final Correlations correlations;
     private final Deadlines dueTimes;
     private final Deadlines expiries;
-    private Store.Listener listener = (queue, ready) -> {};
+    private Store.Listener listener = entry -> {};
 
     Entries(Database database, Totals totals, Payloads payloads, ExpressMemory expressMemory) {
         this.database = database;
@@ -36,11 +37,11 @@ final class Entries {
         this.payloads = payloads;
         this.expressMemory = expressMemory;
         groups = new Groups(database);
+        correlations = new Correlations(database);
         dueTimes = new Deadlines(database, Keys.DUE);
         expiries = new Deadlines(database, Keys.EXPIRY);
         database.scan(Keys.DEPTH.of(), Keys.DEPTH.end(), (key, value) -> {
-            long queue = Keys.number(key, 0);
-            heads.put(queue, new QueueHead(database, queue, new Decoder(value).getLong()));
+            heads.put(Keys.number(key, 0), QueueHead.decode(database, key, value));
             return true;
         });
     }
@@ -50,7 +51,23 @@ final class Entries {
     }
 
     QueueHead head(long queue) {
-        return heads.computeIfAbsent(queue, absent -> new QueueHead(database, queue, 0));
+        return heads.computeIfAbsent(queue, absent -> new QueueHead(database, queue, totals.peekSequence()));
+    }
+
+    /** An empty queue needs no memory, and temporary ones come and go without end. */
+    void forgetEmptyQueues() {
+        heads.values().removeIf(head -> head.depth() == 0);
+    }
+
+    List<Entry> scan(Scan scan, int limit) {
+        QueueHead head = head(scan.queue());
+        long fromId = Math.max(Ids.of(scan.priority(), 0), scan.afterId() + 1);
+        if (scan.correlation() == null) {
+            return head.scan(fromId, limit);
+        }
+        return correlations.ids(scan.queue(), scan.correlation(), fromId, limit, head::isAccepted).stream()
+                .map(id -> requireNonNull(head.find(id)).entry)
+                .toList();
     }
 
     Set<Long> occupiedQueues() {
@@ -69,6 +86,9 @@ final class Entries {
         if (envelope.expiresAt() != 0) {
             expiries.add(changes, slot, envelope.expiresAt());
         }
+        if (envelope.correlation() != null) {
+            correlations.add(changes, slot, envelope.correlation());
+        }
         count(changes, slot, 1);
     }
 
@@ -78,6 +98,9 @@ final class Entries {
         erase(changes, slot);
         if (entry.envelope().expiresAt() != 0) {
             expiries.remove(changes, slot, entry.envelope().expiresAt());
+        }
+        if (entry.envelope().correlation() != null) {
+            correlations.remove(changes, slot, entry.envelope().correlation());
         }
         if (slot.isOnDisk()) {
             payloads.release(changes, slot.content);
@@ -153,7 +176,7 @@ final class Entries {
             // Its expiry may have been passed over while it was held.
             expiries.revisit(slot, entry.envelope().expiresAt());
         }
-        listener.onEntry(entry.queue(), entry.state() == Entry.State.READY);
+        listener.onEntry(entry);
     }
 
     /** If the next of a group went out before the removal was durable, a power cut could swap the two. */

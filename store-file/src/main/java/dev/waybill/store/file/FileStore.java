@@ -8,6 +8,7 @@ import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Commit;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.PreparedBranch;
+import dev.waybill.engine.store.Scan;
 import dev.waybill.engine.store.Store;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -142,8 +143,8 @@ final class FileStore implements Store {
     }
 
     @Override
-    public List<Entry> scan(long queue, @Nullable Entry after, int limit) {
-        return writer.locked(() -> entries.head(queue).scan(after == null ? 0 : after.id() + 1, limit));
+    public List<Entry> scan(Scan scan, int limit) {
+        return writer.locked(() -> entries.scan(scan, limit));
     }
 
     @Override
@@ -155,6 +156,11 @@ final class FileStore implements Store {
     @Override
     public long depth(long queue) {
         return writer.locked(() -> entries.head(queue).depth());
+    }
+
+    @Override
+    public long sizeBytes(long queue) {
+        return writer.locked(() -> entries.head(queue).sizeBytes());
     }
 
     @Override
@@ -215,6 +221,7 @@ final class FileStore implements Store {
         if (System.nanoTime() - tidiedAtNanos >= TIDY_INTERVAL_NANOS) {
             tidiedAtNanos = System.nanoTime();
             database.forceSyncMark();
+            writer.runLocked(entries::forgetEmptyQueues);
             reclaimer.consider(writer.locked(totals::liveBytes), lastCommit, diskReserve.isShort());
         }
     }

@@ -24,7 +24,9 @@ enum Keys {
     GROUP('A'),
     /** queue, group, sequence: the id of a blocked entry. */
     BLOCKED('G'),
-    /** queue: how many entries it has on disk. */
+    /** queue, correlation key, id: an entry that has that key. */
+    CORRELATION('K'),
+    /** queue: how many entries it has on disk, and their size. */
     DEPTH('N'),
     /** The next sequence number, and the bytes in use. */
     TOTALS('S'),

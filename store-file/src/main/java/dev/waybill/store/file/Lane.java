@@ -18,9 +18,10 @@ final class Lane {
     /** Every ready entry with a lower id is in the head, or held. Reading on from here skips what was deleted. */
     private long cursor;
 
-    Lane(long queue, int lane) {
+    /** No entry of the queue has a sequence number below the floor. */
+    Lane(long queue, int lane, long sequenceFloor) {
         this.queue = queue;
-        this.cursor = Ids.firstInLane(lane);
+        this.cursor = Ids.firstInLane(lane) | sequenceFloor;
         this.endId = Ids.firstInLane(lane + 1);
     }
 

@@ -1,5 +1,6 @@
 package dev.waybill.store.file;
 
+import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.store.Entry;
 import java.util.ArrayList;
@@ -20,31 +21,57 @@ final class QueueHead {
     private final TreeMap<Long, Slot> expressDelayed = new TreeMap<>();
     private final Map<Long, Slot> held = new HashMap<>();
     private long onDisk;
+    private long onDiskBytes;
     private long inMemory;
+    private long inMemoryBytes;
 
-    QueueHead(Database database, long queue, long onDisk) {
+    /** No entry of the queue has a sequence number below the floor. */
+    QueueHead(Database database, long queue, long sequenceFloor) {
         this.database = database;
         this.queue = queue;
-        this.onDisk = onDisk;
-        Arrays.setAll(lanes, lane -> new Lane(queue, lane));
+        Arrays.setAll(lanes, lane -> new Lane(queue, lane, sequenceFloor));
+    }
+
+    static QueueHead decode(Database database, byte[] key, byte[] value) {
+        var head = new QueueHead(database, Keys.number(key, 0), 0);
+        var in = new Decoder(value);
+        head.onDisk = in.getLong();
+        head.onDiskBytes = in.getLong();
+        return head;
     }
 
     long depth() {
         return onDisk + inMemory;
     }
 
+    long sizeBytes() {
+        return onDiskBytes + inMemoryBytes;
+    }
+
+    /** False for an entry whose put is not yet durable. */
+    boolean isAccepted(long id) {
+        Slot known = held.get(id);
+        return known == null || known.accepted;
+    }
+
     void count(Changes changes, Slot slot, int difference) {
+        long bytes = (long) difference * slot.entry.sizeBytes();
         if (!slot.isOnDisk()) {
             inMemory += difference;
+            inMemoryBytes += bytes;
             return;
         }
         onDisk += difference;
+        onDiskBytes += bytes;
         if (onDisk == 0) {
             changes.delete(Keys.DEPTH.of(queue));
         } else {
             changes.put(
                     Keys.DEPTH.of(queue),
-                    new Encoder(Long.BYTES).putLong(onDisk).toBytes());
+                    new Encoder(2 * Long.BYTES)
+                            .putLong(onDisk)
+                            .putLong(onDiskBytes)
+                            .toBytes());
         }
     }
 
@@ -107,11 +134,10 @@ final class QueueHead {
     /** Leaves out entries whose put is not yet durable. */
     List<Entry> scan(long fromId, int limit) {
         List<Slot> found = new ArrayList<>();
-        for (Keys kind : List.of(Keys.READY, Keys.WAITING)) {
+        for (Keys kind : onDisk == 0 ? List.<Keys>of() : List.of(Keys.READY, Keys.WAITING)) {
             int enough = found.size() + limit;
             database.scan(kind.of(queue, fromId), kind.of(queue, Long.MAX_VALUE), (key, value) -> {
-                Slot known = held.get(Keys.number(key, 1));
-                if (known == null || known.accepted) {
+                if (isAccepted(Keys.number(key, 1))) {
                     found.add(Slot.decode(key, value));
                 }
                 return found.size() < enough;

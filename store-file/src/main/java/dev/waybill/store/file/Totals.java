@@ -22,6 +22,10 @@ final class Totals {
         return nextSequence++;
     }
 
+    long peekSequence() {
+        return nextSequence;
+    }
+
     /** About what the store would take on disk if it held nothing deleted. */
     long liveBytes() {
         return liveBytes;

@@ -2,6 +2,7 @@ package dev.waybill.store.file;
 
 import dev.waybill.engine.DeliveryContract;
 import dev.waybill.engine.DestinationContract;
+import dev.waybill.engine.SelectionContract;
 import dev.waybill.engine.TransactionContract;
 import dev.waybill.engine.store.StoreContract;
 import dev.waybill.engine.store.StoreFixture;
@@ -34,6 +35,13 @@ class FileStoreContractsTest {
     @Nested
     class Destinations extends DestinationContract {
         Destinations() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Selections extends SelectionContract {
+        Selections() {
             super(fixture);
         }
     }

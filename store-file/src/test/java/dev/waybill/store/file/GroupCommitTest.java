@@ -11,6 +11,7 @@ import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Commit;
 import dev.waybill.engine.store.Envelope;
 import dev.waybill.engine.store.OpaqueKey;
+import dev.waybill.engine.store.Scan;
 import dev.waybill.engine.store.Store;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -72,7 +73,7 @@ class GroupCommitTest {
             Commit puts = store.commit(
                     new Batch().put(new byte[1], grouped, List.of(Q)).put(new byte[2], grouped, List.of(Q)));
             assertThat(store.claimNext(Q)).isNull();
-            assertThat(store.scan(Q, null, 10)).isEmpty();
+            assertThat(store.scan(Scan.of(Q), 10)).isEmpty();
             puts.await();
 
             Commit removal = store.commit(new Batch().remove(store.claimNext(Q)));

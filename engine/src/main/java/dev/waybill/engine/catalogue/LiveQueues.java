@@ -1,0 +1,52 @@
+package dev.waybill.engine.catalogue;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The queues that exist, by their number in the store, and the numbers that may have left entries behind. */
+public final class LiveQueues {
+    private final Map<Long, LiveQueue> byId = new ConcurrentHashMap<>();
+    private final Set<Long> abandoned = ConcurrentHashMap.newKeySet();
+
+    /** Null if the queue has been deleted. */
+    public @Nullable LiveQueue find(long id) {
+        return byId.get(id);
+    }
+
+    public Collection<LiveQueue> all() {
+        return byId.values();
+    }
+
+    /** Notes that the store has entries under this number, in case no queue owns them. */
+    public void suspect(long id) {
+        if (!byId.containsKey(id)) {
+            abandoned.add(id);
+        }
+    }
+
+    /** Takes a number whose entries are to be swept up. One thread at a time may call this. */
+    public Optional<Long> takeAbandoned() {
+        Optional<Long> id = abandoned.stream().findAny();
+        id.ifPresent(abandoned::remove);
+        return id;
+    }
+
+    LiveQueue get(long id) {
+        return requireNonNull(byId.get(id));
+    }
+
+    void add(LiveQueue queue) {
+        byId.putIfAbsent(queue.id(), queue);
+    }
+
+    void delete(long id, String reason) {
+        requireNonNull(byId.remove(id)).deleted(reason);
+        abandoned.add(id);
+    }
+}

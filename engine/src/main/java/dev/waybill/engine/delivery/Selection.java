@@ -1,0 +1,111 @@
+package dev.waybill.engine.delivery;
+
+import dev.waybill.engine.catalogue.Arrivals;
+import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.selector.Selector;
+import dev.waybill.engine.store.Claim;
+import dev.waybill.engine.store.Entry;
+import dev.waybill.engine.store.Envelope;
+import dev.waybill.engine.store.OpaqueKey;
+import dev.waybill.engine.store.Scan;
+import dev.waybill.engine.store.Store;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Claims the messages that match a selector. It reads each message once, however deep the queue and long the wait. */
+final class Selection implements Source, LiveQueue.Watcher {
+    private static final int PAGE = 200;
+
+    private final Store store;
+    private final LiveQueue queue;
+    private final Selector selector;
+    private final @Nullable OpaqueKey correlation;
+    private final Arrivals arrivals = new Arrivals();
+    private final Candidates[] byPriority = new Candidates[Envelope.MAX_PRIORITY + 1];
+
+    Selection(Store store, LiveQueue queue, Selector selector) {
+        this.store = store;
+        this.queue = queue;
+        this.selector = selector;
+        this.correlation = StoredMessage.opaque(selector.requiredCorrelationId());
+        Arrays.setAll(byPriority, priority -> new Candidates());
+    }
+
+    @Override
+    public void onReady(Entry entry) {
+        if (correlation == null || correlation.equals(entry.envelope().correlation())) {
+            byPriority[entry.envelope().priority()].offer(entry);
+            arrivals.wakeOne();
+        }
+    }
+
+    @Override
+    public synchronized @Nullable Claim claimNext() {
+        for (int priority = Envelope.MAX_PRIORITY; priority >= 0; priority--) {
+            Candidates candidates = byPriority[priority];
+            do {
+                for (Entry entry = candidates.poll(); entry != null; entry = candidates.poll()) {
+                    Claim claim = claimIfMatch(candidates, entry);
+                    if (claim != null) {
+                        return claim;
+                    }
+                }
+            } while (scanMore(candidates, priority));
+        }
+        return null;
+    }
+
+    @Override
+    public Arrivals arrivals() {
+        return arrivals;
+    }
+
+    @Override
+    public void close() {
+        queue.watchers().remove(this);
+    }
+
+    /** An entry that is held or not ready is passed over: the store reports it when that changes. */
+    private @Nullable Claim claimIfMatch(Candidates candidates, Entry entry) {
+        try {
+            byte[] payload = store.peek(queue.id(), entry.id());
+            if (payload == null || !selector.matches(StoredMessage.decode(payload), entry.deliveries() + 1)) {
+                return null;
+            }
+        } catch (RuntimeException | Error e) {
+            // It must fail again next time, not be skipped.
+            candidates.offer(entry);
+            throw e;
+        }
+        Claim claim = store.claim(queue.id(), entry.id());
+        if (claim != null && !claim.entry().equals(entry)) {
+            store.release(claim, 0, false);
+            return null;
+        }
+        return claim;
+    }
+
+    private boolean scanMore(Candidates candidates, int priority) {
+        OptionalLong from = candidates.beginScan();
+        if (from.isEmpty()) {
+            return false;
+        }
+        List<Entry> page;
+        try {
+            page = store.scan(new Scan(queue.id(), correlation, priority, from.getAsLong()), PAGE).stream()
+                    .filter(entry -> entry.envelope().priority() == priority)
+                    .toList();
+        } catch (RuntimeException | Error e) {
+            candidates.scannedOnlyTo(from.getAsLong());
+            throw e;
+        }
+        if (page.size() == PAGE) {
+            candidates.scannedOnlyTo(page.get(PAGE - 1).id());
+        }
+        page.stream().filter(entry -> entry.state() == Entry.State.READY).forEach(candidates::offer);
+        return true;
+    }
+}
