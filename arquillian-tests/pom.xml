@@ -76,6 +76,19 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- camel-jms brings Spring JMS, which is tested too. -->
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-jms</artifactId>
+      <version>4.22.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-core</artifactId>
+      <version>4.22.3</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
