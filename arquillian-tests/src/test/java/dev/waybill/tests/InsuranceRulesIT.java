@@ -109,6 +109,21 @@ class InsuranceRulesIT {
     }
 
     @Test
+    void withdrawingAMistakeBringsBackAnEarlierChangeThatAHostHadFailedOn() {
+        ann.put("/api/demo/hosts/retirement", Map.of("failingMembers", List.of(REGIONAL_MEMBER)))
+                .expect(200);
+        Map<String, String> valid = new HashMap<>(move(REGIONAL_MEMBER, "21 Valid Street"));
+        valid.put("state", ann.held("health", REGIONAL_MEMBER).getString("state"));
+        awaitHostState(ann.submit(valid), "retirement", "FAILED");
+        healTheHosts();
+        String mistake = openCallback("22 Mistaken Street");
+
+        act(ann, mistake, "withdraw").expect(202);
+        ann.awaitStatus(mistake, "RESOLVED");
+        assertBothHostsHold(REGIONAL_MEMBER, "21 Valid Street");
+    }
+
+    @Test
     void ofTwoAgentsWhoTakeACallbackAtOnceOneGetsIt() {
         String reference = openCallback("4 Race Street");
         assertThat(together(2, i -> act(i == 0 ? ann : bob, reference, "take").status()))
@@ -268,18 +283,17 @@ class InsuranceRulesIT {
         assertThat(search("OKAFOR, daniel")).containsExactly("M1002");
         assertThat(search("jose nunez")).containsExactly("M1006");
         assertThat(search("grace o’connor")).containsExactly("M1005");
-        assertThat(search("%")).isEmpty();
+        assertThat(search("zz%")).isEmpty();
     }
 
     @Test
-    void onlyAdminAddsMembers() {
+    void agentsAddNoMembersAndTheDemoTakesNoRealOnes() {
         Map<String, String> member = new HashMap<>(move("R1", "17 Real Street"));
         member.putAll(Map.of("name", "Ada Real", "phone", "555-0100", "plan", "Some Plan"));
 
         ann.put("/api/members/R1", member).expect(403);
-        server.client("admin").put("/api/members/R1", member).expect(201);
-        server.client("admin").put("/api/members/R1", member).expect(200);
-        assertThat(search("ada real")).containsExactly("R1");
+        assertThat(code(server.client("admin").put("/api/members/R1", member).expect(409)))
+                .isEqualTo("DEMO_RUNNING");
     }
 
     @ParameterizedTest

@@ -50,6 +50,7 @@ class OwnHostsIT {
             Map<String, String> member = new HashMap<>(move("R1", "1 Old Street"));
             member.putAll(Map.of("name", "Ada Real", "phone", "555-0100", "plan", "Some Plan"));
             admin.put("/api/members/R1", member).expect(201);
+            admin.put("/api/members/R1", member).expect(200);
 
             String reference = admin.submit(move("R1", "2 New Street"));
             await().atMost(Command.PATIENCE)
@@ -61,6 +62,17 @@ class OwnHostsIT {
             assertThat(admin.get("/api/desk").body()).contains("NOT_CONFIGURED");
 
             server.close();
+
+            // The demo neither sends the real member's change to a simulator, nor a made-up member's to a real host.
+            server.set("WAYBILL_DEMO", "yes").start();
+            server.command().awaitOutput("only simulated in the demo");
+            admin.get("/api/members/R1").expect(404);
+            String madeUp = admin.submit(move("M1001", "3 Demo Street"));
+            await().atMost(Command.PATIENCE)
+                    .until(() -> admin.applied("health", "M1001").contains(madeUp));
+            server.close();
+            server.set("WAYBILL_DEMO", "no");
+
             leaveMessagesThatBelongToNoChange(server);
             server.set("INSURANCE_RETIREMENT_URL", base + "/retirement").start();
             admin.awaitStatus(reference, "COMPLETED");

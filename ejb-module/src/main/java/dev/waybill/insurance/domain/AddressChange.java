@@ -48,6 +48,9 @@ public class AddressChange {
     private @Nullable String settledBy;
     private @Nullable Callback callback;
 
+    /** Superseded, though no host refused it. The member still wants it if the later change is withdrawn. */
+    private boolean restorable;
+
     // The current order, and what each host made of it. An outcome is null until the host answers.
     private long orderVersion;
     private long orderedAtMillis;
@@ -80,8 +83,10 @@ public class AddressChange {
         if (latest != null && latest.status == Status.NEEDS_CALLBACK) {
             latest.supersede();
         }
-        AddressChange change =
-                new AddressChange(submission, member, standing(member, latest).address(), address);
+        Address from = latest != null && latest.status == Status.PENDING
+                ? latest.order().address()
+                : member.address();
+        AddressChange change = new AddressChange(submission, member, from, address);
         change.issue(address, null, submission.time());
         return change;
     }
@@ -104,6 +109,9 @@ public class AddressChange {
         } else {
             retirementOutcome = verdict.outcome();
             retirementReason = verdict.reason();
+        }
+        if (verdict.outcome() == Outcome.REFUSED) {
+            restorable = false;
         }
         if (status == Status.PENDING) {
             advance(verdict.outcome(), now);
@@ -148,23 +156,24 @@ public class AddressChange {
     /**
      * Settles the call-back by sending both hosts back to the newest address that still stands.
      *
-     * @param newestPending the member's newest change that is {@code PENDING}, since an offline host may not have seen
-     *     it yet and it must not be lost
+     * @param earlier the member's newest change that {@link #stands()}
      */
-    public Order withdraw(String agent, @Nullable AddressChange newestPending, Instant now) {
+    public Order withdraw(String agent, @Nullable AddressChange earlier, Instant now) {
         openCallback().requireOpenTo(agent, now);
-        Holding back = standing(member, newestPending);
+        Holding back = member.agreed();
+        if (earlier != null && earlier.orderVersion > back.version()) {
+            back = earlier.target();
+            // This change carries that address from now on. If it fails again, withdrawing again goes further back.
+            earlier.restorable = false;
+        }
         resolution = Resolution.WITHDRAWN;
         settledBy = agent;
         return issue(back.address(), back.plan(), now);
     }
 
-    /** Where the member ends up if nothing after {@code earlier} happens. */
-    public static Holding standing(Member member, @Nullable AddressChange earlier) {
-        Holding agreed = member.agreed();
-        return earlier != null && earlier.status == Status.PENDING && earlier.orderVersion > agreed.version()
-                ? earlier.target()
-                : agreed;
+    /** Whether it is unfinished through no fault of its own, so that withdrawing a later change must not lose it. */
+    public boolean stands() {
+        return status == Status.PENDING || restorable;
     }
 
     /** Whether this agent has just settled the call-back in this way, so that asking again is a repeat. */
@@ -195,6 +204,7 @@ public class AddressChange {
     private void supersede() {
         status = Status.RESOLVED;
         resolution = Resolution.SUPERSEDED;
+        restorable = healthOutcome != Outcome.REFUSED && retirementOutcome != Outcome.REFUSED;
         callback = null;
     }
 

@@ -14,7 +14,9 @@ public final class Denied extends RuntimeException {
         CHANGE_IN_PROGRESS,
         KEY_REUSED,
         CONCURRENT_REQUEST,
-        BUSY
+        DEMO_RUNNING,
+        BUSY,
+        DATABASE_DOWN
     }
 
     private final Why why;

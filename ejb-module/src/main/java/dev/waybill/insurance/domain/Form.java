@@ -59,7 +59,7 @@ public final class Form {
 
     public String text(String field, String label, int longest) {
         String value = tidy(typed.getOrDefault(field, ""));
-        if (value.isEmpty()) {
+        if (value.codePoints().noneMatch(Character::isLetterOrDigit)) {
             errors.put(field, "Enter the " + label + ".");
         } else if (value.length() > longest) {
             errors.put(field, "The " + label + " can have at most " + longest + " characters.");

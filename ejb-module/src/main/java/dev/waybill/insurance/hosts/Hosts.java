@@ -35,6 +35,9 @@ public class Hosts {
         Endpoint endpoint = settings.endpoint(host)
                 .orElseThrow(() -> new HostDown("has no address: set " + Settings.urlSetting(host)));
         try {
+            if (settings.isDemo() && !order.demo()) {
+                throw new HostDown("is only simulated in the demo, and a real member's change is next in line");
+            }
             Verdict verdict = clients.computeIfAbsent(host, unused -> new HostClient(endpoint, settings.hostTimeout()))
                     .send(order);
             markUp(host);

@@ -1,11 +1,8 @@
 package dev.waybill.insurance.messaging;
 
-import dev.waybill.insurance.service.Answers;
 import jakarta.ejb.ActivationConfigProperty;
-import jakarta.ejb.EJBException;
 import jakarta.ejb.MessageDriven;
 import jakarta.inject.Inject;
-import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
 
@@ -18,19 +15,10 @@ import jakarta.jms.MessageListener;
         })
 public class AnswerListener implements MessageListener {
     @Inject
-    private Answers answers;
-
-    @Inject
-    private Outbox outbox;
+    private AnswerRelay relay;
 
     @Override
     public void onMessage(Message message) {
-        try {
-            if (!answers.record(Messages.answer(message))) {
-                outbox.setAside(message);
-            }
-        } catch (JMSException e) {
-            throw new EJBException(e);
-        }
+        relay.relay(message);
     }
 }

@@ -2,7 +2,6 @@ package dev.waybill.insurance.messaging;
 
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
-import java.time.Duration;
 
 /** The application's topic and queues. */
 public final class Destinations {
@@ -18,12 +17,10 @@ public final class Destinations {
     private Destinations() {}
 
     public static void declare(Waybill waybill, int attemptsPerOrder) {
-        // The last resort: if the database is away, a dead letter waits for it, or its change would stay pending.
+        // The last resort: were a dead letter given up, its change would stay pending.
         waybill.declareQueue(DEAD_LETTERS, QueueSettings.defaults().withMaxAttempts(Integer.MAX_VALUE));
         QueueSettings watched = QueueSettings.defaults().withDeadLetterQueue(DEAD_LETTERS);
         waybill.declareTopic(ORDERS, watched.withMaxAttempts(attemptsPerOrder));
-        // An answer fails only while the database does, so it gets more attempts, and the first retry comes soon.
-        waybill.declareQueue(
-                ANSWERS, watched.withMaxAttempts(20).withRetryDelay(Duration.ofMillis(200), Duration.ofMinutes(1)));
+        waybill.declareQueue(ANSWERS, watched);
     }
 }

@@ -56,6 +56,15 @@ final class Messages {
         return answer(message, host, Wire.verdict(body(message)));
     }
 
+    /** Empty if the message is an order, or cannot be read. */
+    static Optional<Answer> readableAnswer(Message dead) {
+        try {
+            return dead.propertyExists(HOST) ? Optional.of(answer(dead)) : Optional.empty();
+        } catch (JMSException | RuntimeException unreadable) {
+            return Optional.empty();
+        }
+    }
+
     /** Turns a dead order or a dead answer into a failure. Empty if the message is not one of ours. */
     static Optional<Answer> failure(Message dead) throws JMSException {
         Optional<Host> host = host(dead);

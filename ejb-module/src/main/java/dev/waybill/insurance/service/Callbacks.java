@@ -66,8 +66,8 @@ public class Callbacks {
     public AddressChange withdraw(String reference) {
         AddressChange change = lock(reference);
         if (!change.wasSettled(agent(), true, "")) {
-            AddressChange pending = records.newestPending(change.member()).orElse(null);
-            outbox.publish(change.withdraw(agent(), pending, Instant.now()));
+            AddressChange earlier = records.newestStanding(change.member()).orElse(null);
+            outbox.publish(change.withdraw(agent(), earlier, Instant.now()));
         }
         return change;
     }

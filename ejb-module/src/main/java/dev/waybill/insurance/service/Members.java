@@ -19,6 +19,9 @@ public class Members {
     @Inject
     private Records records;
 
+    @Inject
+    private Settings settings;
+
     /** A member and the newest change made for them, which an agent should see before making another. */
     public record Profile(Member member, Optional<AddressChange> latestChange) {}
 
@@ -45,6 +48,10 @@ public class Members {
     /** Adds or updates a member, and returns whether they are new. */
     @RolesAllowed(Roles.ADMINISTRATORS)
     public boolean put(String id, Member.Details details) {
+        if (settings.isDemo()) {
+            throw new Denied(
+                    Denied.Why.DEMO_RUNNING, "The demo's hosts are simulated. Start without the demo to add members.");
+        }
         Optional<Member> known = records.lockMember(id);
         if (known.isEmpty()) {
             records.insert(new Member(id, details, false));

@@ -9,20 +9,19 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
-import jakarta.persistence.LockTimeoutException;
 import jakarta.persistence.PersistenceContext;
 import jakarta.persistence.PersistenceException;
-import jakarta.persistence.PessimisticLockException;
 import jakarta.persistence.TypedQuery;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Every query, run in the caller's transaction. Outside the demo, the lists leave out the demo's members.
+ * Every query, run in the caller's transaction. The lists hold only made-up members in the demo, and only real ones outside it.
  *
  * <p>To change anything, lock the member first and load their changes afterwards. What was loaded before the lock may be
  * out of date.
@@ -31,8 +30,10 @@ import java.util.stream.IntStream;
 public class Records {
     private static final System.Logger LOG = System.getLogger(Records.class.getName());
     private static final String CHANGES = "SELECT c FROM AddressChange c JOIN FETCH c.member WHERE ";
-    private static final String VISIBLE = " AND (c.member.demo = FALSE OR c.member.demo = :demo)";
+    private static final String VISIBLE = " AND c.member.demo = :demo";
     private static final String UNIQUE_VIOLATION = "23505";
+    /** H2's and PostgreSQL's. */
+    private static final Set<String> LOCK_TIMEOUTS = Set.of("HYT00", "55P03");
 
     @PersistenceContext(unitName = "insurance")
     private EntityManager entities;
@@ -48,11 +49,22 @@ public class Records {
         turns.take(id);
         try {
             return Optional.ofNullable(entities.find(Member.class, id, LockModeType.PESSIMISTIC_WRITE));
-        } catch (PessimisticLockException | LockTimeoutException e) {
-            // H2's exception quotes the locked row, address and all, so it must not reach the log.
-            LOG.log(Level.WARNING, "Cannot lock a member's row: SQL state " + sqlState(e));
-            throw MemberTurns.busy();
+        } catch (RuntimeException e) {
+            throw lockRefused(e);
         }
+    }
+
+    /** Reading one row by its key cannot fail on account of the request, so it is the lock or the database. */
+    static Denied lockRefused(RuntimeException failure) {
+        String state = sqlState(failure);
+        if (LOCK_TIMEOUTS.contains(state)) {
+            // H2's message quotes the locked row, address and all, so it must not reach the log.
+            LOG.log(Level.WARNING, "A member's row stayed locked for too long");
+            return MemberTurns.busy();
+        }
+        LOG.log(Level.WARNING, "The database cannot be reached: SQL state " + state, failure);
+        return new Denied(
+                Denied.Why.DATABASE_DOWN, "The database cannot be reached, and nothing was saved. Try again.");
     }
 
     public Optional<AddressChange> lockChange(String reference) {
@@ -64,7 +76,7 @@ public class Records {
     }
 
     public boolean isVisible(Member member) {
-        return settings.isDemo() || !member.isDemo();
+        return settings.isDemo() == member.isDemo();
     }
 
     public Optional<AddressChange> change(String reference) {
@@ -75,8 +87,10 @@ public class Records {
         return Optional.ofNullable(member.latestChange()).flatMap(this::change);
     }
 
-    public Optional<AddressChange> newestPending(Member member) {
-        return first(changes("c.member = :member AND c.status = :status ORDER BY c.orderVersion DESC")
+    /** The member's newest change that {@link AddressChange#stands()}. */
+    public Optional<AddressChange> newestStanding(Member member) {
+        return first(changes(
+                        "c.member = :member AND (c.status = :status OR c.restorable = TRUE) ORDER BY c.orderVersion DESC")
                 .setParameter("member", member)
                 .setParameter("status", Status.PENDING));
     }
@@ -139,8 +153,7 @@ public class Records {
                 .mapToObj(i -> " AND m.searchWords LIKE :word" + i)
                 .collect(Collectors.joining());
         TypedQuery<Member> query = entities.createQuery(
-                "SELECT m FROM Member m WHERE (m.demo = FALSE OR m.demo = :demo)" + everyWord + " ORDER BY m.id",
-                Member.class);
+                "SELECT m FROM Member m WHERE m.demo = :demo" + everyWord + " ORDER BY m.id", Member.class);
         for (int i = 0; i < words.size(); i++) {
             query.setParameter("word" + i, "%" + words.get(i) + "%");
         }
@@ -162,7 +175,7 @@ public class Records {
         }
     }
 
-    private static String sqlState(PersistenceException failure) {
+    private static String sqlState(RuntimeException failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLException sql) {
                 return String.valueOf(sql.getSQLState());

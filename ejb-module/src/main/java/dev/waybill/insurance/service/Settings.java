@@ -8,6 +8,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -29,20 +30,21 @@ public class Settings {
     @PostConstruct
     void read() {
         Config config = ConfigProvider.getConfig();
-        demo = Boolean.parseBoolean(text(config, "waybill.demo").orElse("false"));
+        demo = flag(config, "waybill.demo");
         dataFolder = text(config, "waybill.data").orElse("data");
         hostTimeoutSeconds = positive(config, "insurance.host.timeout-seconds", 30);
         attemptsPerOrder = positive(config, "insurance.host.attempts", 6);
         claimSeconds = positive(config, "insurance.callback.claim-seconds", 600);
         for (Host host : Host.values()) {
             Optional<String> url = text(config, urlSetting(host));
-            if (url.isPresent()) {
-                String token = text(config, "insurance." + host.id() + ".token").orElse("");
-                endpoints.put(host, new Endpoint(httpUrl(urlSetting(host), url.get()), token));
-            } else if (demo) {
+            // The demo ignores the URLs, so that no made-up member reaches a real host.
+            if (demo) {
                 int port = positive(config, "waybill.port", 8080);
                 URI simulator = URI.create("http://127.0.0.1:" + port + "/simulated-hosts/" + host.id());
                 endpoints.put(host, new Endpoint(simulator, simulatorToken));
+            } else if (url.isPresent()) {
+                String token = text(config, "insurance." + host.id() + ".token").orElse("");
+                endpoints.put(host, new Endpoint(httpUrl(urlSetting(host), url.get()), token));
             }
         }
     }
@@ -83,6 +85,18 @@ public class Settings {
 
     private static Optional<String> text(Config config, String name) {
         return config.getOptionalValue(name, String.class).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    private static boolean flag(Config config, String name) {
+        return isOn(name, text(config, name).orElse("false"));
+    }
+
+    static boolean isOn(String name, String value) {
+        return switch (value.toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "y", "on", "1" -> true;
+            case "false", "no", "n", "off", "0" -> false;
+            default -> throw new IllegalArgumentException(name + " must be true or false, not '" + value + "'");
+        };
     }
 
     private static int positive(Config config, String name, int otherwise) {

@@ -20,8 +20,8 @@ import java.sql.SQLException;
 import javax.sql.DataSource;
 
 /**
- * Prepares the tables and the queues. It uses no global transaction: after a crash those wait for recovery, and recovery
- * waits for the deployment.
+ * Prepares the tables and the queues. It uses no global transaction: those wait for XA recovery, which on Payara Server
+ * runs only after the EAR has started.
  */
 @Singleton
 @Startup

@@ -43,6 +43,7 @@ CREATE TABLE IF NOT EXISTS insurance_change (
     status             VARCHAR(20) NOT NULL,
     resolution         VARCHAR(20),
     settled_by         VARCHAR(255),
+    restorable         BOOLEAN NOT NULL,
     order_version      BIGINT NOT NULL,
     ordered_at         BIGINT NOT NULL,
     order_street       VARCHAR(120) NOT NULL,

@@ -100,6 +100,21 @@ class AddressChangeTest {
     }
 
     @Test
+    void withdrawingBringsBackAnEarlierChangeThatOnlyFailedButNotTwice() {
+        AddressChange failed = office.submit("CA");
+        AddressChange mistake = office.submit("NV");
+        office.poison(RETIREMENT);
+        office.runBoth();
+
+        office.withdraw(mistake);
+        assertThat(mistake.order().address()).isEqualTo(failed.requested());
+        office.poison(RETIREMENT);
+        office.withdraw(mistake);
+        office.runBoth();
+        assertEveryoneHolds(DETAILS.address());
+    }
+
+    @Test
     void withdrawingAlsoUndoesAHalfAppliedPlan() {
         AddressChange change = refused();
         office.resolve(change);

@@ -52,6 +52,8 @@ class FormTest {
     @ParameterizedTest
     @CsvSource({
         "zip,9410",
+        "street,\u200D",
+        "city,...",
         "zip,94105-",
         "zip,94105-12",
         "zip,ABCDE",

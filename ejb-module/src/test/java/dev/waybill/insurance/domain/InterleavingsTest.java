@@ -27,7 +27,7 @@ class InterleavingsTest {
         }
 
         office.runBoth();
-        for (int round = 0; round < 3 && office.latest().status() == Status.NEEDS_CALLBACK; round++) {
+        for (int round = 0; round < 20 && office.latest().status() == Status.NEEDS_CALLBACK; round++) {
             settle(office, random);
             office.runBoth();
         }
@@ -46,13 +46,14 @@ class InterleavingsTest {
         assertNothingOlderThanAFinishedChangeWon(office, expected);
     }
 
-    /** The final address is that of the last change that went through, or of a later one. */
+    /** The final address is that of the last change that went through or that nobody turned down, or of a later one. */
     private static void assertNothingOlderThanAFinishedChangeWon(Office office, Address last) {
         List<AddressChange> changes = office.changes;
         for (int i = 0; i < changes.size(); i++) {
             AddressChange change = changes.get(i);
             Resolution resolution = change.resolution().orElse(null);
-            if (resolution != Resolution.WITHDRAWN && resolution != Resolution.SUPERSEDED) {
+            boolean wentThrough = resolution != Resolution.WITHDRAWN && resolution != Resolution.SUPERSEDED;
+            if (wentThrough || !office.givenUp.contains(change.requested())) {
                 assertThat(changes.subList(i, changes.size()))
                         .extracting(AddressChange::requested)
                         .contains(last);

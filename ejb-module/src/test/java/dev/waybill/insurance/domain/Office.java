@@ -2,7 +2,6 @@ package dev.waybill.insurance.domain;
 
 import dev.waybill.insurance.demo.DemoMembers;
 import dev.waybill.insurance.demo.SimulatedHost;
-import dev.waybill.insurance.domain.AddressChange.Status;
 import dev.waybill.insurance.domain.AddressChange.Submission;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,6 +22,9 @@ final class Office {
     final Map<Host, SimulatedHost> hosts = new EnumMap<>(Host.class);
     final Map<Host, List<Order>> orders = new EnumMap<>(Host.class);
     final List<Answer> answers = new ArrayList<>();
+
+    /** Addresses that a host refused or an agent withdrew. No other may be lost. */
+    final List<Address> givenUp = new ArrayList<>();
 
     Office() {
         for (Host host : Host.values()) {
@@ -52,16 +54,21 @@ final class Office {
     }
 
     void withdraw(AddressChange change) {
-        AddressChange newestPending = changes.stream()
-                .filter(other -> other.status() == Status.PENDING)
+        AddressChange earlier = changes.stream()
+                .filter(AddressChange::stands)
                 .max(Comparator.comparingLong(other -> other.order().version()))
                 .orElse(null);
-        publish(change.withdraw("ann", newestPending, NOW));
+        givenUp.add(change.order().address());
+        publish(change.withdraw("ann", earlier, NOW));
     }
 
     /** The host handles the order, and its answer joins the queue. */
     void deliver(Host host, Order order) {
-        answers.add(Answer.to(order, host, hosts.get(host).handle(order.idempotencyKey(), order)));
+        Verdict verdict = hosts.get(host).handle(order.idempotencyKey(), order);
+        if (verdict.outcome() == Verdict.Outcome.REFUSED) {
+            givenUp.add(order.address());
+        }
+        answers.add(Answer.to(order, host, verdict));
     }
 
     /** The host's next order becomes a dead letter. */

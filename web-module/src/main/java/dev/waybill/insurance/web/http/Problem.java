@@ -20,6 +20,7 @@ public enum Problem {
     CALLBACK_TAKEN(409, "Another agent has the call-back"),
     CHANGE_IN_PROGRESS(409, "A change is in progress"),
     CONCURRENT_REQUEST(409, "Another request got there first"),
+    DEMO_RUNNING(409, "The demo takes no real members"),
     TOO_LARGE(413, "The request is too large"),
     NOT_JSON(415, "The body must be JSON"),
     INVALID_FIELDS(422, "Some fields need correcting"),
@@ -45,7 +46,8 @@ public enum Problem {
             case CHANGE_IN_PROGRESS -> CHANGE_IN_PROGRESS;
             case KEY_REUSED -> KEY_REUSED;
             case CONCURRENT_REQUEST -> CONCURRENT_REQUEST;
-            case BUSY -> BUSY;
+            case DEMO_RUNNING -> DEMO_RUNNING;
+            case BUSY, DATABASE_DOWN -> BUSY;
         };
     }
 
