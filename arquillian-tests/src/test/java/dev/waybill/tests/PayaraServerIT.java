@@ -3,12 +3,16 @@ package dev.waybill.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.jms.WaybillConnectionFactory;
+import dev.waybill.tests.samples.FailingStart;
+import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.PayaraDomain;
 import dev.waybill.tests.support.Workload;
 import dev.waybill.tests.support.Workspace;
+import java.nio.file.Path;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
+import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -29,6 +33,23 @@ class PayaraServerIT extends AddressChangeFlow {
         assertThat(server.listeners())
                 .containsExactlyInAnyOrder(
                         "127.0.0.1:" + server.port(), "127.0.0.1:" + ((PayaraDomain) server).adminPort());
+    }
+
+    @Test
+    void anEarThatFailsToStartLetsGoOfTheStore() {
+        PayaraDomain domain = (PayaraDomain) server;
+        Path broken = Workspace.export(ShrinkWrap.create(EnterpriseArchive.class, "broken.ear")
+                .addAsModule(
+                        Workspace.distribution().resolve("deploy/waybill.rar").toFile())
+                .addAsModule(ShrinkWrap.create(JavaArchive.class, "shop.jar").addClass(FailingStart.class)));
+        domain.asadmin("disable", "waybill").awaitSuccess();
+
+        String refusal = domain.asadmin("deploy", broken.toString()).awaitFailure();
+        domain.asadmin("enable", "waybill").awaitSuccess();
+
+        assertThat(refusal).contains("FailingStart");
+        Client agent = server.client("agent1");
+        agent.awaitStatus(agent.submit(Client.move("M1030", "30 Main St")), "COMPLETED");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.waybill.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.tests.samples.FailingStart;
 import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.WaybillServe;
 import dev.waybill.tests.support.Workspace;
@@ -12,7 +13,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
-import org.jboss.shrinkwrap.api.exporter.ZipExporter;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -30,11 +30,9 @@ class ServeIT {
 
     @BeforeAll
     static void serveTheInsuranceApplicationAndAUsersOwn() {
-        Path own = export(
-                "my shop.war",
-                ShrinkWrap.create(WebArchive.class)
-                        .addAsWebResource(new StringAsset("open"), "sign.txt")
-                        .addAsWebResource(new StringAsset(VISIBLE_CLASSES), "visible.jsp"));
+        Path own = Workspace.export(ShrinkWrap.create(WebArchive.class, "my shop.war")
+                .addAsWebResource(new StringAsset("open"), "sign.txt")
+                .addAsWebResource(new StringAsset(VISIBLE_CLASSES), "visible.jsp"));
         String insurance =
                 Workspace.distribution().resolve("deploy/insurance.war").toString();
         server = WaybillServe.with("--deploy", insurance, "--deploy", own.toString())
@@ -127,19 +125,10 @@ class ServeIT {
 
     @Test
     void aFailedDeploymentEndsTheCommandWithItsCause() {
-        Path broken = export("broken.war", ShrinkWrap.create(WebArchive.class).setWebXML(new StringAsset("""
-                <web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.0">
-                  <listener><listener-class>com.example.Missing</listener-class></listener>
-                </web-app>
-                """)));
+        Path broken = Workspace.export(
+                ShrinkWrap.create(WebArchive.class, "broken.war").addClass(FailingStart.class));
 
         assertThat(WaybillServe.with("--deploy", broken.toString()).launch().awaitFailure())
-                .contains("Cannot deploy " + broken, "com.example.Missing");
-    }
-
-    private static Path export(String name, WebArchive archive) {
-        Path file = Workspace.newFolder("archive").resolve(name);
-        archive.as(ZipExporter.class).exportTo(file.toFile());
-        return file;
+                .contains("Cannot deploy " + broken, FailingStart.CAUSE);
     }
 }

@@ -9,8 +9,6 @@ import fish.payara.micro.boot.loader.OpenURLClassLoader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.lang.reflect.Field;
-import java.lang.reflect.InvocationTargetException;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -19,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.logging.Logger;
@@ -40,14 +39,18 @@ final class PayaraMicro {
             "\\s+\\[name=.*"));
 
     private final PayaraMicroBoot micro;
+    private final ServerLog log;
+    private final Shutdown shutdown;
     private final CompletableFuture<AdminCommandRunner> admin = new CompletableFuture<>();
 
-    private PayaraMicro(PayaraMicroBoot micro) {
+    private PayaraMicro(PayaraMicroBoot micro, ServerLog log) {
+        this.log = log;
+        this.shutdown = new Shutdown(micro);
         this.micro = micro;
     }
 
     /** Does what {@code java -jar payara-micro.jar} does, short of booting, which would leave no way to run commands. */
-    static PayaraMicro unpack(Path runtime) throws IOException {
+    static PayaraMicro unpack(Path runtime, ServerLog log) throws IOException {
         System.setProperty(
                 "java.io.tmpdir", Files.createDirectory(runtime.resolve("tmp")).toString());
         applyStockProperties();
@@ -60,7 +63,7 @@ final class PayaraMicro {
             Class<?> type = server.loadClass("fish.payara.micro.impl.PayaraMicroImpl");
             PayaraMicroBoot micro =
                     (PayaraMicroBoot) type.getMethod("getInstance").invoke(null);
-            return new PayaraMicro(micro.setRootDir(runtime.toFile()));
+            return new PayaraMicro(micro.setRootDir(runtime.toFile()), log);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("This is not the Payara Micro that Waybill was built for", e);
         }
@@ -82,46 +85,35 @@ final class PayaraMicro {
         } catch (BootstrapException e) {
             throw new StartFailure("Payara Micro did not start: " + ServerLog.rootCause(e), e);
         }
+        shutdown.takeOver();
     }
 
-    /**
-     * Returns once the server has stopped, whether this call stops it or Micro's own shutdown hook does. The public
-     * {@code shutdown()} throws rather than waits when that hook comes first.
-     */
-    void stop() {
-        try {
-            Field field = micro.getClass().getDeclaredField("gf");
-            field.setAccessible(true);
-            Object server = field.get(micro);
-            if (server != null) {
-                field.getType().getMethod("stop").invoke(server);
-            }
-        } catch (InvocationTargetException e) {
-            if (!(e.getCause() instanceof IllegalStateException)) { // That one means "already stopped".
-                throw new IllegalStateException("Payara Micro did not stop", e.getCause());
-            }
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("This is not the Payara Micro that Waybill was built for", e);
-        }
+    /** Lets the adapter's deliveries finish, stops the server, and returns when it has stopped. */
+    void stop(String adapter) {
+        shutdown.run(adapter);
     }
 
     /** Runs an asadmin command. If it fails, the start fails with {@code problem} and the server's reason. */
     void run(String problem, String command, List<String> arguments) throws StartFailure {
+        log.takeFirstError();
         ClusterCommandResult result = admin.join().run(command, arguments.toArray(String[]::new));
         if (result.getExitStatus() == ClusterCommandResult.ExitStatus.FAILURE) {
             throw new StartFailure(problem + ": " + reason(result));
         }
     }
 
-    private static String reason(ClusterCommandResult result) {
+    private String reason(ClusterCommandResult result) {
         String output =
                 REPORT_TRIMMINGS.matcher(result.getOutput()).replaceAll("").strip();
-        Throwable failure = result.getFailureCause();
-        String cause = failure == null ? null : ServerLog.rootCause(failure).getMessage();
-        return cause == null || output.contains(cause.strip()) ? output : output + "\n" + cause;
+        return log.takeFirstError()
+                .or(() -> Optional.ofNullable(result.getFailureCause()).map(ServerLog::rootCause))
+                .filter(cause ->
+                        !output.contains(String.valueOf(cause.getMessage()).strip()))
+                .map(cause -> output + "\nCaused by " + cause)
+                .orElse(output);
     }
 
-    private static void configure(AdminCommandRunner commands, Map<String, String> configuration) {
+    private void configure(AdminCommandRunner commands, Map<String, String> configuration) {
         configuration.forEach((name, value) -> {
             ClusterCommandResult result = commands.run("set", name + "=" + value);
             if (result.getExitStatus() == ClusterCommandResult.ExitStatus.FAILURE) {

@@ -42,7 +42,7 @@ final class Server {
         ServerLog log = ServerLog.install(data.logs());
         publishSettings();
         System.out.println("Starting Payara Micro ...");
-        PayaraMicro payara = PayaraMicro.unpack(data.freshRuntime());
+        PayaraMicro payara = PayaraMicro.unpack(data.freshRuntime(), log);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(payara, transactions, log), "waybill-stop"));
         try {
             payara.boot(settings.port(), distribution.h2Recovery(), configuration(transactions));
@@ -184,7 +184,7 @@ final class Server {
             System.out.println("Stopping ...");
         }
         try {
-            payara.stop();
+            payara.stop(ADAPTER);
             log.close();
             if (failed) { // Otherwise a recovery may still be running, and the next start does this.
                 transactions.restore();

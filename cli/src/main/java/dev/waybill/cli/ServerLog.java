@@ -6,7 +6,9 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.logging.FileHandler;
 import java.util.logging.Formatter;
 import java.util.logging.Handler;
@@ -14,6 +16,7 @@ import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Sends the server's whole log to rotating files, and the warnings that need a person to the terminal too. */
 final class ServerLog extends Handler {
@@ -25,13 +28,11 @@ final class ServerLog extends Handler {
             "javax.enterprise.resource.resourceadapter",
             "org.glassfish.jdbc");
 
-    /** Held so that its level is not collected with it. */
-    private static final Logger WORK_MANAGER = Logger.getLogger("jakarta.enterprise.connector.work");
-
     private final Formatter lines = new Lines();
     private final FileHandler files;
     private final Path file;
     private final List<String> recoveryWarnings = new CopyOnWriteArrayList<>();
+    private final AtomicReference<@Nullable Throwable> firstError = new AtomicReference<>();
     private volatile boolean recovering;
     private volatile boolean serving;
 
@@ -45,7 +46,6 @@ final class ServerLog extends Handler {
     static ServerLog install(Path folder) throws IOException {
         ServerLog log = new ServerLog(folder);
         Logger.getLogger("").addHandler(log);
-        WORK_MANAGER.setLevel(Level.WARNING); // It would log three lines for each delivery.
         return log;
     }
 
@@ -63,6 +63,11 @@ final class ServerLog extends Handler {
         return List.copyOf(recoveryWarnings);
     }
 
+    /** The root cause of the first error since the last call. Payara's answer to a command often leaves it out. */
+    Optional<Throwable> takeFirstError() {
+        return Optional.ofNullable(firstError.getAndSet(null)).map(ServerLog::rootCause);
+    }
+
     /** From here on Payara's own warnings reach the terminal too. While it boots, it warns of much that is in order. */
     void serving() {
         serving = true;
@@ -73,6 +78,9 @@ final class ServerLog extends Handler {
         files.publish(record);
         if (record.getLevel().intValue() < Level.WARNING.intValue()) {
             return;
+        }
+        if (!serving && record.getLevel().equals(Level.SEVERE)) {
+            firstError.compareAndSet(null, record.getThrown());
         }
         String logger = String.valueOf(record.getLoggerName());
         if (recovering && RECOVERY_LOGGERS.stream().anyMatch(logger::startsWith)) {

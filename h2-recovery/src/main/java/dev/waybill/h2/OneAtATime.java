@@ -11,7 +11,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -40,8 +39,7 @@ final class OneAtATime implements InvocationHandler {
     static final String SETTING = ";LOCK_TIMEOUT=1";
 
     private static final Duration ROW_LOCK_TIMEOUT = Duration.ofSeconds(15);
-    private static final long RECHECK_MILLIS = 200;
-    private static final Set<String> ENDS_TRANSACTION = Set.of("commit", "rollback", "close");
+    private static final long RECHECK_MILLIS = 1000;
     private static final Pattern SCRIPT = Pattern.compile(";\\s*\\S");
     private static final Lock TURN = new ReentrantLock(true);
     private static final Condition TRANSACTION_ENDED = TURN.newCondition();
@@ -99,7 +97,8 @@ final class OneAtATime implements InvocationHandler {
                 awaitTransactionEnd();
             }
         } finally {
-            if (!(target instanceof Statement) && ENDS_TRANSACTION.contains(method.getName())) {
+            // A transaction that held a row writes as it ends. Each waiter that wakes costs a millisecond's turn.
+            if (wrote && !method.getName().equals("prepare")) {
                 TRANSACTION_ENDED.signalAll();
             }
             TURN.unlock();

@@ -14,6 +14,9 @@ public interface Core {
     /** Returns once the bean's work in flight is done. */
     void deactivate(MessageEndpointFactory endpoints);
 
+    /** Deactivates every MDB, and waits for the deliveries in flight. */
+    void drain();
+
     ConnectionFactory connectionFactory(ManagedConnectionFactory managed, ConnectionManager manager);
 
     ManagedConnection newConnection();

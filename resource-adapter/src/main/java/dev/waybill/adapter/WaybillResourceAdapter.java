@@ -75,6 +75,14 @@ public final class WaybillResourceAdapter implements ResourceAdapter {
         }
     }
 
+    /** Ends all deliveries while their applications are still whole. {@code waybill serve} calls this as it stops. */
+    public void drain() {
+        Core running = core;
+        if (running != null) {
+            running.drain();
+        }
+    }
+
     @Override
     public XAResource[] getXAResources(ActivationSpec[] specs) throws ResourceException {
         return new XAResource[] {core().newConnection().getXAResource()};

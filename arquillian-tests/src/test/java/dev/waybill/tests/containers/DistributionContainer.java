@@ -10,7 +10,6 @@ import org.jboss.arquillian.container.spi.client.container.DeployableContainer;
 import org.jboss.arquillian.container.spi.client.protocol.ProtocolDescription;
 import org.jboss.arquillian.container.spi.client.protocol.metadata.ProtocolMetaData;
 import org.jboss.shrinkwrap.api.Archive;
-import org.jboss.shrinkwrap.api.exporter.ZipExporter;
 
 /**
  * An Arquillian container that deploys as users do: an EAR to a new Payara Server domain through {@code waybill-domain},
@@ -31,8 +30,7 @@ public final class DistributionContainer implements DeployableContainer<Distribu
 
     @Override
     public ProtocolMetaData deploy(Archive<?> archive) {
-        Path file = Workspace.newFolder("archive").resolve(archive.getName());
-        archive.as(ZipExporter.class).exportTo(file.toFile());
+        Path file = Workspace.export(archive);
         server = archive.getName().endsWith(".ear")
                 ? new PayaraDomain(file)
                 : WaybillServe.with("--deploy", file.toString())

@@ -26,6 +26,17 @@ public final class PayaraDomain implements Server {
         return adminPort;
     }
 
+    public Command asadmin(String... arguments) {
+        Stream<String> asadmin = Stream.of(
+                Workspace.payaraServer().resolve("bin/asadmin").toString(),
+                "--host=127.0.0.1",
+                "--port=" + adminPort,
+                "--user=admin",
+                "--passwordfile=" + folder.resolve("config/asadmin-password"));
+        return Command.start(
+                Map.of(), Stream.concat(asadmin, Stream.of(arguments)).toList());
+    }
+
     @Override
     public Command launch() {
         return Files.exists(folder) ? script("start") : script("create", "--demo");

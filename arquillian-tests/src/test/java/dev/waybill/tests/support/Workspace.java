@@ -6,6 +6,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jboss.shrinkwrap.api.Archive;
+import org.jboss.shrinkwrap.api.exporter.ZipExporter;
 
 /** The places that the build gives the tests. Servers' folders stay under {@code target/}, with their logs. */
 public final class Workspace {
@@ -29,6 +31,13 @@ public final class Workspace {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Writes an archive to a file of its own name. */
+    public static Path export(Archive<?> archive) {
+        Path file = newFolder("archive").resolve(archive.getName());
+        archive.as(ZipExporter.class).exportTo(file.toFile());
+        return file;
     }
 
     public static int freePort() {

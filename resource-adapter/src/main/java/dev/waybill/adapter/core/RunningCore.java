@@ -79,9 +79,14 @@ public final class RunningCore implements Core {
     }
 
     @Override
-    public void stop() {
+    public void drain() {
         activations.values().forEach(Activation::stopTakingMessages);
         activations.keySet().forEach(this::deactivate);
+    }
+
+    @Override
+    public void stop() {
+        drain();
         engine.close();
         LOG.log(Level.INFO, "Waybill has stopped");
     }
