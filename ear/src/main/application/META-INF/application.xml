@@ -23,6 +23,8 @@
   <jms-connection-factory>
     <name>java:app/jms/insurance</name>
     <resource-adapter>#waybill</resource-adapter>
+    <!-- The standard's default, but not Payara's: without it a send commits by itself. -->
+    <transactional>true</transactional>
     <max-pool-size>128</max-pool-size>
   </jms-connection-factory>
 </application>

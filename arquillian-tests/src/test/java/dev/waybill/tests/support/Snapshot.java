@@ -16,6 +16,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -41,6 +42,14 @@ public record Snapshot(Set<String> inWaybill, Set<String> inDatabase, Map<String
                 Files.delete(entry);
             }
         }
+    }
+
+    /** How many two-phase commits a running server has decided. */
+    public static long decisions(Server server) throws IOException {
+        Pattern prepared = Pattern.compile("TS\0\2\0\10", Pattern.LITERAL);
+        return read(server.transactionLog()).values().stream()
+                .mapToLong(file -> prepared.matcher(file).results().count())
+                .sum();
     }
 
     public static JdbcDataSource database(Path folder) {
