@@ -8,7 +8,9 @@ import static org.awaitility.Awaitility.await;
 import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.Command;
 import dev.waybill.tests.support.Server;
+import dev.waybill.tests.support.Snapshot;
 import jakarta.json.JsonObject;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
@@ -43,6 +45,19 @@ abstract class AddressChangeFlow {
             assertThat(agent.held(host, "M1001").getString("street")).isEqualTo("1 Main St");
             assertThat(agent.applied(host, "M1001")).containsExactly(reference);
         });
+    }
+
+    @Test
+    void aSubmitStoresItsChangeAndSendsItsMessageInOneTwoPhaseCommit() throws IOException {
+        HOSTS.forEach(host -> agent.setHost(host, false, 0)); // So that no answer commits meanwhile.
+        long before = Snapshot.decisions(server);
+
+        String reference = agent.submit(move("M1005", "5 Main St"));
+        long after = Snapshot.decisions(server);
+
+        agent.setHostDelay(0);
+        agent.awaitStatus(reference, "COMPLETED");
+        assertThat(after).isGreaterThan(before);
     }
 
     @Test
@@ -105,6 +120,14 @@ abstract class AddressChangeFlow {
                 .allSatisfy(host ->
                         assertThat(first.getJsonObject(host).getString("state")).isEqualTo("WAITING"));
         changes.forEach(reference -> agent.awaitStatus(reference, "COMPLETED"));
+    }
+
+    @Test
+    void payarasOwnPagesTellAStrangerNothing() {
+        Client stranger = new Client(server.address());
+
+        assertThat(List.of("/metrics", "/openapi", "/health"))
+                .allSatisfy(path -> assertThat(stranger.get(path).status()).isBetween(401, 404));
     }
 
     @Test

@@ -46,6 +46,7 @@ final class Server {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(payara, transactions, log), "waybill-stop"));
         try {
             payara.boot(settings.port(), distribution.h2Recovery(), configuration(transactions));
+            closeOpenEndpoints(payara);
             System.out.println("Opening the store ...");
             addAdapter(payara);
             // The log can name this database even when its application is not deployed this time.
@@ -110,9 +111,20 @@ final class Server {
                 transactions.folder().toString(),
                 CONFIG + "transaction-service.property.xa-servername",
                 transactions.serverName(),
+                // Payara counts this in minutes, and a negative count retries a commit for ever rather than gives it
+                // up.
+                CONFIG + "transaction-service.retry-timeout-in-seconds",
+                "-60",
                 // Holds recovery back until recover-transactions starts it.
                 CONFIG + "transaction-service.property.recover-txn-delay",
                 Integer.toString(Integer.MAX_VALUE));
+    }
+
+    /** Payara would serve /metrics, /openapi and /health to anyone. */
+    private static void closeOpenEndpoints(PayaraMicro payara) throws StartFailure {
+        for (String service : List.of("metrics", "openapi", "microprofile-healthcheck")) {
+            payara.run("Cannot switch off " + service, "set-" + service + "-configuration", List.of("--enabled=false"));
+        }
     }
 
     /** Recovery reaches an adapter only through a connector resource that an admin command made. */

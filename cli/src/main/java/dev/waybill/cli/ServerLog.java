@@ -86,7 +86,9 @@ final class ServerLog extends Handler {
         if (recovering && RECOVERY_LOGGERS.stream().anyMatch(logger::startsWith)) {
             recoveryWarnings.add(summary(record));
         }
-        if (serving || logger.startsWith("dev.waybill")) {
+        // The record that follows this bare key has the exception.
+        boolean saysNothing = "containers.mdb.invocation_exception".equals(record.getMessage());
+        if (!saysNothing && (serving || logger.startsWith("dev.waybill"))) {
             System.err.println(record.getLevel() + " " + summary(record));
         }
     }

@@ -21,6 +21,7 @@ import org.h2.api.ErrorCode;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.mvstore.MVStore;
+import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,6 +91,9 @@ final class OneAtATime implements InvocationHandler {
                     wrote = file.getCurrentVersion() != version && !file.isClosed();
                     return result;
                 } catch (InvocationTargetException e) {
+                    if (file.getPanicException() != null) {
+                        halt(file.getPanicException());
+                    }
                     if (!canRunAgain(e.getCause(), sql) || System.nanoTime() - deadline > 0) {
                         throw e.getCause();
                     }
@@ -103,9 +107,27 @@ final class OneAtATime implements InvocationHandler {
             }
             TURN.unlock();
             if (wrote) {
-                file.sync();
+                sync();
             }
         }
+    }
+
+    private void sync() {
+        try {
+            file.sync();
+        } catch (MVStoreException e) {
+            halt(e);
+        }
+    }
+
+    /**
+     * H2 cannot go on after a failed write, and Payara gives up the decision for a commit that fails. Ending as a crash
+     * does leaves that decision in the transaction log for the next start.
+     */
+    private static void halt(MVStoreException failure) {
+        System.err.println("The database cannot be written, so the server ends now and recovers at its next start: "
+                + failure.getMessage() + (failure.getCause() == null ? "" : ": " + failure.getCause()));
+        Runtime.getRuntime().halt(1);
     }
 
     /** H2 undoes a statement that timed out, but not all that a batch or a script did before it. */

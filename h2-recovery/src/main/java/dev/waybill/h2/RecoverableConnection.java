@@ -51,7 +51,14 @@ final class RecoverableConnection implements XAConnection, XAResource {
     @Override
     public synchronized void commit(Xid xid, boolean onePhase) throws XAException {
         recovered.remove(xid);
-        resource.commit(xid, onePhase);
+        try {
+            resource.commit(xid, onePhase);
+        } catch (XAException e) {
+            if (!onePhase) {
+                e.errorCode = XAException.XA_RETRY; // On any other answer Payara gives up its decision.
+            }
+            throw e;
+        }
         branchEnded();
     }
 

@@ -22,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import javax.sql.XAConnection;
+import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 import jdk.jfr.Recording;
@@ -147,6 +148,35 @@ public class RecoverableDataSourceTest {
     }
 
     @Test
+    void aFailedWriteEndsTheProcessBeforeAnyCallerHearsOfIt() throws Exception {
+        Process full = new ProcessBuilder(
+                        "sh",
+                        "-c",
+                        "ulimit -f 400; exec \"$@\"",
+                        "sh",
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        FillTheDisk.class.getName(),
+                        folder.toString())
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(new String(full.getInputStream().readAllBytes(), UTF_8))
+                .startsWith("The database cannot be written")
+                .doesNotContain("XAException");
+        assertThat(full.waitFor()).isEqualTo(1);
+    }
+
+    @Test
+    void aSecondPhaseThatFailsAsksToBeTriedAgain() throws Exception {
+        try (Session session = new Session(folder)) {
+            assertThatThrownBy(() -> session.xa.getXAResource().commit(new Branch(9), false))
+                    .hasFieldOrPropertyWithValue("errorCode", XAException.XA_RETRY);
+        }
+    }
+
+    @Test
     void aPathThatH2WouldReadAsSettingsIsRefused() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> new RecoverableDataSource().setFile("/data;MODE=x/db"))
@@ -252,6 +282,26 @@ public class RecoverableDataSourceTest {
                 }
             }
             Runtime.getRuntime().halt(0);
+        }
+    }
+
+    /** Commits in two phases until the file can grow no more. */
+    static final class FillTheDisk {
+        private FillTheDisk() {}
+
+        public static void main(String[] args) throws Exception {
+            try (Session session = new Session(Path.of(args[0]))) {
+                session.execute("CREATE TABLE item (id INT)");
+                XAResource resource = session.xa.getXAResource();
+                for (int id = 0; id < 1000; id++) {
+                    Xid xid = new Branch(id);
+                    resource.start(xid, TMNOFLAGS);
+                    session.execute("INSERT INTO item VALUES (1)");
+                    resource.end(xid, TMSUCCESS);
+                    resource.prepare(xid);
+                    resource.commit(xid, false);
+                }
+            }
         }
     }
 
