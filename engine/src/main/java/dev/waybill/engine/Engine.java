@@ -55,7 +55,7 @@ public final class Engine implements AutoCloseable {
     private Engine(Store store, InstantSource clock, String node) {
         this.store = store;
         this.clock = clock;
-        catalogue = new Catalogue(store);
+        catalogue = new Catalogue(store, clock);
         accounts = new Accounts(new StoredAccounts(store), clock);
         failures = new Failures(store, catalogue, clock);
         branches = new XaBranches(store, failures, clock, node);

@@ -34,7 +34,7 @@ final class Orphans {
         if (scan == null) {
             return false;
         }
-        List<Entry> page = store.depth(scan.queue()) == 0 ? List.of() : store.scan(scan, PAGE);
+        List<Entry> page = store.scan(scan, PAGE);
         var batch = new Batch();
         for (Entry entry : page) {
             Claim claim = store.claim(scan.queue(), entry.id());

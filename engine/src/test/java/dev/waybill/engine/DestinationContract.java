@@ -167,6 +167,25 @@ public abstract class DestinationContract extends EngineTestBase {
     }
 
     @Test
+    void aSlowNonDurableSubscriberKeepsItsPersistentBacklogUntilItStallsForAMinute() {
+        Receiver slow = engine.subscribe(
+                APP, new Subscription(NEWS, null, false, false, Selector.ALL, null), ConsumerKind.SESSION);
+        Draft large = message(NEWS, "").body(new byte[17 << 20]);
+        large.send();
+        large.send();
+
+        for (int i = 0; i < 2; i++) {
+            advance(59_999);
+            large.send();
+            next(slow).acknowledge().await();
+        }
+        advance(60_000);
+        large.send();
+
+        assertFails(ErrorCode.CLOSED, "stopped receiving", () -> next(slow));
+    }
+
+    @Test
     void whatTemporaryQueuesAndNonDurableSubscriptionsHeldIsGoneAfterARestart() {
         Address temporary = engine.createTemporary(APP, Address.Kind.QUEUE);
         engine.subscribe(APP, new Subscription(NEWS, null, false, false, Selector.ALL, null), ConsumerKind.SESSION);

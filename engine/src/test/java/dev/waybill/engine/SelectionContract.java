@@ -11,6 +11,7 @@ import dev.waybill.engine.message.Message;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.StoreFixture;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -142,6 +143,23 @@ public abstract class SelectionContract extends EngineTestBase {
             threads.shutdownNow();
         }
         assertThat(received).hasSize(total).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aSearchThatOutlastsAStopDeliversNothingUntilTheStart() throws Exception {
+        fill(50_000, i -> message(ORDERS, "m" + i).with("n", i));
+        Receiver picky = selecting("n = 49999");
+        CompletableFuture<Delivery> search = CompletableFuture.supplyAsync(() -> next(picky));
+        while (entriesRead.get() == 0) {
+            Thread.onSpinWait();
+        }
+
+        picky.setStopped(true);
+        boolean stoppedInTime = entriesRead.get() < 100_000;
+
+        assertThat(search.get() == null || !stoppedInTime).isTrue();
+        picky.setStopped(false);
+        assertThat(search.get() == null ? next(picky) : search.get()).isNotNull();
     }
 
     private Receiver selecting(String selector) {

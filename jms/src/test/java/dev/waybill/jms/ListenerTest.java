@@ -148,6 +148,39 @@ class ListenerTest extends EmbeddedTestBase {
         assertThat(heard.get().getName()).isEqualTo("waybill-listener");
     }
 
+    @Test
+    void closeEndsTheReceivesThatListenersWaitInAndLeavesThemTheirSessions() throws Exception {
+        var waiting = new CountDownLatch(6);
+        for (int i = 0; i < 6; i++) {
+            Session own = connection.createSession();
+            MessageConsumer replies = connection.createSession().createConsumer(new WaybillQueue("replies"));
+            listen(own.createConsumer(ORDERS), message -> {
+                waiting.countDown();
+                assertThat(replies.receive()).isNull();
+                own.createConsumer(ORDERS).close();
+            });
+            send(ORDERS, "request");
+        }
+        waiting.await();
+
+        connection.close();
+
+        assertThat(Waybill.of(factory).depth("orders")).isZero();
+    }
+
+    @Test
+    void onceItsListenerIsRemovedAConsumerReceivesEverythingInOrder() throws JMSException {
+        MessageConsumer consumer = session.createConsumer(ORDERS);
+        for (int round = 0; round < 200; round++) {
+            listen(consumer, message -> {});
+            consumer.setMessageListener(null);
+
+            send(ORDERS, "a", "b");
+
+            assertThat(drain(consumer)).containsExactly("a", "b");
+        }
+    }
+
     private Closing closing(String what, MessageConsumer consumer) {
         return switch (what) {
             case "stop" -> connection::stop;

@@ -36,6 +36,15 @@ public final class Arrivals {
         wake(arrived::signalAll);
     }
 
+    boolean hasWaiters() {
+        lock.lock();
+        try {
+            return lock.hasWaiters(arrived);
+        } finally {
+            lock.unlock();
+        }
+    }
+
     private void wake(Runnable signal) {
         lock.lock();
         try {

@@ -9,7 +9,9 @@ import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Store;
+import dev.waybill.engine.store.Usage;
 import dev.waybill.security.Principal;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +24,14 @@ public final class Catalogue {
 
     private final Store store;
     private final Definitions definitions;
-    private final LiveQueues queues = new LiveQueues();
+    private final InstantSource clock;
+    private final LiveQueues queues;
     private final Subscriptions subscriptions;
     private final Map<String, DestinationDefinition> destinations = new ConcurrentHashMap<>();
 
-    public Catalogue(Store store) {
+    public Catalogue(Store store, InstantSource clock) {
+        this.clock = clock;
+        queues = new LiveQueues(store);
         this.store = store;
         definitions = new Definitions(store);
         subscriptions = new Subscriptions(definitions, queues);
@@ -161,18 +166,24 @@ public final class Catalogue {
         subscriptions.unsubscribe(name);
     }
 
-    /** Ends a non-durable subscription that is too far behind, so that it holds up nobody and fills nothing. */
+    /** Ends a non-durable subscription that would hold others up. One that is merely slow keeps its backlog on disk. */
     private boolean keepsUp(SubscriptionDefinition subscription) {
-        long id = subscription.queueId();
-        if (subscription.terms().durable()
-                || (store.depth(id) < Limits.NON_DURABLE_MESSAGES && store.sizeBytes(id) < Limits.NON_DURABLE_BYTES)) {
+        LiveQueue queue = subscription.terms().durable() ? null : queues.find(subscription.queueId());
+        if (queue == null) {
+            return subscription.terms().durable();
+        }
+        Usage usage = store.usage(queue.id());
+        String reason;
+        if (usage.memoryBytes() >= Limits.NON_DURABLE_BYTES) {
+            reason = "it fell " + usage.memoryBytes() + " bytes of express messages behind";
+        } else if (usage.bytes() >= Limits.NON_DURABLE_BYTES
+                && queue.isIdleSince(clock.millis() - Limits.NON_DURABLE_STALL_MILLIS)) {
+            reason = "it stopped receiving, and fell " + usage.bytes() + " bytes behind";
+        } else {
             return true;
         }
         synchronized (this) {
-            subscriptions.end(
-                    id,
-                    "was closed, because it fell %d messages or %d bytes behind. A durable one can fall further."
-                            .formatted(Limits.NON_DURABLE_MESSAGES, Limits.NON_DURABLE_BYTES));
+            subscriptions.end(queue.id(), "was closed, because " + reason + ". A durable one would be kept.");
         }
         return false;
     }

@@ -21,6 +21,7 @@ public final class LiveQueue {
     private final AtomicInteger consumers = new AtomicInteger();
     private final LongAdder dropped = new LongAdder();
     private volatile @Nullable String whyDeleted;
+    private volatile long activeAt = Long.MAX_VALUE;
 
     /** A consumer with a selector. It waits apart, or it would use up wake-ups for messages that it does not want. */
     public interface Watcher {
@@ -70,6 +71,15 @@ public final class LiveQueue {
 
     public int consumerCount() {
         return consumers.get();
+    }
+
+    /** A consumer has asked for a message. */
+    public void noteActivity(long now) {
+        activeAt = now;
+    }
+
+    boolean isIdleSince(long time) {
+        return activeAt <= time && !arrivals.hasWaiters();
     }
 
     public void onReady(Entry entry) {

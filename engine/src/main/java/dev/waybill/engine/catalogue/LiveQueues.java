@@ -2,7 +2,10 @@ package dev.waybill.engine.catalogue;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.store.Store;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -12,7 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** The queues that exist, by their number in the store, and the numbers that may have left entries behind. */
 public final class LiveQueues {
     private final Map<Long, LiveQueue> byId = new ConcurrentHashMap<>();
-    private final Set<Long> abandoned = ConcurrentHashMap.newKeySet();
+    private final Set<Long> abandoned = new LinkedHashSet<>();
+    private final Store store;
+
+    LiveQueues(Store store) {
+        this.store = store;
+    }
 
     /** Null if the queue has been deleted. */
     public @Nullable LiveQueue find(long id) {
@@ -24,15 +32,15 @@ public final class LiveQueues {
     }
 
     /** Notes that the store has entries under this number, in case no queue owns them. */
-    public void suspect(long id) {
+    public synchronized void suspect(long id) {
         if (!byId.containsKey(id)) {
             abandoned.add(id);
         }
     }
 
-    /** Takes a number whose entries are to be swept up. One thread at a time may call this. */
-    public Optional<Long> takeAbandoned() {
-        Optional<Long> id = abandoned.stream().findAny();
+    /** Takes a number whose entries are to be swept up. */
+    public synchronized Optional<Long> takeAbandoned() {
+        Optional<Long> id = abandoned.stream().findFirst();
         id.ifPresent(abandoned::remove);
         return id;
     }
@@ -47,6 +55,13 @@ public final class LiveQueues {
 
     void delete(long id, String reason) {
         requireNonNull(byId.remove(id)).deleted(reason);
-        abandoned.add(id);
+        try {
+            // An entry that comes later is suspected when the store reports it.
+            if (store.depth(id) > 0) {
+                suspect(id);
+            }
+        } catch (WaybillException ignored) {
+            // The store is closed or has failed, and the next start sweeps.
+        }
     }
 }

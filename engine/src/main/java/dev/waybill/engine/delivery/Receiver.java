@@ -27,6 +27,7 @@ public final class Receiver implements AutoCloseable {
     final ConsumerKind kind;
 
     private final LiveQueue queue;
+    private final InstantSource clock;
     private final Source source;
     private final Lease lease;
     private final Valve valve;
@@ -50,6 +51,8 @@ public final class Receiver implements AutoCloseable {
         this.store = store;
         this.failures = failures;
         this.queue = queue;
+        this.clock = clock;
+        queue.noteActivity(clock.millis());
         this.source = Source.of(store, queue, selector);
         this.kind = kind;
         this.lease = lease;
@@ -83,12 +86,34 @@ public final class Receiver implements AutoCloseable {
             if (delivery != null || leftNanos <= 0) {
                 return delivery;
             }
-            source.arrivals().await(seen, leftNanos);
-            if (!valve.isOpen()) {
-                // The wake-up may have been for a message that another consumer can take.
-                source.arrivals().wakeOne();
-            }
+            awaitOpenArrival(seen, leftNanos);
         }
+    }
+
+    /** For a caller that waits and claims in two steps. Read it before {@code receive(0)}. */
+    public long arrivalCount() {
+        return source.arrivals().count();
+    }
+
+    /** Waits, claiming nothing, until there may be a message that was not there at this count. It may return early. */
+    public void awaitArrival(long seen) throws InterruptedException {
+        if (valve.isOpen()) {
+            awaitOpenArrival(seen, RECHECK_NANOS);
+        } else if (valve.awaitTurn(RECHECK_NANOS) == Valve.Turn.PROBE) {
+            valve.endProbe(false);
+        }
+        if (!valve.isClosed()) {
+            lease.check();
+        }
+    }
+
+    /** For a caller that was woken but will not receive now: the message may suit another consumer. */
+    public void passOnWakeUp() {
+        source.arrivals().wakeOne();
+    }
+
+    public boolean isClosed() {
+        return valve.isClosed();
     }
 
     public boolean isDeleted() {
@@ -98,6 +123,7 @@ public final class Receiver implements AutoCloseable {
     /** While stopped, {@link #receive} waits. */
     public void setStopped(boolean stopped) {
         valve.setStopped(stopped);
+        source.arrivals().wakeAll();
     }
 
     /** Ends the waits. Deliveries in hand can still be settled. */
@@ -135,6 +161,13 @@ public final class Receiver implements AutoCloseable {
         }
     }
 
+    private void awaitOpenArrival(long seen, long timeoutNanos) throws InterruptedException {
+        source.arrivals().await(seen, timeoutNanos);
+        if (!valve.isOpen()) {
+            passOnWakeUp();
+        }
+    }
+
     private @Nullable Delivery take(Valve.Turn turn) {
         Delivery delivery = null;
         try {
@@ -142,6 +175,12 @@ public final class Receiver implements AutoCloseable {
             Claim claim = source.claimNext();
             while (claim != null && failures.buryIfDead(queue, claim)) {
                 claim = source.claimNext();
+            }
+            queue.noteActivity(clock.millis());
+            if (claim != null && valve.isShut()) {
+                // A long search can outlast a stop.
+                store.release(claim, 0, false);
+                return null;
             }
             delivery = claim == null ? null : new Delivery(this, turn, claim, read(claim));
             return delivery;

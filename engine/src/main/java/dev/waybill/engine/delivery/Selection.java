@@ -95,9 +95,7 @@ final class Selection implements Source, LiveQueue.Watcher {
         }
         List<Entry> page;
         try {
-            page = store.scan(new Scan(queue.id(), correlation, priority, from.getAsLong()), PAGE).stream()
-                    .filter(entry -> entry.envelope().priority() == priority)
-                    .toList();
+            page = store.scan(new Scan(queue.id(), correlation, priority, from.getAsLong(), priority), PAGE);
         } catch (RuntimeException | Error e) {
             candidates.scannedOnlyTo(from.getAsLong());
             throw e;

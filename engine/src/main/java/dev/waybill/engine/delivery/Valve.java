@@ -49,6 +49,10 @@ final class Valve {
         return pauseMillis > 0 ? Turn.PROBE : Turn.NORMAL;
     }
 
+    synchronized boolean isShut() {
+        return closed || stopped;
+    }
+
     synchronized boolean isClosed() {
         return closed;
     }

@@ -13,9 +13,9 @@ public final class Limits {
     public static final int SELECTOR_CHARS = 65_536;
     public static final int SELECTOR_DEPTH = 64;
 
-    // How far a non-durable subscriber may fall behind.
-    public static final int NON_DURABLE_MESSAGES = 50_000;
+    // A non-durable subscriber is closed with this much express backlog, or with this much of any kind once stalled.
     public static final int NON_DURABLE_BYTES = 32 << 20;
+    public static final int NON_DURABLE_STALL_MILLIS = 60_000;
 
     private Limits() {}
 

@@ -53,8 +53,7 @@ public interface Store extends AutoCloseable {
     /** Counts a queue's entries in any state. */
     long depth(long queue);
 
-    /** The sum of their payloads' sizes. */
-    long sizeBytes(long queue);
+    Usage usage(long queue);
 
     /** The queues that hold at least one entry. */
     Set<Long> occupiedQueues();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,6 +63,8 @@ final class ModelledHistory {
             decideBranch();
         } else if (choice < 385) {
             now += random.nextInt(20);
+        } else if (choice < 390) {
+            scan();
         } else if (choice < 399) {
             expire();
         } else {
@@ -161,6 +164,22 @@ final class ModelledHistory {
         List<Claim> claims = store.get().claimExpired(now, 10_000);
         assertThat(claims).map(StoreTestBase::text).containsExactlyInAnyOrderElementsOf(expected.keySet());
         claims.forEach(claim -> held.put(expected.get(StoreTestBase.text(claim)), claim));
+    }
+
+    private void scan() {
+        List<String> listed = new ArrayList<>();
+        Scan rest = Scan.of(QUEUE);
+        for (List<Entry> page = store.get().scan(rest, 1);
+                !page.isEmpty();
+                page = store.get().scan(rest, 1 + random.nextInt(200))) {
+            page.forEach(entry -> listed.add(new String(store.get().peek(QUEUE, entry.id()), UTF_8)));
+            rest = rest.after(page.get(page.size() - 1));
+        }
+        assertThat(listed)
+                .isEqualTo(items.stream()
+                        .sorted(Comparator.comparing(item -> -item.envelope.priority()))
+                        .map(item -> item.text)
+                        .toList());
     }
 
     private void apply(Work work) {

@@ -318,7 +318,7 @@ public abstract class StoreContract extends StoreTestBase {
         put("1", EXPRESS);
         remove(store.claimNext(Q));
 
-        assertThat(store.sizeBytes(Q)).isEqualTo(4);
+        assertThat(store.usage(Q).bytes()).isEqualTo(4);
     }
 
     @Test

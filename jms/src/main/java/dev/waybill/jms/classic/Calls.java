@@ -44,6 +44,7 @@ public final class Calls {
     }
 
     static JMSException notSupported(String feature) {
-        return new JMSException("Waybill does not have " + feature, ErrorCode.NOT_SUPPORTED.name());
+        return new jakarta.jms.IllegalStateException(
+                "Waybill does not have " + feature, ErrorCode.NOT_SUPPORTED.name());
     }
 }

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A session's consumers: how each kind is opened, and how they all stop, start and close. */
 final class Consumers {
-    /** Held while a listener runs, so that they run one at a time, and a stop or close can wait for them. */
-    final ReentrantLock turn = new ReentrantLock();
+    /** Held while a listener runs, so that they run one at a time, and a stop or close can wait for them. Fair, or a busy one would starve the rest. */
+    final ReentrantLock turn = new ReentrantLock(true);
 
     private final JmsSession session;
     private final JmsConnection connection;
@@ -88,11 +88,19 @@ final class Consumers {
         turn.unlock();
     }
 
+    /** Ends every wait and delivery, without waiting for a listener. */
+    void stopDelivering() {
+        open.forEach(JmsConsumer::stopDelivering);
+    }
+
+    /** A listener that is running may open more consumers until it returns. */
     void closeAll() {
+        stopDelivering();
+        awaitTurn();
         synchronized (this) {
             closed = true;
         }
-        open.forEach(JmsConsumer::stopDelivering);
+        stopDelivering();
         awaitTurn();
     }
 

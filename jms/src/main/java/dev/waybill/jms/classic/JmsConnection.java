@@ -76,7 +76,7 @@ public final class JmsConnection implements XAQueueConnection, XATopicConnection
 
     @Override
     public Session createSession(int mode) throws JMSException {
-        return session(Domain.ANY, false, mode);
+        return session(Domain.ANY, mode == Session.SESSION_TRANSACTED, mode);
     }
 
     @Override
@@ -168,6 +168,8 @@ public final class JmsConnection implements XAQueueConnection, XATopicConnection
         for (JmsSession session : sessions) {
             session.refuseFromOwnThreads("close");
         }
+        // A listener may be waiting in another session's receive, so all of those end before any is waited for.
+        sessions.forEach(session -> session.consumers.stopDelivering());
         // Listeners and callbacks that are running may use the connection until they return.
         for (JmsSession session : sessions) {
             session.consumers.closeAll();
@@ -278,7 +280,9 @@ public final class JmsConnection implements XAQueueConnection, XATopicConnection
         if (management != null) {
             return open(new JmsSession(this, domain, Session.AUTO_ACKNOWLEDGE, this::containerTransaction));
         }
-        int mode = transacted ? Session.SESSION_TRANSACTED : acknowledgeMode;
+        // The old createSession(false, 0) is not transacted, though 0 is also SESSION_TRANSACTED.
+        int untransacted = acknowledgeMode == 0 ? Session.AUTO_ACKNOWLEDGE : acknowledgeMode;
+        int mode = transacted ? Session.SESSION_TRANSACTED : untransacted;
         if (mode < Session.SESSION_TRANSACTED || mode > Session.DUPS_OK_ACKNOWLEDGE) {
             throw new JMSException("There is no session mode " + mode);
         }

@@ -87,6 +87,9 @@ final class JmsConsumer implements QueueReceiver, TopicSubscriber, BodyReceiver 
             session.connection.refuseInServer("message listener but an MDB");
         }
         listening.setListener(listener);
+        if (listener == null) {
+            listening.awaitIdle();
+        }
     }
 
     @Override
@@ -107,11 +110,11 @@ final class JmsConsumer implements QueueReceiver, TopicSubscriber, BodyReceiver 
         return noLocal;
     }
 
-    /** Waits for a listener that is running in another thread. */
+    /** Waits for its listener, if that is running in another thread. */
     @Override
     public void close() {
         stopDelivering();
-        session.consumers.awaitTurn();
+        listening.awaitIdle();
         closed = true;
     }
 

@@ -11,12 +11,19 @@ import java.lang.System.Logger.Level;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** The thread that gives one consumer's messages to its {@link MessageListener}. */
+/**
+ * The thread that gives one consumer's messages to its {@link MessageListener}. It claims a message only once it has
+ * the session's turn, so it keeps none from other consumers while it waits.
+ */
 final class Listening {
     private static final Logger LOG = System.getLogger(Listening.class.getName());
 
     private final JmsSession session;
     private final Receiver receiver;
+
+    /** Held from the claim until the listener has returned. */
+    private final ReentrantLock busy = new ReentrantLock();
+
     private volatile @Nullable MessageListener listener;
     private boolean running;
 
@@ -41,19 +48,26 @@ final class Listening {
         }
     }
 
+    /** Returns once no other thread is in this consumer's listener. */
+    @SuppressWarnings("LockNotBeforeTry") // Taking the lock is the whole of the work.
+    void awaitIdle() {
+        busy.lock();
+        busy.unlock();
+    }
+
     private void run() {
         try {
             while (keepsRunning()) {
+                long seen = receiver.arrivalCount();
                 try {
-                    Delivery claimed = receiver.receive(Long.MAX_VALUE);
-                    if (claimed == null) {
-                        return;
+                    if (!deliverInTurn()) {
+                        receiver.awaitArrival(seen);
                     }
-                    deliver(claimed);
                 } catch (InterruptedException ignored) {
                     // A listener that leaves the flag set must not end its own deliveries.
                 }
             }
+            receiver.passOnWakeUp();
         } catch (WaybillException e) {
             synchronized (this) {
                 running = false;
@@ -63,39 +77,35 @@ final class Listening {
     }
 
     private synchronized boolean keepsRunning() {
-        running = listener != null;
+        running = listener != null && !receiver.isClosed();
         return running;
     }
 
-    private void deliver(Delivery claimed) throws InterruptedException {
+    /** Returns false if there was no message. */
+    private boolean deliverInTurn() throws InterruptedException {
         ReentrantLock turn = session.consumers.turn;
         if (!turn.tryLock()) {
-            // Another of the session's listeners is busy. Meanwhile some other consumer may take the message.
-            claimed.release();
+            receiver.passOnWakeUp();
             turn.lock();
-            try {
-                deliverInTurn(receiver.receive(0));
-            } finally {
-                turn.unlock();
-            }
-            return;
         }
+        busy.lock();
         try {
-            deliverInTurn(claimed);
+            MessageListener current = listener;
+            if (current == null) {
+                return true;
+            }
+            Delivery delivery = receiver.receive(0);
+            if (delivery != null) {
+                deliver(delivery, current);
+            }
+            return delivery != null;
         } finally {
+            busy.unlock();
             turn.unlock();
         }
     }
 
-    private void deliverInTurn(@Nullable Delivery delivery) {
-        if (delivery == null) {
-            return;
-        }
-        MessageListener current = listener;
-        if (current == null || !session.connection.isStarted()) {
-            delivery.release();
-            return;
-        }
+    private void deliver(Delivery delivery, MessageListener current) {
         Message message = Received.toJms(delivery, session);
         session.work.acceptForListener(delivery, () -> {
             try {

@@ -10,6 +10,7 @@ import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.WaybillMessage;
 import dev.waybill.jms.WaybillQueue;
+import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
@@ -150,7 +151,10 @@ class InflowTest extends AdapterTestBase {
 
         try (JMSContext context = context()) {
             Topic news = context.createTopic("news");
-            IntStream.range(0, 5).forEach(i -> context.createProducer().send(news, "x".repeat(10 << 20)));
+            IntStream.range(0, 5)
+                    .forEach(i -> context.createProducer()
+                            .setDeliveryMode(DeliveryMode.NON_PERSISTENT)
+                            .send(news, "x".repeat(10 << 20)));
             stuck.countDown();
 
             await().until(() -> {

@@ -38,10 +38,10 @@ final class Correlations {
         }
     }
 
-    /** The lowest ids from this one on, in order, of those that pass the test. */
-    List<Long> ids(long queue, OpaqueKey correlation, long fromId, int limit, Predicate<Long> test) {
+    /** The lowest ids in this range, in order, of those that pass the test. */
+    List<Long> ids(long queue, OpaqueKey correlation, long fromId, long endId, int limit, Predicate<Long> test) {
         byte[] from = key(queue, correlation, fromId);
-        byte[] to = key(queue, correlation, Long.MAX_VALUE);
+        byte[] to = key(queue, correlation, endId);
         List<Long> ids = new ArrayList<>();
         database.scan(from, to, (key, value) -> {
             Optional.of(Keys.number(key, ID_FIELD)).filter(test).ifPresent(ids::add);

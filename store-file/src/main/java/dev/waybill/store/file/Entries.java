@@ -54,6 +54,11 @@ final class Entries {
         return heads.computeIfAbsent(queue, absent -> new QueueHead(database, queue, totals.peekSequence()));
     }
 
+    long depth(long queue) {
+        QueueHead head = heads.get(queue);
+        return head == null ? 0 : head.depth();
+    }
+
     /** An empty queue needs no memory, and temporary ones come and go without end. */
     void forgetEmptyQueues() {
         heads.values().removeIf(head -> head.depth() == 0);
@@ -62,10 +67,11 @@ final class Entries {
     List<Entry> scan(Scan scan, int limit) {
         QueueHead head = head(scan.queue());
         long fromId = Math.max(Ids.of(scan.priority(), 0), scan.afterId() + 1);
+        long endId = Ids.firstInLane(Ids.lane(Ids.of(scan.lowestPriority(), 0)) + 1);
         if (scan.correlation() == null) {
-            return head.scan(fromId, limit);
+            return head.scan(fromId, endId, limit);
         }
-        return correlations.ids(scan.queue(), scan.correlation(), fromId, limit, head::isAccepted).stream()
+        return correlations.ids(scan.queue(), scan.correlation(), fromId, endId, limit, head::isAccepted).stream()
                 .map(id -> requireNonNull(head.find(id)).entry)
                 .toList();
     }

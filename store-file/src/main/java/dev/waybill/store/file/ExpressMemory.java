@@ -8,7 +8,7 @@ import java.util.List;
 /** Bounds the heap that express messages take. */
 final class ExpressMemory {
     /** About what an entry's own objects take. */
-    private static final int ENTRY_OVERHEAD_BYTES = 256;
+    static final int ENTRY_OVERHEAD_BYTES = 256;
 
     private final long limitBytes;
     private long usedBytes;

@@ -10,6 +10,7 @@ import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.PreparedBranch;
 import dev.waybill.engine.store.Scan;
 import dev.waybill.engine.store.Store;
+import dev.waybill.engine.store.Usage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -155,12 +156,12 @@ final class FileStore implements Store {
 
     @Override
     public long depth(long queue) {
-        return writer.locked(() -> entries.head(queue).depth());
+        return writer.locked(() -> entries.depth(queue));
     }
 
     @Override
-    public long sizeBytes(long queue) {
-        return writer.locked(() -> entries.head(queue).sizeBytes());
+    public Usage usage(long queue) {
+        return writer.locked(() -> entries.head(queue).usage());
     }
 
     @Override

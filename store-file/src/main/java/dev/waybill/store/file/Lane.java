@@ -33,6 +33,15 @@ final class Lane {
         return head.isEmpty() ? null : head.firstEntry().getValue();
     }
 
+    /** Adds the ready entries that nobody holds. */
+    void fill(Page page, Database database, Set<Long> heldIds) {
+        if (head.size() < MAX_SLOTS / 2 && cursor != ALL_LOADED) {
+            load(database, heldIds);
+        }
+        page.addAll(head);
+        page.addStored(database, Keys.READY, queue, cursor, endId, heldIds);
+    }
+
     void offer(Slot slot) {
         if (slot.id() < cursor) {
             head.put(slot.id(), slot);
@@ -47,14 +56,15 @@ final class Lane {
     }
 
     private void load(Database database, Set<Long> heldIds) {
+        int room = MAX_SLOTS - head.size();
         List<Slot> found = new ArrayList<>();
         database.scan(Keys.READY.of(queue, cursor), Keys.READY.of(queue, endId), (key, value) -> {
             if (!heldIds.contains(Keys.number(key, 1))) {
                 found.add(Slot.decode(key, value));
             }
-            return found.size() < MAX_SLOTS;
+            return found.size() < room;
         });
         found.forEach(slot -> head.put(slot.id(), slot));
-        cursor = found.size() < MAX_SLOTS ? ALL_LOADED : head.lastKey() + 1;
+        cursor = found.size() < room ? ALL_LOADED : head.lastKey() + 1;
     }
 }

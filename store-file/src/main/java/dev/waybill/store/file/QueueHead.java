@@ -3,9 +3,8 @@ package dev.waybill.store.file;
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.store.Entry;
-import java.util.ArrayList;
+import dev.waybill.engine.store.Usage;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,8 +43,8 @@ final class QueueHead {
         return onDisk + inMemory;
     }
 
-    long sizeBytes() {
-        return onDiskBytes + inMemoryBytes;
+    Usage usage() {
+        return new Usage(onDiskBytes + inMemoryBytes, inMemoryBytes + inMemory * ExpressMemory.ENTRY_OVERHEAD_BYTES);
     }
 
     /** False for an entry whose put is not yet durable. */
@@ -131,29 +130,19 @@ final class QueueHead {
         held.remove(slot.id());
     }
 
-    /** Leaves out entries whose put is not yet durable. */
-    List<Entry> scan(long fromId, int limit) {
-        List<Slot> found = new ArrayList<>();
-        for (Keys kind : onDisk == 0 ? List.<Keys>of() : List.of(Keys.READY, Keys.WAITING)) {
-            int enough = found.size() + limit;
-            database.scan(kind.of(queue, fromId), kind.of(queue, Long.MAX_VALUE), (key, value) -> {
-                if (isAccepted(Keys.number(key, 1))) {
-                    found.add(Slot.decode(key, value));
-                }
-                return found.size() < enough;
-            });
+    /** Leaves out entries whose put is not yet durable. Reads as little of the disk as it can: deleted keys cost too. */
+    List<Entry> scan(long fromId, long endId, int limit) {
+        var page = new Page(fromId, endId, limit);
+        held.values().stream().filter(slot -> slot.accepted).forEach(page::add);
+        page.addAll(expressReady);
+        page.addAll(expressDelayed);
+        if (onDisk > 0) {
+            for (int lane = Ids.lane(fromId); Ids.firstInLane(lane) < page.endId(); lane++) {
+                lanes[lane].fill(page, database, held.keySet());
+            }
+            page.addStored(database, Keys.WAITING, queue, fromId, endId, held.keySet());
         }
-        for (TreeMap<Long, Slot> express : List.of(expressReady, expressDelayed)) {
-            express.tailMap(fromId).values().stream().limit(limit).forEach(found::add);
-        }
-        held.values().stream()
-                .filter(slot -> !slot.isOnDisk() && slot.accepted && slot.id() >= fromId)
-                .forEach(found::add);
-        return found.stream()
-                .map(slot -> slot.entry)
-                .sorted(Comparator.comparingLong(Entry::id))
-                .limit(limit)
-                .toList();
+        return page.entries();
     }
 
     private Map<Long, Slot> expressSlots(Slot slot) {
