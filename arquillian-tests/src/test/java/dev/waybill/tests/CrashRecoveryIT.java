@@ -20,6 +20,9 @@ class CrashRecoveryIT {
     @BeforeEach
     void startSubmitting() {
         server.start();
+        assertThat(server.transactionLog().resolve("control"))
+                .as("the log, before transactions can race to create it")
+                .exists();
         workload = Workload.startOn(server);
     }
 

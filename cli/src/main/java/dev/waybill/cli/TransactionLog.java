@@ -44,9 +44,9 @@ final class TransactionLog {
         log.readIdentity();
         log.requireStore(storeUrl);
         log.restore();
-        if (Files.exists(log.live)) {
-            Folders.copyAtomically(log.live, log.unrecovered);
-        }
+        // With this folder there, recovery creates the log. Otherwise the first transactions race to, and can ruin it.
+        Files.createDirectories(log.live.resolve("tx"));
+        Folders.copyAtomically(log.live, log.unrecovered);
         return log;
     }
 
