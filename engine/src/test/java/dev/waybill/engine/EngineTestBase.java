@@ -1,12 +1,8 @@
 package dev.waybill.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Waybill;
-import dev.waybill.api.WaybillException;
 import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.delivery.Browser;
@@ -32,7 +28,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -220,12 +215,5 @@ public abstract class EngineTestBase {
 
     protected List<StoredMessage> deadLetters() {
         return browse(Waybill.DEAD_LETTER_QUEUE);
-    }
-
-    protected static void assertFails(ErrorCode code, String inMessage, ThrowingCallable call) {
-        assertThatThrownBy(call)
-                .hasMessageContaining(inMessage)
-                .isInstanceOfSatisfying(
-                        WaybillException.class, e -> assertThat(e.code()).isEqualTo(code));
     }
 }

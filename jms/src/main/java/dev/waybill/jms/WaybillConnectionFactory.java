@@ -3,19 +3,14 @@ package dev.waybill.jms;
 import dev.waybill.api.Waybill;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.store.StoreProvider;
+import dev.waybill.jms.classic.BaseConnectionFactory;
 import dev.waybill.jms.classic.Calls;
 import dev.waybill.jms.classic.Credentials;
 import dev.waybill.jms.classic.Extensions;
 import dev.waybill.jms.classic.JmsConnection;
 import dev.waybill.jms.simplified.Contexts;
 import dev.waybill.security.Principal;
-import jakarta.jms.Connection;
-import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
-import jakarta.jms.QueueConnection;
-import jakarta.jms.QueueConnectionFactory;
-import jakarta.jms.TopicConnection;
-import jakarta.jms.TopicConnectionFactory;
 import jakarta.jms.XAConnection;
 import jakarta.jms.XAJMSContext;
 import jakarta.jms.XAQueueConnection;
@@ -32,13 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A connection without credentials acts as the store's owner.
  */
-public final class WaybillConnectionFactory
-        implements QueueConnectionFactory,
-                TopicConnectionFactory,
-                XAQueueConnectionFactory,
-                XATopicConnectionFactory,
-                Waybill.Source,
-                AutoCloseable {
+public final class WaybillConnectionFactory extends BaseConnectionFactory
+        implements XAQueueConnectionFactory, XATopicConnectionFactory, AutoCloseable {
     private final Engine engine;
     private final List<Thread> threads = new ArrayList<>();
 
@@ -54,42 +44,12 @@ public final class WaybillConnectionFactory
     }
 
     @Override
-    public Connection createConnection() throws JMSException {
-        return connect(null, null);
-    }
-
-    @Override
-    public Connection createConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return connect(user, password);
-    }
-
-    @Override
     public XAConnection createXAConnection() throws JMSException {
         return connect(null, null);
     }
 
     @Override
     public XAConnection createXAConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return connect(user, password);
-    }
-
-    @Override
-    public QueueConnection createQueueConnection() throws JMSException {
-        return connect(null, null);
-    }
-
-    @Override
-    public QueueConnection createQueueConnection(@Nullable String user, @Nullable String password) throws JMSException {
-        return connect(user, password);
-    }
-
-    @Override
-    public TopicConnection createTopicConnection() throws JMSException {
-        return connect(null, null);
-    }
-
-    @Override
-    public TopicConnection createTopicConnection(@Nullable String user, @Nullable String password) throws JMSException {
         return connect(user, password);
     }
 
@@ -113,26 +73,6 @@ public final class WaybillConnectionFactory
     public XATopicConnection createXATopicConnection(@Nullable String user, @Nullable String password)
             throws JMSException {
         return connect(user, password);
-    }
-
-    @Override
-    public JMSContext createContext() {
-        return createContext(JMSContext.AUTO_ACKNOWLEDGE);
-    }
-
-    @Override
-    public JMSContext createContext(int sessionMode) {
-        return createContext(null, null, sessionMode);
-    }
-
-    @Override
-    public JMSContext createContext(@Nullable String user, @Nullable String password) {
-        return createContext(user, password, JMSContext.AUTO_ACKNOWLEDGE);
-    }
-
-    @Override
-    public JMSContext createContext(@Nullable String user, @Nullable String password, int sessionMode) {
-        return Contexts.over(Calls.unchecked(() -> createConnection(user, password)), sessionMode);
     }
 
     @Override
@@ -163,7 +103,8 @@ public final class WaybillConnectionFactory
         }
     }
 
-    private JmsConnection connect(@Nullable String user, @Nullable String password) throws JMSException {
+    @Override
+    protected JmsConnection connect(@Nullable String user, @Nullable String password) throws JMSException {
         return new JmsConnection(engine, Credentials.resolve(engine, Principal.OWNER, user, password));
     }
 

@@ -1,5 +1,6 @@
 package dev.waybill.engine.store;
 
+import static dev.waybill.engine.FailureAssertions.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;

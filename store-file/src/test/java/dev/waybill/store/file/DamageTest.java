@@ -1,8 +1,8 @@
 package dev.waybill.store.file;
 
+import static dev.waybill.engine.FailureAssertions.assertFails;
 import static dev.waybill.store.file.Fixtures.PLAIN;
 import static dev.waybill.store.file.Fixtures.Q;
-import static dev.waybill.store.file.Fixtures.assertFails;
 import static dev.waybill.store.file.Fixtures.files;
 import static dev.waybill.store.file.Fixtures.put;
 import static org.assertj.core.api.Assertions.assertThat;

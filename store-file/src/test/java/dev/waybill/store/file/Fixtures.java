@@ -1,10 +1,5 @@
 package dev.waybill.store.file;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.WaybillException;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Envelope;
@@ -18,7 +13,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What the file store's own tests share. */
 final class Fixtures {
@@ -78,12 +72,5 @@ final class Fixtures {
                 Files.copy(file, copy.resolve(store.relativize(file)));
             }
         }
-    }
-
-    static void assertFails(ErrorCode code, String inMessage, ThrowingCallable call) {
-        assertThatThrownBy(call)
-                .hasMessageContaining(inMessage)
-                .isInstanceOfSatisfying(
-                        WaybillException.class, e -> assertThat(e.code()).isEqualTo(code));
     }
 }

@@ -1,7 +1,7 @@
 package dev.waybill.store.file;
 
+import static dev.waybill.engine.FailureAssertions.assertFails;
 import static dev.waybill.store.file.Fixtures.PLAIN;
-import static dev.waybill.store.file.Fixtures.assertFails;
 import static dev.waybill.store.file.Fixtures.put;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

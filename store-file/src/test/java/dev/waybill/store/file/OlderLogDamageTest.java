@@ -1,6 +1,6 @@
 package dev.waybill.store.file;
 
-import static dev.waybill.store.file.Fixtures.assertFails;
+import static dev.waybill.engine.FailureAssertions.assertFails;
 import static dev.waybill.store.file.Fixtures.files;
 import static org.assertj.core.api.Assertions.assertThat;
 

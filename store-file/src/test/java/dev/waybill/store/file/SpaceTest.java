@@ -1,9 +1,9 @@
 package dev.waybill.store.file;
 
+import static dev.waybill.engine.FailureAssertions.assertFails;
 import static dev.waybill.store.file.Fixtures.EXPRESS;
 import static dev.waybill.store.file.Fixtures.PLAIN;
 import static dev.waybill.store.file.Fixtures.Q;
-import static dev.waybill.store.file.Fixtures.assertFails;
 import static dev.waybill.store.file.Fixtures.drain;
 import static dev.waybill.store.file.Fixtures.put;
 import static java.nio.charset.StandardCharsets.UTF_8;
