@@ -82,6 +82,7 @@ final class PrivateLoader extends URLClassLoader {
     }
 
     private static boolean isShared(String name) {
-        return SHARED_CLASSES.contains(name) || SHARED_PACKAGES.contains(name.replaceFirst("\\.[^.]*$", ""));
+        String packageName = name.substring(0, Math.max(0, name.lastIndexOf('.')));
+        return SHARED_CLASSES.contains(name) || SHARED_PACKAGES.contains(packageName);
     }
 }

@@ -63,7 +63,7 @@ public final class Receiver implements AutoCloseable {
     public @Nullable Delivery receive(long timeoutNanos) throws InterruptedException {
         long start = System.nanoTime();
         while (true) {
-            long seen = source.arrivals().count();
+            long seen = arrivalCount();
             Valve.Turn turn = valve.awaitTurn(Math.min(RECHECK_NANOS, timeoutNanos - (System.nanoTime() - start)));
             if (turn == Valve.Turn.NONE) {
                 if (valve.isClosed() || System.nanoTime() - start >= timeoutNanos) {
@@ -122,8 +122,9 @@ public final class Receiver implements AutoCloseable {
 
     /** While stopped, {@link #receive} waits. */
     public void setStopped(boolean stopped) {
-        valve.setStopped(stopped);
-        source.arrivals().wakeAll();
+        if (valve.setStopped(stopped)) {
+            source.arrivals().wakeAll();
+        }
     }
 
     /** Ends the waits. Deliveries in hand can still be settled. */

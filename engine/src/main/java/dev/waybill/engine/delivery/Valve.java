@@ -79,9 +79,12 @@ final class Valve {
         notifyAll();
     }
 
-    synchronized void setStopped(boolean value) {
+    /** Returns whether that was a change. */
+    synchronized boolean setStopped(boolean value) {
+        boolean changed = stopped != value;
         stopped = value;
         notifyAll();
+        return changed;
     }
 
     /** Returns false if it was closed already. */

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A session's consumers: how each kind is opened, and how they all stop, start and close. */
 final class Consumers {
-    /** Held while a listener runs, so that they run one at a time, and a stop or close can wait for them. Fair, or a busy one would starve the rest. */
+    /**
+     * Held while a listener runs, so that they run one at a time, and a stop or close can wait for them. Fair, or a
+     * busy one would starve the rest.
+     */
     final ReentrantLock turn = new ReentrantLock(true);
 
     private final JmsSession session;

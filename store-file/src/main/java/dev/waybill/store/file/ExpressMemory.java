@@ -8,7 +8,7 @@ import java.util.List;
 /** Bounds the heap that express messages take. */
 final class ExpressMemory {
     /** About what an entry's own objects take. */
-    static final int ENTRY_OVERHEAD_BYTES = 256;
+    private static final int ENTRY_OVERHEAD_BYTES = 256;
 
     private final long limitBytes;
     private long usedBytes;
@@ -47,7 +47,12 @@ final class ExpressMemory {
         usedBytes += difference * cost(content.sizeBytes());
     }
 
+    /** What this many entries take, given the sum of their payloads' sizes. */
+    static long cost(long entries, long payloadBytes) {
+        return payloadBytes + entries * ENTRY_OVERHEAD_BYTES;
+    }
+
     private static long cost(int payloadBytes) {
-        return (long) payloadBytes + ENTRY_OVERHEAD_BYTES;
+        return cost(1, payloadBytes);
     }
 }

@@ -44,7 +44,7 @@ final class QueueHead {
     }
 
     Usage usage() {
-        return new Usage(onDiskBytes + inMemoryBytes, inMemoryBytes + inMemory * ExpressMemory.ENTRY_OVERHEAD_BYTES);
+        return new Usage(onDiskBytes + inMemoryBytes, ExpressMemory.cost(inMemory, inMemoryBytes));
     }
 
     /** False for an entry whose put is not yet durable. */
