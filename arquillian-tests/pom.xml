@@ -13,6 +13,11 @@
   <name>Waybill server tests</name>
   <description>Tests of the distribution on real servers and in a real browser.</description>
 
+  <properties>
+    <excludedGroups>slow</excludedGroups>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -150,4 +155,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- ./check with its "all" option: adds the tests tagged slow, and the servers that only they need. -->
+    <profile>
+      <id>all</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>
