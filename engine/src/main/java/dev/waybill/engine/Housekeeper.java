@@ -33,7 +33,7 @@ final class Housekeeper {
     }
 
     /** Does a bounded amount, so that a large sweep makes no delay late, and returns whether there may be more. */
-    boolean step() {
+    synchronized boolean step() {
         store.maintain(clock.millis());
         branches.rollBackOverdue();
         boolean moreOrphans = orphans.sweep();

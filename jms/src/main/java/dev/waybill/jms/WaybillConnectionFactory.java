@@ -31,6 +31,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
         implements XAQueueConnectionFactory, XATopicConnectionFactory, AutoCloseable {
     private final Engine engine;
     private final List<Thread> threads = new ArrayList<>();
+    private final Runnable leaveClock;
 
     /**
      * Opens a store, or creates it.
@@ -39,8 +40,14 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
      * @throws jakarta.jms.JMSRuntimeException if the store is locked, damaged or cannot be opened
      */
     public WaybillConnectionFactory(String url) {
-        engine = Calls.unchecked(() -> Calls.get(
-                () -> Engine.start(StoreProvider.openUrl(url), InstantSource.system(), "embedded", this::startThread)));
+        engine = start(url, InstantSource.system());
+        leaveClock = () -> {};
+    }
+
+    /** For tests: timestamps, delays and expiry follow this clock. A receive's time-out is still in real time. */
+    public WaybillConnectionFactory(String url, SettableClock clock) {
+        engine = start(url, clock);
+        leaveClock = clock.follow(engine::catchUp);
     }
 
     @Override
@@ -93,6 +100,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
     /** Frees the store and ends the engine's threads. Transactions that are open and not prepared roll back. */
     @Override
     public void close() {
+        leaveClock.run();
         engine.close();
         try {
             for (Thread thread : threads) {
@@ -106,6 +114,11 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
     @Override
     protected JmsConnection connect(@Nullable String user, @Nullable String password) throws JMSException {
         return new JmsConnection(engine, Credentials.resolve(engine, Principal.OWNER, user, password));
+    }
+
+    private Engine start(String url, InstantSource clock) {
+        return Calls.unchecked(
+                () -> Calls.get(() -> Engine.start(StoreProvider.openUrl(url), clock, "embedded", this::startThread)));
     }
 
     private void startThread(Runnable task) {
