@@ -20,6 +20,7 @@
     <module>ejb-module</module>
     <module>web-module</module>
     <module>h2-recovery</module>
+    <module>micro-extension</module>
     <module>ear</module>
     <module>cli</module>
     <module>arquillian-tests</module>

@@ -138,6 +138,7 @@
           <systemPropertyVariables>
             <waybill.home>${project.basedir}/../cli/target/waybill</waybill.home>
             <payara.home>${project.build.directory}/payara6</payara.home>
+            <downloads.folder>${project.build.directory}/downloads</downloads.folder>
             <servers.folder>${project.build.directory}/servers</servers.folder>
           </systemPropertyVariables>
           <properties>

@@ -34,6 +34,12 @@
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>
+      <artifactId>waybill-micro-extension</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
       <artifactId>waybill-jms</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -90,7 +96,9 @@
             </manifest>
             <manifestEntries>
               <!-- Applications see this class path, so the engine's libraries stay off it. -->
-              <Class-Path>picocli.jar ../payara-micro.jar</Class-Path>
+              <Class-Path>picocli.jar</Class-Path>
+              <Launcher-Agent-Class>dev.waybill.cli.MicroJar</Launcher-Agent-Class>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
               <!-- As in Payara Micro's own manifest: the JVM reads these from the main jar only. -->
               <Add-Exports>java.base/jdk.internal.ref jdk.naming.dns/com.sun.jndi.dns java.naming/com.sun.jndi.ldap</Add-Exports>
               <Add-Opens>java.base/jdk.internal.loader java.base/java.lang java.base/java.net java.base/java.nio java.base/java.util java.base/sun.nio.ch java.management/sun.management jdk.management/com.sun.management.internal java.base/sun.net.www.protocol.jrt java.base/sun.net.www.protocol.jar java.base/java.io java.naming/javax.naming.spi java.rmi/sun.rmi.transport java.logging/java.util.logging java.management/javax.management java.management/javax.management.openmbean</Add-Opens>

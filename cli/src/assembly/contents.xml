@@ -32,6 +32,7 @@
       <includes>
         <include>dev.waybill:waybill-cli</include>
         <include>dev.waybill:waybill-h2-recovery</include>
+        <include>dev.waybill:waybill-micro-extension</include>
         <include>info.picocli:picocli</include>
       </includes>
     </dependencySet>
@@ -58,6 +59,7 @@
         <exclude>fish.payara.extras:payara-micro</exclude>
         <exclude>dev.waybill:waybill-cli</exclude>
         <exclude>dev.waybill:waybill-h2-recovery</exclude>
+        <exclude>dev.waybill:waybill-micro-extension</exclude>
         <exclude>info.picocli:picocli</exclude>
         <exclude>dev.waybill:waybill-resource-adapter</exclude>
         <exclude>dev.waybill:waybill-ear</exclude>

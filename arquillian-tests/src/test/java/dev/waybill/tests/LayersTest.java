@@ -20,17 +20,18 @@ import org.junit.jupiter.api.Test;
 class LayersTest {
     private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
 
-    private static final Map<String, Set<String>> MAY_USE = Map.of(
-            "api", Set.of(),
-            "security", Set.of("api"),
-            "engine", Set.of("api", "security"),
-            "store-file", Set.of("api", "security", "engine"),
-            "jms", Set.of("api", "security", "engine"),
-            "resource-adapter", Set.of("api", "security", "engine", "jms"),
-            "ejb-module", Set.of("api"),
-            "web-module", Set.of("api", "ejb-module"),
-            "h2-recovery", Set.of(),
-            "cli", Set.of());
+    private static final Map<String, Set<String>> MAY_USE = Map.ofEntries(
+            Map.entry("api", Set.of()),
+            Map.entry("security", Set.of("api")),
+            Map.entry("engine", Set.of("api", "security")),
+            Map.entry("store-file", Set.of("api", "security", "engine")),
+            Map.entry("jms", Set.of("api", "security", "engine")),
+            Map.entry("resource-adapter", Set.of("api", "security", "engine", "jms")),
+            Map.entry("ejb-module", Set.of("api")),
+            Map.entry("web-module", Set.of("api", "ejb-module")),
+            Map.entry("h2-recovery", Set.of()),
+            Map.entry("micro-extension", Set.of()),
+            Map.entry("cli", Set.of()));
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .importPaths(MAY_USE.keySet().stream()

@@ -48,13 +48,13 @@ final class DataFolder {
         return root.resolve("initial-passwords.txt");
     }
 
-    /** The insurance application's database, as H2 names it. */
-    Path insuranceDatabase() {
-        return root.resolve("database").resolve("insurance");
+    /** One of the H2 databases, as H2 names it. */
+    Path database(String name) {
+        return root.resolve("database").resolve(name);
     }
 
-    boolean hasInsuranceDatabase() {
-        return Files.exists(insuranceDatabase().resolveSibling("insurance.mv.db"));
+    boolean hasDatabase(String name) {
+        return Files.exists(database(name + ".mv.db"));
     }
 
     Path logs() throws IOException {

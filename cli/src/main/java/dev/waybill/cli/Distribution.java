@@ -22,6 +22,14 @@ record Distribution(Path home) {
         return home.resolve("deploy/" + Application.INSURANCE + ".war");
     }
 
+    Path payaraMicro() {
+        return home.resolve("payara-micro.jar");
+    }
+
+    Path microExtension() {
+        return home.resolve("server/waybill-micro-extension.jar");
+    }
+
     Path h2Recovery() {
         return home.resolve("server/waybill-h2-recovery.jar");
     }

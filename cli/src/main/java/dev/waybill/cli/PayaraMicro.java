@@ -49,15 +49,19 @@ final class PayaraMicro {
         this.micro = micro;
     }
 
-    /** Does what {@code java -jar payara-micro.jar} does, short of booting, which would leave no way to run commands. */
-    static PayaraMicro unpack(Path runtime, ServerLog log) throws IOException {
+    /**
+     * Does what {@code java -jar payara-micro.jar} does, short of booting, which would leave no way to run commands.
+     *
+     * @param libraries jars for the server and every application
+     */
+    static PayaraMicro unpack(Path runtime, List<Path> libraries, ServerLog log) throws IOException {
         System.setProperty(
                 "java.io.tmpdir", Files.createDirectory(runtime.resolve("tmp")).toString());
         applyStockProperties();
         // Micro's hook logs straight to the terminal.
         BOOT_LOGGER.setFilter(record -> !Thread.currentThread().getName().equals("Payara Micro Shutdown Hook"));
         dropStrayOutput();
-        ClassLoader server = serverLoader(runtime);
+        ClassLoader server = serverLoader(runtime, libraries);
         Thread.currentThread().setContextClassLoader(server);
         try {
             Class<?> type = server.loadClass("fish.payara.micro.impl.PayaraMicroImpl");
@@ -74,11 +78,10 @@ final class PayaraMicro {
      *
      * @param configuration the domain's dotted names and their values
      */
-    void boot(int port, Path library, Map<String, String> configuration) throws StartFailure {
+    void boot(int port, Map<String, String> configuration) throws StartFailure {
         try {
             micro.setHttpPort(port)
                     .setNoHazelcast(true)
-                    .addLibrary(library.toFile())
                     .setPreBootHandler(commands -> configure(commands, configuration))
                     .setPostBootHandler(admin::complete)
                     .bootStrap();
@@ -102,6 +105,16 @@ final class PayaraMicro {
         }
     }
 
+    /** The loader of the server's classes and of its libraries. */
+    ClassLoader classes() {
+        return micro.getClass().getClassLoader();
+    }
+
+    /** A value for a command's {@code --property}. */
+    static String property(String name, String value) {
+        return name + "=" + value.replaceAll("[\\\\:='\"]", "\\\\$0");
+    }
+
     private String reason(ClusterCommandResult result) {
         String output =
                 REPORT_TRIMMINGS.matcher(result.getOutput()).replaceAll("").strip();
@@ -123,12 +136,15 @@ final class PayaraMicro {
     }
 
     /** Micro's own loader leaves letters such as é in its URLs, and the XML parser then finds no schema. */
-    private static ClassLoader serverLoader(Path runtime) throws IOException {
+    private static ClassLoader serverLoader(Path runtime, List<Path> libraries) throws IOException {
         List<URL> escaped = new ArrayList<>();
         try (URLClassLoader stock = new ExplodedURLClassloader(runtime.toFile())) {
             for (URL jar : stock.getURLs()) {
                 escaped.add(Path.of(URI.create(jar.toString())).toUri().toURL());
             }
+        }
+        for (Path library : libraries) {
+            escaped.add(library.toUri().toURL());
         }
         return new OpenURLClassLoader(escaped.toArray(URL[]::new));
     }

@@ -19,11 +19,16 @@ import picocli.CommandLine.Option;
             "  WAYBILL_PORT            The HTTP port (8080).",
             "  WAYBILL_DATA            The folder for the store and the logs (./data).",
             "  WAYBILL_URL             The store (the file store under WAYBILL_DATA).",
-            "  WAYBILL_ADMIN_PASSWORD  Read at the first start only; generated if unset."
+            "  WAYBILL_ADMIN_PASSWORD  Read at the first start only; generated if unset.",
+            "  WAYBILL_JDBC_DRIVERS    Driver jars, or folders of them.",
+            "  WAYBILL_DATASOURCE_<NAME>_URL, _USER, _PASSWORD",
+            "                          An XA data source, at jdbc/<name>.",
+            "  WAYBILL_JMS_FACTORIES, WAYBILL_JMS_QUEUES, WAYBILL_JMS_TOPICS",
+            "                          JNDI names that your application looks up.",
+            "  WAYBILL_PAYARA_MICRO    Another Payara Micro jar, such as version 7.",
+            "docs/running.md has the rest."
         })
 final class ServeCommand implements Callable<Integer> {
-    private static final int NEWEST_JAVA = 21;
-
     @Option(names = "--demo", description = "Adds the insurance application, its simulated hosts and two agents.")
     private boolean demo;
 
@@ -44,9 +49,9 @@ final class ServeCommand implements Callable<Integer> {
     }
 
     private void serve() throws StartFailure, IOException, InterruptedException {
-        requireSupportedJava();
         Settings settings = Settings.read(System.getProperties(), System.getenv());
         Distribution distribution = Distribution.locate();
+        MicroJar.load(settings.payaraMicro().orElse(distribution.payaraMicro()));
         List<Application> applications = new ArrayList<>();
         if (demo) {
             applications.add(Application.of(distribution.insurance()));
@@ -57,13 +62,5 @@ final class ServeCommand implements Callable<Integer> {
         DataFolder data = DataFolder.claim(settings.data());
         new Server(settings, distribution, data, demo).start(applications);
         new CountDownLatch(1).await();
-    }
-
-    private static void requireSupportedJava() throws StartFailure {
-        int java = Runtime.version().feature();
-        if (java > NEWEST_JAVA) {
-            throw new StartFailure("Payara Micro 6 runs on Java 17 to %d, but %s is Java %d. Set JAVA_HOME to a JDK 17."
-                    .formatted(NEWEST_JAVA, System.getProperty("java.home"), java));
-        }
     }
 }

@@ -7,8 +7,10 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * One start of the server. The order is what keeps XA transactions whole across a crash: every resource answers, then
@@ -16,7 +18,6 @@ import java.util.Map;
  */
 final class Server {
     private static final String LOOPBACK = "127.0.0.1";
-    private static final String ADAPTER = "waybill";
     private static final String DEMO_USERS = "agent1:agents,agent2:agents";
     private static final String CONFIG = "configs.config.server-config.";
 
@@ -24,6 +25,7 @@ final class Server {
     private final Distribution distribution;
     private final DataFolder data;
     private final boolean demo;
+    private volatile boolean recovered;
     private volatile boolean serving;
     private volatile boolean failed;
     private volatile boolean stopping;
@@ -41,20 +43,24 @@ final class Server {
         TransactionLog transactions = TransactionLog.open(data.transactionLog(), settings.storeUrl());
         ServerLog log = ServerLog.install(data.logs());
         publishSettings();
-        System.out.println("Starting Payara Micro ...");
-        PayaraMicro payara = PayaraMicro.unpack(data.freshRuntime(), log);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(payara, transactions, log), "waybill-stop"));
+        PayaraMicro payara = PayaraMicro.unpack(data.freshRuntime(), libraries(), log);
+        DataSources dataSources = new DataSources(data, payara);
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(() -> stop(payara, dataSources, transactions, log), "waybill-stop"));
         try {
-            payara.boot(settings.port(), distribution.h2Recovery(), configuration(transactions));
+            dataSources.connect(settings.dataSources());
+            transactions.requireDatabases(dataSources.identities());
+            System.out.println("Starting Payara Micro ...");
+            payara.boot(settings.port(), configuration(transactions));
             closeOpenEndpoints(payara);
             System.out.println("Opening the store ...");
-            addAdapter(payara);
-            // The log can name this database even when its application is not deployed this time.
-            if (data.hasInsuranceDatabase() || applications.stream().anyMatch(Application::isInsurance)) {
-                addInsuranceDatabase(payara);
-            }
+            Adapter.deploy(payara, distribution.adapter(), settings.jmsNames());
+            dataSources.addForRecovery();
             System.out.println("Recovering transactions ...");
-            recover(payara, transactions, log);
+            recover(payara, log);
+            transactions.recovered(settings.storeUrl(), dataSources.identities());
+            recovered = true;
+            dataSources.addUnused(applications.stream().anyMatch(Application::isInsurance));
             for (Application application : applications) {
                 System.out.println("Deploying " + application.archive().getFileName() + " ...");
                 payara.run("Cannot deploy " + application.archive(), "deploy", application.deployArguments());
@@ -68,6 +74,13 @@ final class Server {
         serving = true;
         log.serving();
         announce(log);
+    }
+
+    private List<Path> libraries() {
+        return Stream.concat(
+                        Stream.of(distribution.microExtension(), distribution.h2Recovery()),
+                        settings.drivers().stream())
+                .toList();
     }
 
     private void requireFreePort() throws StartFailure {
@@ -91,7 +104,7 @@ final class Server {
                     "waybill.users", settings.users().isEmpty() ? DEMO_USERS : DEMO_USERS + "," + settings.users());
         }
         // An MDB that names no adapter gets Waybill.
-        System.setProperty("com.sun.enterprise.connectors.inbound.ramid", ADAPTER);
+        System.setProperty("com.sun.enterprise.connectors.inbound.ramid", Adapter.NAME);
         // Without this Payara stops waiting for a recovery after 30 s, and carries on as if it had finished.
         System.setProperty("fish.payara.jts.RecoveryResynchTimeout", "0");
     }
@@ -102,7 +115,7 @@ final class Server {
                 LOOPBACK,
                 CONFIG + "phone-home-runtime-configuration.enabled",
                 "false",
-                // The stock default data source opens a port on every interface.
+                // The stock pool opens a port on every interface. DataSources takes jdbc/__default from it.
                 "resources.jdbc-connection-pool.H2Pool.property.URL",
                 "jdbc:h2:mem:default",
                 CONFIG + "transaction-service.automatic-recovery",
@@ -127,43 +140,7 @@ final class Server {
         }
     }
 
-    /** Recovery reaches an adapter only through a connector resource that an admin command made. */
-    private void addAdapter(PayaraMicro payara) throws StartFailure {
-        String problem = "Cannot start the Waybill adapter";
-        String pool = "waybill-recovery";
-        payara.run(problem, "deploy", new Application(ADAPTER, distribution.adapter()).deployArguments());
-        payara.run(
-                problem,
-                "create-connector-connection-pool",
-                List.of(
-                        "--raname=" + ADAPTER,
-                        "--connectiondefinition=jakarta.jms.ConnectionFactory",
-                        "--transactionsupport=XATransaction",
-                        pool));
-        payara.run(problem, "create-connector-resource", List.of("--poolname=" + pool, "jms/" + pool));
-        payara.run(problem, "ping-connection-pool", List.of(pool));
-    }
-
-    private void addInsuranceDatabase(PayaraMicro payara) throws StartFailure {
-        String problem = "Cannot open the database " + data.insuranceDatabase();
-        String pool = "insurance";
-        String file = data.insuranceDatabase().toString().replaceAll("[\\\\:=']", "\\\\$0");
-        payara.run(
-                problem,
-                "create-jdbc-connection-pool",
-                List.of(
-                        "--datasourceclassname=dev.waybill.h2.RecoverableDataSource",
-                        "--restype=javax.sql.XADataSource",
-                        "--maxpoolsize=64",
-                        "--property",
-                        "file=" + file,
-                        pool));
-        payara.run(problem, "create-jdbc-resource", List.of("--connectionpoolid=" + pool, "jdbc/" + pool));
-        payara.run(problem, "ping-connection-pool", List.of(pool));
-    }
-
-    private void recover(PayaraMicro payara, TransactionLog transactions, ServerLog log)
-            throws StartFailure, IOException {
+    private void recover(PayaraMicro payara, ServerLog log) throws StartFailure {
         String problem = "Recovery did not finish, so the transaction log is kept for the next start";
         log.watchRecovery();
         payara.run(problem, "recover-transactions", List.of("server"));
@@ -171,10 +148,9 @@ final class Server {
         if (stopping || !warnings.isEmpty()) {
             throw new StartFailure(problem + ": " + (stopping ? "the server is stopping" : warnings.get(0)));
         }
-        transactions.recovered(settings.storeUrl());
     }
 
-    @SuppressWarnings("SystemConsoleNull") // The test holds up to Java 21, the newest that this runs on.
+    @SuppressWarnings("SystemConsoleNull") // WaybillCommand chooses the console for which this test holds.
     private void announce(ServerLog log) throws IOException {
         System.out.printf("%nWaybill is ready at http://%s:%d/%n", LOOPBACK, settings.port());
         if (Files.exists(data.passwords())) {
@@ -190,13 +166,16 @@ final class Server {
         System.out.println("Press Ctrl-C to stop.");
     }
 
-    private void stop(PayaraMicro payara, TransactionLog transactions, ServerLog log) {
+    private void stop(PayaraMicro payara, DataSources dataSources, TransactionLog transactions, ServerLog log) {
         stopping = true;
         if (serving) {
             System.out.println("Stopping ...");
         }
         try {
-            payara.stop(ADAPTER);
+            payara.stop(Adapter.NAME);
+            if (recovered) {
+                transactions.forgetDatabases(dataSources.settled());
+            }
             log.close();
             if (failed) { // Otherwise a recovery may still be running, and the next start does this.
                 transactions.restore();

@@ -26,7 +26,8 @@ final class ServerLog extends Handler {
             "javax.enterprise.system.core.transaction",
             "javax.enterprise.resource.jta",
             "javax.enterprise.resource.resourceadapter",
-            "org.glassfish.jdbc");
+            "org.glassfish.jdbc",
+            "dev.waybill.cli.jdbc");
 
     private final Formatter lines = new Lines();
     private final FileHandler files;

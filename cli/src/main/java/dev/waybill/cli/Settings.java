@@ -1,34 +1,45 @@
 package dev.waybill.cli;
 
 import java.nio.file.Path;
-import java.util.Locale;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
- * The settings that the launcher needs before MicroProfile Config exists, read in its order: a system property, then
- * the environment.
+ * The settings that the launcher needs before MicroProfile Config exists.
  *
  * @param storeUrl empty for the file store in the data folder
  * @param users empty for none
+ * @param payaraMicro empty for the distribution's
  */
-record Settings(int port, Path data, String storeUrl, String users) {
+record Settings(
+        int port,
+        Path data,
+        String storeUrl,
+        String users,
+        Optional<Path> payaraMicro,
+        List<Path> drivers,
+        List<DataSourceSettings> dataSources,
+        JmsNames jmsNames) {
     private static final int LAST_PORT = 65_535;
 
     /** Payara puts the path into URLs without escaping it, and H2 ends a path at a semicolon. */
     private static final Pattern MISREAD_IN_A_PATH = Pattern.compile("[;#%?!\\[\\]{}<>|^`\"\\p{Cc}]");
 
     static Settings read(Properties properties, Map<String, String> environment) throws StartFailure {
-        Sources sources = new Sources(properties, environment);
+        SettingSources sources = new SettingSources(properties, environment);
         return new Settings(
                 port(sources.get("waybill.port").orElse("8080")),
                 folder(sources.get("waybill.data").orElse("data")),
                 sources.get("waybill.url").orElse(""),
-                sources.get("waybill.users").orElse(""));
+                sources.get("waybill.users").orElse(""),
+                sources.get("waybill.payara.micro").map(SettingSources::path),
+                JdbcDrivers.find(sources.get("waybill.jdbc.drivers").orElse("")),
+                DataSourceSettings.read(sources),
+                JmsNames.read(sources));
     }
 
     private static int port(String text) throws StartFailure {
@@ -40,9 +51,7 @@ record Settings(int port, Path data, String storeUrl, String users) {
     }
 
     private static Path folder(String text) throws StartFailure {
-        // A shell leaves a quoted ~ alone, and so do files of settings.
-        String expanded = text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text;
-        Path folder = Path.of(expanded).toAbsolutePath().normalize();
+        Path folder = SettingSources.path(text);
         Matcher misread = MISREAD_IN_A_PATH.matcher(folder.toString());
         if (misread.find()) {
             throw new StartFailure(
@@ -50,19 +59,5 @@ record Settings(int port, Path data, String storeUrl, String users) {
                             .formatted(folder, misread.group()));
         }
         return folder;
-    }
-
-    private record Sources(Properties properties, Map<String, String> environment) {
-        Optional<String> get(String name) {
-            String variable = name.replace('.', '_');
-            return Stream.of(
-                            properties.getProperty(name, ""),
-                            environment.getOrDefault(name, ""),
-                            environment.getOrDefault(variable, ""),
-                            environment.getOrDefault(variable.toUpperCase(Locale.ROOT), ""))
-                    .map(String::strip)
-                    .filter(value -> !value.isEmpty())
-                    .findFirst();
-        }
     }
 }

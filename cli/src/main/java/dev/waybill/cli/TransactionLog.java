@@ -12,6 +12,8 @@ import java.io.Reader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
 
@@ -23,7 +25,10 @@ import java.util.UUID;
  * from one log is harmless.
  */
 final class TransactionLog {
-    private static final String FORMAT = "1";
+    /** Format 1 is the same, with no data sources. */
+    private static final String FORMAT = "2";
+
+    private static final String DATA_SOURCE = "datasource.";
 
     private final Path folder;
     private final Path identityFile;
@@ -59,13 +64,41 @@ final class TransactionLog {
         return identity.getProperty("server-name");
     }
 
-    /** Hands the log over to new transactions. */
-    synchronized void recovered(String storeUrl) throws IOException {
-        if (!identity.containsKey("store")) {
-            identity.setProperty("store", withoutCredentials(storeUrl));
+    /**
+     * Fails if the log may hold decisions for a database that this start lacks.
+     *
+     * @param databases the identity of each, by the name of its data source
+     */
+    void requireDatabases(Map<String, String> databases) throws StartFailure {
+        for (String key : dataSourceKeys()) {
+            String known = identity.getProperty(key);
+            if (!databases.containsValue(known)) {
+                String name = key.substring(DATA_SOURCE.length());
+                String now = databases.containsKey(name) ? "points at " + databases.get(name) : "is not set";
+                throw new StartFailure(("The transaction log may hold decisions for %s, but the data source %s now %s."
+                                + " Start once with WAYBILL_DATASOURCE_%s_URL and its other settings as they were, and"
+                                + " stop cleanly. If that database has only moved, or is gone for good, delete the line"
+                                + " '%s' from %s.")
+                        .formatted(known, name, now, name, key, identityFile));
+            }
+        }
+    }
+
+    /** Hands the log over to new transactions, on this store and these databases. */
+    synchronized void recovered(String storeUrl, Map<String, String> databases) throws IOException {
+        identity.setProperty("store", withoutCredentials(storeUrl));
+        dataSourceKeys().forEach(identity::remove);
+        databases.forEach((name, database) -> identity.setProperty(DATA_SOURCE + name, database));
+        writeIdentity();
+        Folders.deleteAtomically(unrecovered);
+    }
+
+    /** Lets the next start do without these data sources. The server must not be running. */
+    synchronized void forgetDatabases(List<String> dataSources) throws IOException {
+        if (!dataSources.isEmpty()) {
+            dataSources.forEach(name -> identity.remove(DATA_SOURCE + name));
             writeIdentity();
         }
-        Folders.deleteAtomically(unrecovered);
     }
 
     /** Puts the log back as it was before this start, unless recovery succeeded. The server must not be running. */
@@ -82,7 +115,6 @@ final class TransactionLog {
                 throw new StartFailure("The transaction log cannot be recovered without " + identityFile
                         + ", which is missing. Restore that file.");
             }
-            identity.setProperty("format", FORMAT);
             identity.setProperty("server-name", UUID.randomUUID().toString().replace("-", ""));
             writeIdentity();
             return;
@@ -90,7 +122,8 @@ final class TransactionLog {
         try (Reader in = Files.newBufferedReader(identityFile, UTF_8)) {
             identity.load(in);
         }
-        if (!FORMAT.equals(identity.getProperty("format")) || !identity.containsKey("server-name")) {
+        if (!List.of("1", FORMAT).contains(identity.getProperty("format", ""))
+                || !identity.containsKey("server-name")) {
             throw new StartFailure(identityFile + " is damaged, or was written by a newer Waybill.");
         }
     }
@@ -106,7 +139,15 @@ final class TransactionLog {
         }
     }
 
+    private List<String> dataSourceKeys() {
+        return identity.stringPropertyNames().stream()
+                .filter(key -> key.startsWith(DATA_SOURCE))
+                .sorted()
+                .toList();
+    }
+
     private void writeIdentity() throws IOException {
+        identity.setProperty("format", FORMAT);
         Path partial = folder.resolve("identity.partial");
         try (Writer out = Files.newBufferedWriter(partial, UTF_8, CREATE, TRUNCATE_EXISTING, WRITE, SYNC)) {
             identity.store(out, "Recovery needs this file. Keep it with the transaction log.");

@@ -19,6 +19,8 @@ public final class WaybillCommand {
     public static void main(String[] args) {
         // The JDK reads this once, when anything first logs.
         System.setProperty("java.util.logging.manager", LastingLogManager.class.getName());
+        // Java 22 to 24 would otherwise offer a console even when the output is no terminal.
+        System.setProperty("jdk.console", "java.base");
         System.exit(
                 new CommandLine(new WaybillCommand()).setExpandAtFiles(false).execute(args));
     }

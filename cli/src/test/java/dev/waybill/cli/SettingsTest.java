@@ -3,18 +3,27 @@ package dev.waybill.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
     @Test
     void aBlankSettingIsUnset() throws StartFailure {
-        assertThat(read(Map.of("WAYBILL_PORT", "", "WAYBILL_DATA", " ")))
-                .isEqualTo(new Settings(8080, Path.of("data").toAbsolutePath(), "", ""));
+        Settings settings = read(Map.of("WAYBILL_PORT", "", "WAYBILL_DATA", " ", "WAYBILL_DATASOURCE_SHOP_URL", ""));
+
+        assertThat(settings).isEqualTo(read(Map.of()));
+        assertThat(settings.port()).isEqualTo(8080);
+        assertThat(settings.data()).isEqualTo(Path.of("data").toAbsolutePath());
+        assertThat(settings.storeUrl()).isEmpty();
+        assertThat(settings.users()).isEmpty();
     }
 
     @Test
@@ -47,6 +56,24 @@ class SettingsTest {
     @ValueSource(strings = {"a;b", "${home}", "c#", "100%", "[old]"})
     void aFolderThatTheServerWouldMisreadIsRefused(String folder) {
         assertThatThrownBy(() -> read(Map.of("WAYBILL_DATA", folder))).hasMessageContainingAll("WAYBILL_DATA", folder);
+    }
+
+    @Test
+    void driversAreJarsOrFoldersInAListOrAClassPath(@TempDir Path folder) throws Exception {
+        Path jar = Files.createFile(folder.resolve("my driver.jar"));
+        Files.createFile(folder.resolve("README"));
+
+        for (String list : List.of(jar + " ,", folder + File.pathSeparator, folder + "/*", folder + "/*.jar")) {
+            assertThat(read(Map.of("WAYBILL_JDBC_DRIVERS", list)).drivers()).containsExactly(jar);
+        }
+        assertThatThrownBy(() -> read(Map.of("WAYBILL_JDBC_DRIVERS", folder + "/other.jar")))
+                .hasMessageContainingAll("WAYBILL_JDBC_DRIVERS", "other.jar");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"java:app/jms/a", "jms/a jms/b", "jms/a=", "=a", "jms/a=x,jms/a=y"})
+    void aQueueThatCannotBeBoundIsRefused(String queues) {
+        assertThatThrownBy(() -> read(Map.of("WAYBILL_JMS_QUEUES", queues))).hasMessageContaining("WAYBILL_JMS_QUEUES");
     }
 
     private static Settings read(Map<String, String> environment) throws StartFailure {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,7 +24,7 @@ class TransactionLogTest {
     @BeforeEach
     void runOnceAndCrash() throws Exception {
         TransactionLog first = TransactionLog.open(folder, STORE + "?password=secret");
-        first.recovered(STORE + "?password=secret");
+        first.recovered(STORE + "?password=secret", Map.of("SHOP", "database one"));
         serverName = first.serverName();
         extent = Files.createDirectories(folder.resolve("server/tx")).resolve("extent.001");
         Files.writeString(extent, "decisions");
@@ -55,7 +57,7 @@ class TransactionLogTest {
     @Test
     void onceRecoveredTheOldLogNeverReturns() throws Exception {
         TransactionLog log = TransactionLog.open(folder, STORE);
-        log.recovered(STORE);
+        log.recovered(STORE, Map.of());
         Files.writeString(extent, "new decisions");
 
         log.restore();
@@ -79,8 +81,46 @@ class TransactionLogTest {
     }
 
     @Test
+    void afterACrashADatabaseMustStillBeThereUnderAnyName() throws Exception {
+        TransactionLog log = TransactionLog.open(folder, STORE);
+
+        log.requireDatabases(Map.of("RENAMED", "database one", "NEW", "database two"));
+        assertThatThrownBy(() -> log.requireDatabases(Map.of()))
+                .hasMessageContainingAll("database one", "is not set", "WAYBILL_DATASOURCE_SHOP_URL");
+        assertThatThrownBy(() -> log.requireDatabases(Map.of("SHOP", "database two")))
+                .hasMessageContainingAll("database one", "points at database two", "datasource.SHOP");
+    }
+
+    @Test
+    void onlyADatabaseThatWasSettledAtTheStopMayGo() throws Exception {
+        TransactionLog log = TransactionLog.open(folder, STORE);
+        log.recovered(STORE, Map.of("SHOP", "database one", "BANK", "database two"));
+        log.forgetDatabases(List.of("SHOP"));
+
+        TransactionLog next = TransactionLog.open(folder, STORE);
+
+        next.requireDatabases(Map.of("BANK", "database two"));
+        assertThatThrownBy(() -> next.requireDatabases(Map.of())).hasMessageContaining("BANK");
+    }
+
+    @Test
+    void formatOneOpensWhole() throws Exception {
+        Path identity = folder.resolve("identity.properties");
+        Files.writeString(identity, "format=1\nserver-name=0123abcd\nstore=waybill\\:file\\:/queues\n");
+
+        assertThatThrownBy(() -> TransactionLog.open(folder, "")).hasMessageContaining(STORE);
+        TransactionLog log = TransactionLog.open(folder, STORE);
+        log.requireDatabases(Map.of());
+        log.recovered(STORE, Map.of());
+
+        assertThat(TransactionLog.open(folder, STORE).serverName()).isEqualTo("0123abcd");
+        assertThat(extent).hasContent("decisions");
+        assertThat(identity).content().contains("format=2");
+    }
+
+    @Test
     void aNewerFormatIsRefused() throws IOException {
-        Files.writeString(folder.resolve("identity.properties"), "format=2\nserver-name=x\n");
+        Files.writeString(folder.resolve("identity.properties"), "format=3\nserver-name=x\n");
 
         assertThatThrownBy(() -> TransactionLog.open(folder, STORE)).hasMessageContaining("newer Waybill");
     }

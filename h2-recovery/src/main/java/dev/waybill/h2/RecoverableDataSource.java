@@ -22,7 +22,7 @@ public final class RecoverableDataSource implements XADataSource {
 
     private final JdbcDataSource h2 = new JdbcDataSource();
 
-    /** Creates a data source; {@link #setFile} must follow. */
+    /** Creates a data source; {@link #setFile} or {@link #setUrl} must follow. */
     public RecoverableDataSource() {}
 
     /** Names the database by its absolute path, less H2's {@code .mv.db} ending. */
@@ -31,6 +31,22 @@ public final class RecoverableDataSource implements XADataSource {
             throw new IllegalArgumentException("H2 cannot open a path that contains ';': " + file);
         }
         h2.setURL("jdbc:h2:file:" + file + SETTINGS);
+    }
+
+    /** Names the database by a URL such as {@code jdbc:h2:file:/srv/shop;MODE=PostgreSQL}. */
+    public void setUrl(String url) {
+        if (!url.matches("(?is)jdbc:h2:(?!mem:|tcp:|ssl:|zip:)(?!.*;\\s*AUTO_SERVER).+")) {
+            throw new IllegalArgumentException("Only an H2 file that this process alone opens can be recovered");
+        }
+        h2.setURL(url.replaceFirst(";+$", "") + SETTINGS);
+    }
+
+    public void setUser(String user) {
+        h2.setUser(user);
+    }
+
+    public void setPassword(String password) {
+        h2.setPassword(password);
     }
 
     @Override

@@ -10,6 +10,9 @@ import java.util.Map;
 
 /** The distribution's {@code waybill serve}, which is stock Payara Micro. */
 public final class WaybillServe implements Server {
+    /** {@code ./check --all} runs a test with this tag a second time, with every server on Payara Micro 7. */
+    public static final String ALSO_ON_MICRO_7 = "micro7";
+
     private final Path data;
     private final List<String> arguments;
     private final Map<String, String> environment = new HashMap<>();
@@ -20,6 +23,13 @@ public final class WaybillServe implements Server {
         this.data = data;
         this.arguments = List.of(arguments);
         this.port = Workspace.freePort();
+        if (microOfThisRun() == 7) {
+            onMicro7();
+        }
+    }
+
+    public static int microOfThisRun() {
+        return Integer.getInteger("micro.version", 6);
     }
 
     /** A server on a new data folder, whose name has a space and a quote, as users' folders do. */
@@ -30,6 +40,23 @@ public final class WaybillServe implements Server {
     /** Adds a setting by its environment name, such as {@code INSURANCE_HOST_ATTEMPTS}. */
     public WaybillServe set(String variable, String value) {
         environment.put(variable, value);
+        return this;
+    }
+
+    /** Runs on Payara Micro 7, which only slow tests have. */
+    public WaybillServe onMicro7() {
+        String jdk = System.getenv("MICRO7_JAVA_HOME");
+        assertThat(jdk)
+                .as("MICRO7_JAVA_HOME, a JDK 21 or newer, which ./check --all sets")
+                .isNotBlank();
+        return set("JAVA_HOME", jdk)
+                .set(
+                        "WAYBILL_PAYARA_MICRO",
+                        Workspace.download("payara-micro.jar").toString());
+    }
+
+    public WaybillServe unset(String variable) {
+        environment.remove(variable);
         return this;
     }
 

@@ -21,6 +21,11 @@ public final class Workspace {
         return property("payara.home");
     }
 
+    /** A jar that the build has fetched for the tests, by its artifact id. */
+    public static Path download(String name) {
+        return property("downloads.folder").resolve(name);
+    }
+
     static Path servers() throws IOException {
         return Files.createDirectories(property("servers.folder"));
     }

@@ -1,0 +1,72 @@
+package dev.waybill.cli;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Where settings come from, in MicroProfile Config's order: a system property, then the environment. */
+final class SettingSources {
+    private final Properties properties;
+    private final Map<String, String> environment;
+
+    SettingSources(Properties properties, Map<String, String> environment) {
+        this.properties = properties;
+        this.environment = environment;
+    }
+
+    Optional<String> get(String name) {
+        return Stream.of(
+                        properties.getProperty(name, ""),
+                        environment.getOrDefault(name, ""),
+                        environment.getOrDefault(name.replace('.', '_'), ""),
+                        environment.getOrDefault(variable(name), ""))
+                .map(String::strip)
+                .filter(value -> !value.isEmpty())
+                .findFirst();
+    }
+
+    /** The settings whose variables begin with a prefix, by variable, with their values as they were given. */
+    SortedMap<String, String> startingWith(String prefix) {
+        SortedMap<String, String> found = new TreeMap<>();
+        for (Map<?, ?> source : List.of(new TreeMap<>(environment), properties)) {
+            source.forEach((name, value) -> {
+                if (variable(name.toString()).startsWith(prefix)
+                        && !value.toString().isBlank()) {
+                    found.put(variable(name.toString()), value.toString());
+                }
+            });
+        }
+        return found;
+    }
+
+    boolean isSystemProperty(String variable) {
+        return properties.stringPropertyNames().stream()
+                .anyMatch(name -> variable(name).equals(variable));
+    }
+
+    /** The items of a list, which commas or line ends part. */
+    static List<String> items(String list) {
+        return Arrays.stream(list.split("[,\r\n]"))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    static Path path(String text) {
+        // A shell leaves a quoted ~ alone, and so do files of settings.
+        String expanded = text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text;
+        return Path.of(expanded).toAbsolutePath().normalize();
+    }
+
+    private static String variable(String name) {
+        return name.replaceAll("[^A-Za-z0-9]", "_").toUpperCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,188 @@
+package dev.waybill.cli.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import javax.sql.ConnectionEventListener;
+import javax.sql.StatementEventListener;
+import javax.sql.XAConnection;
+import javax.sql.XADataSource;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+
+/**
+ * A driver's connection that finishes a prepared branch on a new connection when its own has broken.
+ *
+ * <p>Payara gives up a commit decision on any answer but {@code XA_RETRY}. The next start would roll the branch back,
+ * although the transaction's other resources have committed.
+ */
+final class FinishingConnection implements XAConnection, XAResource {
+    private static final Logger LOG = Logger.getLogger(FinishingConnection.class.getName());
+
+    private final String source;
+    private final XADataSource driver;
+    private final XAConnection connection;
+    private final XAResource resource;
+    private volatile boolean recovering;
+
+    FinishingConnection(String source, XADataSource driver, XAConnection connection) throws SQLException {
+        this.source = source;
+        this.driver = driver;
+        this.connection = connection;
+        this.resource = connection.getXAResource();
+    }
+
+    @Override
+    public void commit(Xid xid, boolean onePhase) throws XAException {
+        try {
+            resource.commit(xid, onePhase);
+        } catch (XAException | RuntimeException failure) {
+            if (onePhase || tellsTheOutcome(failure) || failsTheStart(failure)) {
+                throw failure;
+            }
+            if (!finishAnew(xid, true, failure)) {
+                XAException retry = new XAException(XAException.XA_RETRY);
+                retry.initCause(failure);
+                throw retry;
+            }
+        }
+    }
+
+    /** A prepared branch that stayed would keep its rows locked until the next start. */
+    @Override
+    public void rollback(Xid xid) throws XAException {
+        try {
+            resource.rollback(xid);
+        } catch (XAException | RuntimeException failure) {
+            if (tellsTheOutcome(failure) || failsTheStart(failure) || !finishAnew(xid, false, failure)) {
+                throw failure;
+            }
+        }
+    }
+
+    /** A retry would hold the start for ever. A warning ends it, with the transaction log kept. */
+    private boolean failsTheStart(Exception failure) {
+        if (recovering) {
+            LOG.log(Level.WARNING, "The data source " + source + " cannot finish a prepared transaction:", failure);
+        }
+        return recovering;
+    }
+
+    private boolean finishAnew(Xid xid, boolean commit, Exception firstFailure) {
+        String step = "A " + (commit ? "commit" : "rollback") + " in the data source " + source + " failed";
+        try {
+            XAConnection fresh = driver.getXAConnection();
+            try {
+                XAResource branches = fresh.getXAResource();
+                if (Arrays.stream(branches.recover(TMSTARTRSCAN | TMENDRSCAN)).noneMatch(other -> same(xid, other))) {
+                    Level level = commit ? Level.WARNING : Level.FINE;
+                    LOG.log(level, step + ", and the database has already ended the transaction:", firstFailure);
+                    return true;
+                }
+                if (commit) {
+                    branches.commit(xid, false);
+                } else {
+                    branches.rollback(xid);
+                }
+                LOG.log(Level.INFO, step + ", and succeeded on a new connection.", firstFailure);
+                return true;
+            } finally {
+                fresh.close();
+            }
+        } catch (SQLException | XAException | RuntimeException e) {
+            LOG.log(Level.WARNING, step + (commit ? ", and is tried again every minute:" : ":"), e);
+            return false;
+        }
+    }
+
+    private static boolean tellsTheOutcome(Exception failure) {
+        return failure instanceof XAException xa
+                && ((xa.errorCode >= XAException.XA_HEURMIX && xa.errorCode <= XAException.XA_HEURHAZ)
+                        || (xa.errorCode >= XAException.XA_RBBASE && xa.errorCode <= XAException.XA_RBEND));
+    }
+
+    private static boolean same(Xid one, Xid other) {
+        return one.getFormatId() == other.getFormatId()
+                && Arrays.equals(one.getGlobalTransactionId(), other.getGlobalTransactionId())
+                && Arrays.equals(one.getBranchQualifier(), other.getBranchQualifier());
+    }
+
+    @Override
+    public Xid[] recover(int flags) throws XAException {
+        recovering = true; // Payara opens a connection for recovery alone.
+        return resource.recover(flags);
+    }
+
+    @Override
+    public void start(Xid xid, int flags) throws XAException {
+        resource.start(xid, flags);
+    }
+
+    @Override
+    public void end(Xid xid, int flags) throws XAException {
+        resource.end(xid, flags);
+    }
+
+    @Override
+    public int prepare(Xid xid) throws XAException {
+        return resource.prepare(xid);
+    }
+
+    @Override
+    public void forget(Xid xid) throws XAException {
+        resource.forget(xid);
+    }
+
+    @Override
+    public boolean isSameRM(XAResource other) throws XAException {
+        return other instanceof FinishingConnection that && resource.isSameRM(that.resource);
+    }
+
+    @Override
+    public int getTransactionTimeout() throws XAException {
+        return resource.getTransactionTimeout();
+    }
+
+    @Override
+    public boolean setTransactionTimeout(int seconds) throws XAException {
+        return resource.setTransactionTimeout(seconds);
+    }
+
+    @Override
+    public XAResource getXAResource() {
+        return this;
+    }
+
+    @Override
+    public Connection getConnection() throws SQLException {
+        return connection.getConnection();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+
+    @Override
+    public void addConnectionEventListener(ConnectionEventListener listener) {
+        connection.addConnectionEventListener(listener);
+    }
+
+    @Override
+    public void removeConnectionEventListener(ConnectionEventListener listener) {
+        connection.removeConnectionEventListener(listener);
+    }
+
+    @Override
+    public void addStatementEventListener(StatementEventListener listener) {
+        connection.addStatementEventListener(listener);
+    }
+
+    @Override
+    public void removeStatementEventListener(StatementEventListener listener) {
+        connection.removeStatementEventListener(listener);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.waybill.micro;
+
+import com.sun.enterprise.deployment.DataSourceDefinitionDescriptor;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import javax.sql.XADataSource;
+import org.glassfish.api.deployment.DeploymentContext;
+import org.glassfish.deployment.common.DeploymentException;
+import org.glassfish.resources.api.Resource;
+import org.glassfish.resources.api.ResourceConstants;
+
+/**
+ * Keeps an application's own XA data sources from staying out of recovery, which runs before any application is there.
+ * A definition that the settings name is replaced with their data source, and any other is refused.
+ */
+final class OwnDataSources {
+    /** The command sets this, followed by a JNDI name, to the name of the data source in its settings. */
+    private static final String REPLACEMENT = "dev.waybill.replacement.";
+
+    private static final String CONFIGURED = "dev.waybill.cli.jdbc.ConfiguredDataSource";
+
+    private OwnDataSources() {}
+
+    static void replaceOrCheck(DataSourceDefinitionDescriptor definition, ClassLoader application) {
+        String source = System.getProperty(REPLACEMENT + definition.getName());
+        if (source != null) {
+            definition.setClassName(CONFIGURED);
+            definition.setUrl(null);
+            definition.setUser(null);
+            definition.setPassword(null);
+            definition.getProperties().keySet().removeIf(key -> !key.toString().startsWith("fish.payara."));
+            definition.addProperty("source", source);
+        } else if (definition.isTransactional()
+                && !String.valueOf(definition.getUrl()).startsWith("jdbc:h2:mem:")
+                && isXa(definition.getClassName(), application)) {
+            String prefix = prefixFor(definition.getName());
+            throw new DeploymentException(("Its XA data source %s would take no part in recovery, so a crash could lose"
+                            + " a transaction. Set %s_JNDI=%s, with %s_URL, _USER and _PASSWORD, and WAYBILL_JDBC_DRIVERS."
+                            + " That data source then replaces the application's, whose code stays as it is")
+                    .formatted(definition.getName(), prefix, definition.getName(), prefix));
+        }
+    }
+
+    /** Looks at the pools of {@code payara-resources.xml} and {@code glassfish-resources.xml}. */
+    static void checkResourceFiles(DeploymentContext deployment) {
+        @SuppressWarnings("unchecked") // By module, then by kind.
+        Map<String, Map<String, List<Resource>>> files =
+                deployment.getTransientAppMetaData(ResourceConstants.APP_SCOPED_RESOURCES_MAP, Map.class);
+        if (files == null) {
+            return;
+        }
+        files.values().stream()
+                .flatMap(kinds -> kinds.values().stream())
+                .flatMap(Collection::stream)
+                .map(Resource::getAttributes)
+                .filter(attributes -> XADataSource.class.getName().equals(attributes.get("res-type")))
+                .findFirst()
+                .ifPresent(pool -> {
+                    String name = String.valueOf(pool.get("name"));
+                    throw new DeploymentException(
+                            ("The XA pool %s in its resources file would take no part in recovery,"
+                                            + " so a crash could lose a transaction. Take it out of that file, and set %s_URL, _USER,"
+                                            + " _PASSWORD and _JNDI, and WAYBILL_JDBC_DRIVERS")
+                                    .formatted(name, prefixFor(name)));
+                });
+    }
+
+    private static boolean isXa(String className, ClassLoader application) {
+        try {
+            return XADataSource.class.isAssignableFrom(application.loadClass(className));
+        } catch (ClassNotFoundException e) {
+            return false; // It can make no connection, and Payara says so at its first use.
+        }
+    }
+
+    private static String prefixFor(String jndiName) {
+        return "WAYBILL_DATASOURCE_"
+                + jndiName.replaceFirst(".*/", "")
+                        .replaceAll("[^A-Za-z0-9]+", "_")
+                        .toUpperCase(Locale.ROOT);
+    }
+}
