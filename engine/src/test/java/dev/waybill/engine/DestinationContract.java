@@ -125,6 +125,19 @@ public abstract class DestinationContract extends EngineTestBase {
     }
 
     @Test
+    void aStoredSubscriptionOpensThoughItsSelectorWouldNowBeRefused() {
+        var terms = new Subscription(
+                NEWS, new SubscriptionName(null, "old"), true, true, Selector.restore("a = 1 OR TRUE = 0"), null);
+        engine.subscribe(APP, terms, ConsumerKind.SESSION).close();
+        restart();
+
+        message(NEWS, "wanted").with("a", 1).send();
+        message(NEWS, "other").send();
+
+        assertThat(drain(engine.subscribe(APP, terms, ConsumerKind.SESSION))).containsExactly("wanted");
+    }
+
+    @Test
     void namingAnotherTopicStartsASubscriptionAfresh() {
         subscriber("billing").close();
         message(NEWS, "old").send();

@@ -23,7 +23,7 @@ record SubscriptionDefinition(long queueId, Subscription terms, String owner) {
                         new SubscriptionName(in.getOptional(String.class), in.getString()),
                         true,
                         in.getBoolean(),
-                        Selector.parse(in.getString()),
+                        Selector.restore(in.getString()),
                         in.getOptional(String.class)),
                 in.getString());
     }

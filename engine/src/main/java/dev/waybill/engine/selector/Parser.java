@@ -1,5 +1,6 @@
 package dev.waybill.engine.selector;
 
+import static dev.waybill.engine.selector.Expression.Type.ANY;
 import static dev.waybill.engine.selector.Expression.Type.BOOLEAN;
 import static dev.waybill.engine.selector.Expression.Type.NUMBER;
 import static dev.waybill.engine.selector.Expression.Type.STRING;
@@ -22,20 +23,22 @@ final class Parser {
     static final String CORRELATION_ID = "JMSCorrelationID";
 
     private final Tokens tokens;
+    private final boolean refusesUnlikeTypes;
     private int depth;
 
-    private Parser(String text) {
+    private Parser(String text, boolean refusesUnlikeTypes) {
         tokens = new Tokens(text);
+        this.refusesUnlikeTypes = refusesUnlikeTypes;
     }
 
-    static Expression parse(String text) {
+    static Expression parse(String text, boolean refusesUnlikeTypes) {
         if (text.length() > Limits.SELECTOR_CHARS || !Utf8.isEncodable(text)) {
             throw new WaybillException(
                     ErrorCode.INVALID_SELECTOR,
                     "A selector holds at most " + Limits.SELECTOR_CHARS
                             + " characters, and no half of a surrogate pair");
         }
-        var parser = new Parser(text);
+        var parser = new Parser(text, refusesUnlikeTypes);
         Expression condition = parser.or();
         if (parser.tokens.kind() != Tokens.Kind.END) {
             throw parser.tokens.error("expected an operator or the end");
@@ -91,11 +94,11 @@ final class Parser {
         }
         requireIdentifier(left, keyword);
         Predicate<String> test = keyword.equals("IN") ? stringList()::contains : pattern()::matches;
-        Expression holds = Expression.of(BOOLEAN, fields -> {
+        // Like <> between unlike types, NOT IN and NOT LIKE are false of what is no string.
+        return Expression.of(BOOLEAN, fields -> {
             Object value = left.valueIn(fields);
-            return value == null ? null : value instanceof String text && test.test(text);
+            return value == null ? null : value instanceof String text && test.test(text) != not;
         });
-        return not ? negated(holds) : holds;
     }
 
     private Expression between(Expression value, boolean not) {
@@ -132,6 +135,9 @@ final class Parser {
         if (!operator.equals("=") && !operator.equals("<>")) {
             require(NUMBER, left);
             require(NUMBER, right);
+        }
+        if (refusesUnlikeTypes && left.type() != right.type() && left.type() != ANY && right.type() != ANY) {
+            throw tokens.error("before this, values of unlike types are compared");
         }
         var comparison = Expression.of(
                 BOOLEAN, fields -> Operators.compare(operator, left.valueIn(fields), right.valueIn(fields)));
@@ -232,7 +238,7 @@ final class Parser {
     }
 
     private Expression require(Expression.Type type, Expression expression) {
-        if (expression.type() != type && expression.type() != Expression.Type.ANY) {
+        if (expression.type() != type && expression.type() != ANY) {
             throw tokens.error("before this, " + (type == BOOLEAN ? "a condition" : "a number") + " is needed");
         }
         return expression;

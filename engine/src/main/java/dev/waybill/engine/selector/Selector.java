@@ -24,7 +24,12 @@ public final class Selector {
      * @throws WaybillException {@code INVALID_SELECTOR}, saying where and why
      */
     public static Selector parse(@Nullable String text) {
-        return text == null || text.isBlank() ? ALL : new Selector(text.strip(), Parser.parse(text));
+        return text == null || text.isBlank() ? ALL : new Selector(text.strip(), Parser.parse(text, true));
+    }
+
+    /** Reads a subscription's stored selector. Format 1 allows one such as {@code 1 = 'a'}, which is false. */
+    public static Selector restore(String text) {
+        return text.isEmpty() ? ALL : new Selector(text, Parser.parse(text, false));
     }
 
     public boolean isAll() {

@@ -17,7 +17,8 @@ final class AllowedClasses {
 
     /** Each stands for its nested classes too. The locks are part of ConcurrentHashMap's serial form. */
     private static final Pattern JDK = Pattern.compile("""
-            ( java\\.lang\\.(Object|Enum|String|Boolean|Character|Number|Byte|Short|Integer|Long|Float|Double)
+            ( java\\.lang\\.(Object|Enum|String|StringBuffer|StringBuilder
+                |Boolean|Character|Number|Byte|Short|Integer|Long|Float|Double)
             | java\\.io\\.Serializable
             | java\\.math\\.\\w+
             | java\\.net\\.URI

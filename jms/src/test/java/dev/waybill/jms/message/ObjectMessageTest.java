@@ -58,6 +58,17 @@ class ObjectMessageTest {
     }
 
     @Test
+    @SuppressWarnings("JdkObsolete") // The TCK sends one.
+    void theJdksStringBuildersAreAllowed() throws JMSException {
+        for (Serializable text : List.of(new StringBuffer("a"), new StringBuilder("a"))) {
+            ObjectMessage message = JmsMessages.object();
+            message.setObject(text);
+
+            assertThat(message.getObject()).hasSameClassAs(text).hasToString("a");
+        }
+    }
+
+    @Test
     void theJdksValuesAndCollectionsNeedNoSetting() throws Exception {
         var sparse = new HashMap<Integer, Object>(16, 0.25f);
         IntStream.range(0, 1025).forEach(i -> sparse.put(i, null));
