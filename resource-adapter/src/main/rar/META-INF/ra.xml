@@ -11,9 +11,62 @@
     <outbound-resourceadapter>
       <connection-definition>
         <managedconnectionfactory-class>dev.waybill.adapter.WaybillManagedConnectionFactory</managedconnectionfactory-class>
+        <config-property>
+          <config-property-name>clientId</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>userName</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>password</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+          <config-property-confidential>true</config-property-confidential>
+        </config-property>
         <connectionfactory-interface>jakarta.jms.ConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>dev.waybill.adapter.outbound.ServerConnectionFactory</connectionfactory-impl-class>
         <connection-interface>jakarta.jms.Connection</connection-interface>
+        <connection-impl-class>dev.waybill.jms.classic.JmsConnection</connection-impl-class>
+      </connection-definition>
+      <connection-definition>
+        <managedconnectionfactory-class>dev.waybill.adapter.WaybillManagedQueueConnectionFactory</managedconnectionfactory-class>
+        <config-property>
+          <config-property-name>clientId</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>userName</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>password</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+          <config-property-confidential>true</config-property-confidential>
+        </config-property>
+        <connectionfactory-interface>jakarta.jms.QueueConnectionFactory</connectionfactory-interface>
+        <connectionfactory-impl-class>dev.waybill.adapter.outbound.ServerConnectionFactory</connectionfactory-impl-class>
+        <connection-interface>jakarta.jms.QueueConnection</connection-interface>
+        <connection-impl-class>dev.waybill.jms.classic.JmsConnection</connection-impl-class>
+      </connection-definition>
+      <connection-definition>
+        <managedconnectionfactory-class>dev.waybill.adapter.WaybillManagedTopicConnectionFactory</managedconnectionfactory-class>
+        <config-property>
+          <config-property-name>clientId</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>userName</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>password</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+          <config-property-confidential>true</config-property-confidential>
+        </config-property>
+        <connectionfactory-interface>jakarta.jms.TopicConnectionFactory</connectionfactory-interface>
+        <connectionfactory-impl-class>dev.waybill.adapter.outbound.ServerConnectionFactory</connectionfactory-impl-class>
+        <connection-interface>jakarta.jms.TopicConnection</connection-interface>
         <connection-impl-class>dev.waybill.jms.classic.JmsConnection</connection-impl-class>
       </connection-definition>
       <transaction-support>XATransaction</transaction-support>

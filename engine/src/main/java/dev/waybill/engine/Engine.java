@@ -58,7 +58,7 @@ public final class Engine implements AutoCloseable {
         catalogue = new Catalogue(store, clock);
         accounts = new Accounts(new StoredAccounts(store), clock);
         failures = new Failures(store, catalogue, clock);
-        branches = new XaBranches(store, failures, clock, node);
+        branches = new XaBranches(store, clock, node);
         housekeeper = new Housekeeper(store, failures, new Orphans(store, catalogue.queues()), branches, clock);
     }
 
@@ -106,6 +106,7 @@ public final class Engine implements AutoCloseable {
     /** Opens a consumer on a queue, which is created on first use. */
     public Receiver consume(Principal principal, String queue, Selector selector, ConsumerKind kind) {
         Gate.require(principal, Right.RECEIVE, Address.queue(queue));
+        admitOwnDeadLetterQueue(principal, Address.queue(queue), kind);
         return receiver(principal, catalogue.openQueueConsumer(principal, queue), selector, kind);
     }
 
@@ -115,6 +116,7 @@ public final class Engine implements AutoCloseable {
         if (terms.durable()) {
             requireRightToDelete(principal, requireNonNull(terms.name()));
         }
+        admitOwnDeadLetterQueue(principal, terms.topic(), kind);
         return receiver(principal, catalogue.openSubscriber(principal, terms), Selector.ALL, kind);
     }
 
@@ -221,6 +223,14 @@ public final class Engine implements AutoCloseable {
                 catalogue.closeConsumer(queue);
             }
         });
+    }
+
+    private void admitOwnDeadLetterQueue(Principal principal, Address source, ConsumerKind kind) {
+        Address target = Address.queue(kind.rules(QueueSettings.defaults()).deadLetterQueue());
+        if (!target.equals(Catalogue.SYSTEM_DEAD_LETTERS)) {
+            Gate.require(principal, Right.SEND, target);
+            catalogue.prepareDeadLetterQueue(principal, source, target);
+        }
     }
 
     private void requireRightToDelete(Principal principal, SubscriptionName name) {

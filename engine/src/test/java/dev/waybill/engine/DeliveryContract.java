@@ -15,6 +15,7 @@ import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.StoreFixture;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -68,6 +69,28 @@ public abstract class DeliveryContract extends EngineTestBase {
             advance(1);
         }
         assertThat(drain(consumer)).containsExactly("failing");
+    }
+
+    @Test
+    void aBeansOwnRulesApplyToItsFailuresAndLeaveTheQueuesAlone() {
+        Duration delay = Duration.ofSeconds(7);
+        Receiver bean = consumer(ConsumerKind.bean(
+                queue -> queue.withMaxAttempts(12).withRetryDelay(delay, delay).withDeadLetterQueue("mine")));
+        message(ORDERS, "for the bean").send();
+        for (int attempt = 1; attempt <= 12; attempt++) {
+            next(bean).release();
+            advance(6999);
+            assertThat(next(bean)).isNull();
+            advance(1);
+        }
+        message(ORDERS, "for the session").send();
+        Receiver session = consumer(ConsumerKind.SESSION);
+        for (int attempt = 1; attempt <= 10; attempt++) {
+            next(session).release();
+        }
+
+        assertThat(browse("mine")).map(EngineTestBase::text).containsExactly("for the bean");
+        assertThat(deadLetters()).map(EngineTestBase::text).containsExactly("for the session");
     }
 
     @Test

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.delivery.XaBranches;
+import dev.waybill.engine.delivery.XaBranches.Leaving;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Message;
@@ -89,7 +91,7 @@ public abstract class TransactionContract extends EngineTestBase {
     @CsvSource({"true,0", "true,2", "false,0", "false,2"})
     void aPreparedBranchStaysInDoubtThroughRestartsAndEndsEitherWay(boolean commit, int restarts) throws XAException {
         receiveAndReply(xa().begin(XID, Duration.ZERO));
-        assertThat(xa().prepare(XID)).isEqualTo(XAResource.XA_OK);
+        assertThat(endAndPrepare(XID)).isEqualTo(XAResource.XA_OK);
         IntStream.range(0, restarts).forEach(i -> restart());
 
         assertThat(next(consumer(ConsumerKind.SESSION))).isNull();
@@ -128,7 +130,7 @@ public abstract class TransactionContract extends EngineTestBase {
         advance(1000);
 
         xa().begin(XID, Duration.ZERO).addReceive(next(consumer));
-        xa().prepare(XID);
+        endAndPrepare(XID);
 
         assertThat(drain(consumer)).containsExactly("next");
     }
@@ -137,6 +139,9 @@ public abstract class TransactionContract extends EngineTestBase {
     void joinedWorkCommitsInOnePhase() throws XAException {
         xa().begin(XID, Duration.ZERO);
         receiveAndReply(xa().join(new TestXid(1)));
+        xa().leave(XID, true, Leaving.DONE);
+        assertXaError(XAException.XAER_PROTO, () -> xa().commitOnePhase(XID));
+        xa().leave(XID, true, Leaving.DONE);
 
         xa().commitOnePhase(XID);
 
@@ -147,14 +152,14 @@ public abstract class TransactionContract extends EngineTestBase {
     void aBranchThatDidNothingIsReadOnly() throws XAException {
         xa().begin(XID, Duration.ZERO);
 
-        assertThat(xa().prepare(XID)).isEqualTo(XAResource.XA_RDONLY);
+        assertThat(endAndPrepare(XID)).isEqualTo(XAResource.XA_RDONLY);
         assertXaError(XAException.XAER_NOTA, () -> xa().commitPrepared(XID));
     }
 
     @Test
     void aFailedBranchRollsBackAtPrepare() throws XAException {
         receiveAndReply(xa().begin(XID, Duration.ZERO));
-        xa().leave(XID, true);
+        xa().leave(XID, true, Leaving.FAILED);
 
         assertXaError(XAException.XA_RBROLLBACK, () -> xa().prepare(XID));
         assertRolledBack();
@@ -167,7 +172,7 @@ public abstract class TransactionContract extends EngineTestBase {
         receiveAndReply(xa().begin(XID, Duration.ZERO));
         assertXaError(XAException.XAER_DUPID, () -> xa().begin(XID, Duration.ZERO));
         assertXaError(XAException.XAER_PROTO, () -> xa().commitPrepared(XID));
-        xa().prepare(XID);
+        endAndPrepare(XID);
         assertXaError(XAException.XAER_PROTO, () -> xa().commitOnePhase(XID));
         assertXaError(XAException.XAER_PROTO, () -> xa().join(XID));
     }
@@ -175,7 +180,7 @@ public abstract class TransactionContract extends EngineTestBase {
     @Test
     void theXidOfABranchFromBeforeTheRestartIsStillTaken() throws XAException {
         receiveAndReply(xa().begin(XID, Duration.ZERO));
-        xa().prepare(XID);
+        endAndPrepare(XID);
         restart();
 
         assertXaError(XAException.XAER_DUPID, () -> xa().begin(XID, Duration.ZERO));
@@ -188,6 +193,7 @@ public abstract class TransactionContract extends EngineTestBase {
     void aRollbackThatRacesAPrepareLeavesNothingInDoubt() throws XAException {
         for (int round = 0; round < 100; round++) {
             message(REPLIES, "reply").sendIn(xa().begin(XID, Duration.ZERO));
+            xa().leave(XID, true, Leaving.DONE);
             var started = new AtomicBoolean();
             CompletableFuture<Void> prepare = CompletableFuture.runAsync(() -> {
                 try {
@@ -212,7 +218,7 @@ public abstract class TransactionContract extends EngineTestBase {
     void aBranchPastItsTimeOutRollsBackUnlessItIsPrepared() throws XAException {
         Xid prepared = new TestXid(2);
         message(Address.queue("other"), "kept").sendIn(xa().begin(prepared, Duration.ofSeconds(5)));
-        xa().prepare(prepared);
+        endAndPrepare(prepared);
         receiveAndReply(xa().begin(XID, Duration.ofSeconds(5)));
 
         advance(4999);
@@ -220,8 +226,51 @@ public abstract class TransactionContract extends EngineTestBase {
         advance(1);
 
         assertRolledBack();
+        assertXaError(XAException.XA_RBTIMEOUT, () -> xa().join(XID));
+        assertXaError(XAException.XA_RBTIMEOUT, () -> xa().leave(XID, true, Leaving.DONE));
+        assertXaError(XAException.XA_RBTIMEOUT, () -> xa().prepare(XID));
         assertXaError(XAException.XAER_NOTA, () -> xa().prepare(XID));
         assertThat(xa().inDoubt()).hasSize(1);
+    }
+
+    @Test
+    void aBranchThatTimedOutCanBeRolledBackForAnHourAndIsThenForgotten() throws XAException {
+        Xid forgotten = new TestXid(2);
+        xa().begin(XID, Duration.ofSeconds(1));
+        xa().begin(forgotten, Duration.ofSeconds(1));
+        advance(1000);
+
+        advance(Duration.ofHours(1).toMillis() - 1);
+        xa().rollback(XID);
+        advance(1);
+
+        assertXaError(XAException.XAER_NOTA, () -> xa().rollback(forgotten));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,0", "true,1", "false,0", "false,1"})
+    void aPreparedBranchEndsEitherWayAfterItsSubscriptionIsDeleted(boolean commit, int restarts) throws XAException {
+        Receiver audit = subscriber("audit");
+        message(NEWS, "held").send();
+        Transaction work = xa().begin(XID, Duration.ZERO);
+        work.addReceive(next(audit));
+        message(NEWS, "hidden").sendIn(work);
+        message(REPLIES, "reply").sendIn(work);
+        endAndPrepare(XID);
+        audit.close();
+        engine.unsubscribe(APP, new SubscriptionName(null, "audit"));
+        IntStream.range(0, restarts).forEach(i -> restart());
+        engine.catchUp();
+
+        if (commit) {
+            xa().commitPrepared(XID);
+        } else {
+            xa().rollback(XID);
+        }
+        engine.catchUp();
+
+        assertThat(browse("replies")).hasSize(commit ? 1 : 0);
+        assertThat(store.occupiedQueues()).hasSize(commit ? 1 : 0);
     }
 
     @Test
@@ -229,7 +278,7 @@ public abstract class TransactionContract extends EngineTestBase {
         long hour = Duration.ofHours(1).toMillis();
         receiveAndReply(xa().begin(XID, Duration.ZERO));
         advance(100 * hour);
-        xa().leave(XID, false);
+        xa().leave(XID, true, Leaving.DONE);
 
         advance(hour - 1);
         assertThat(next(consumer(ConsumerKind.SESSION))).isNull();
@@ -240,12 +289,17 @@ public abstract class TransactionContract extends EngineTestBase {
     @Test
     void aStoreThatCannotAnswerIsAnErrorAndNeverAnEmptyList() throws XAException {
         receiveAndReply(xa().begin(XID, Duration.ZERO));
-        xa().prepare(XID);
+        endAndPrepare(XID);
         store.close();
 
         assertXaError(XAException.XAER_RMFAIL, () -> xa().inDoubt());
         assertXaError(XAException.XA_RETRY, () -> xa().commitPrepared(XID));
         assertXaError(XAException.XAER_RMFAIL, () -> xa().rollback(XID));
+    }
+
+    private int endAndPrepare(Xid xid) throws XAException {
+        xa().leave(xid, true, Leaving.DONE);
+        return xa().prepare(xid);
     }
 
     private XaBranches xa() {

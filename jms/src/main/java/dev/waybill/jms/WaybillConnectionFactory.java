@@ -32,6 +32,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
     private final Engine engine;
     private final List<Thread> threads = new ArrayList<>();
     private final Runnable leaveClock;
+    private final @Nullable String clientId;
 
     /**
      * Opens a store, or creates it.
@@ -42,12 +43,28 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
     public WaybillConnectionFactory(String url) {
         engine = start(url, InstantSource.system());
         leaveClock = () -> {};
+        clientId = null;
     }
 
     /** For tests: timestamps, delays and expiry follow this clock. A receive's time-out is still in real time. */
     public WaybillConnectionFactory(String url, SettableClock clock) {
         engine = start(url, clock);
         leaveClock = clock.follow(engine::catchUp);
+        clientId = null;
+    }
+
+    private WaybillConnectionFactory(Engine engine, String clientId) {
+        this.engine = engine;
+        this.clientId = clientId;
+        leaveClock = () -> {};
+    }
+
+    /**
+     * A factory on the same engine whose connections have this client id, so only one of them can be open at a time.
+     * Closing it leaves the engine running.
+     */
+    public WaybillConnectionFactory withClientId(String id) {
+        return new WaybillConnectionFactory(engine, id);
     }
 
     @Override
@@ -101,6 +118,9 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
     @Override
     public void close() {
         leaveClock.run();
+        if (clientId != null) {
+            return;
+        }
         engine.close();
         try {
             for (Thread thread : threads) {
@@ -113,7 +133,11 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
 
     @Override
     protected JmsConnection connect(@Nullable String user, @Nullable String password) throws JMSException {
-        return new JmsConnection(engine, Credentials.resolve(engine, Principal.OWNER, user, password));
+        var connection = new JmsConnection(engine, Credentials.resolve(engine, Principal.OWNER, user, password));
+        if (clientId != null) {
+            connection.setClientID(clientId);
+        }
+        return connection;
     }
 
     private Engine start(String url, InstantSource clock) {

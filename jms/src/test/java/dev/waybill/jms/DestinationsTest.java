@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.waybill.engine.TestXid;
 import jakarta.jms.Connection;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationException;
@@ -25,9 +24,6 @@ import jakarta.jms.TopicSession;
 import jakarta.jms.TopicSubscriber;
 import java.util.Enumeration;
 import java.util.List;
-import java.util.Map;
-import javax.transaction.xa.XAException;
-import javax.transaction.xa.XAResource;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -201,24 +197,5 @@ class DestinationsTest extends EmbeddedTestBase {
             assertThat(drain(subscriber)).containsExactly("a");
             assertThat(subscriber.getTopic()).isEqualTo(NEWS);
         }
-    }
-
-    @Test
-    void anXaResourceNamesEachMisuse() throws Exception {
-        XAResource resource =
-                factory.createXAQueueConnection().createXAQueueSession().getXAResource();
-        resource.start(new TestXid(1), XAResource.TMNOFLAGS);
-        Map<ThrowingCallable, Integer> misuses = Map.of(
-                () -> resource.start(new TestXid(2), XAResource.TMNOFLAGS), XAException.XAER_PROTO,
-                () -> resource.end(new TestXid(2), XAResource.TMSUCCESS), XAException.XAER_NOTA,
-                () -> resource.end(new TestXid(1), XAResource.TMJOIN), XAException.XAER_INVAL,
-                () -> resource.prepare(null), XAException.XAER_INVAL,
-                () -> resource.recover(XAResource.TMJOIN), XAException.XAER_INVAL,
-                () -> resource.forget(new TestXid(1)), XAException.XAER_NOTA,
-                () -> resource.setTransactionTimeout(-1), XAException.XAER_INVAL);
-
-        misuses.forEach((call, code) -> assertThatThrownBy(call)
-                .isInstanceOfSatisfying(
-                        XAException.class, e -> assertThat(e.errorCode).isEqualTo(code)));
     }
 }

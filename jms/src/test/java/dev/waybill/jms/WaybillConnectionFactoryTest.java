@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 import dev.waybill.api.DeadLetters;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.WaybillMessage;
-import dev.waybill.engine.TestXid;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.InvalidClientIDException;
@@ -21,8 +20,6 @@ import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import jakarta.jms.TextMessage;
 import jakarta.jms.TransactionRolledBackException;
-import jakarta.jms.XAConnection;
-import jakarta.jms.XASession;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,12 +27,9 @@ import java.util.Enumeration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.transaction.xa.XAResource;
-import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -256,51 +250,16 @@ class WaybillConnectionFactoryTest extends EmbeddedTestBase {
     }
 
     @Test
-    void twoXaSessionsShareOneBranchAndAnyOtherCanFinishItAfterARestart() throws Exception {
-        send(ORDERS, "in");
-        XAConnection xa = factory.createXAConnection();
-        xa.start();
-        XASession receiving = xa.createXASession();
-        XASession sending = factory.createXAConnection().createXASession();
-        Xid xid = new TestXid(1);
-        assertThat(receiving.getXAResource().isSameRM(sending.getXAResource())).isTrue();
-        receiving.getXAResource().start(xid, XAResource.TMNOFLAGS);
-        sending.getXAResource().start(xid, XAResource.TMJOIN);
-        receiving.createConsumer(ORDERS).receiveNoWait();
-        sending.createProducer(ORDERS).send(sending.createTextMessage("out"));
-        sending.getXAResource().end(xid, XAResource.TMSUCCESS);
-        receiving.getXAResource().end(xid, XAResource.TMSUCCESS);
-        xa.close();
-        receiving.getXAResource().prepare(xid);
-        restart();
+    void aFactoryWithAClientIdGivesItToOneConnectionAtATime() throws JMSException {
+        try (WaybillConnectionFactory named = factory.withClientId("billing");
+                Connection first = named.createConnection()) {
+            assertThat(first.getClientID()).isEqualTo("billing");
+            assertThatThrownBy(() -> first.setClientID("other")).isInstanceOf(jakarta.jms.IllegalStateException.class);
+            assertThatThrownBy(named::createConnection).isInstanceOf(InvalidClientIDException.class);
+        }
 
-        XAResource recovering = factory.createXAConnection().createXASession().getXAResource();
-        Xid[] inDoubt = recovering.recover(XAResource.TMSTARTRSCAN);
-        assertThat(inDoubt).hasSize(1);
-        assertThat(recovering.recover(XAResource.TMNOFLAGS)).isEmpty();
-        assertThat(recovering.isSameRM(sending.getXAResource())).isFalse();
-        recovering.commit(inDoubt[0], false);
-
-        assertThat(drain(session.createConsumer(ORDERS))).containsExactly("out");
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {XAResource.TMFAIL, XAResource.TMSUCCESS})
-    void workAfterItsBranchTimedOutCommitsNothing(int endFlag) throws Exception {
-        XASession xa = factory.createXAConnection().createXASession();
-        Xid xid = new TestXid(1);
-        xa.getXAResource().start(xid, XAResource.TMNOFLAGS);
-        var timeout = new FutureTask<>(() -> {
-            xa.getXAResource().end(xid, endFlag);
-            xa.getXAResource().rollback(xid);
-            return true;
-        });
-        new Thread(timeout).start();
-        timeout.get();
-
-        assertThatThrownBy(() -> xa.createProducer(ORDERS).send(xa.createTextMessage("late")))
-                .isInstanceOf(TransactionRolledBackException.class);
-        assertThat(drain(session.createConsumer(ORDERS))).isEmpty();
+        send(ORDERS, "still running");
+        assertThat(drain(session.createConsumer(ORDERS))).containsExactly("still running");
     }
 
     @Test

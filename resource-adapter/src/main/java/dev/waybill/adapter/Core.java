@@ -4,7 +4,6 @@ import jakarta.jms.ConnectionFactory;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
 import jakarta.resource.spi.ManagedConnection;
-import jakarta.resource.spi.ManagedConnectionFactory;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 
 /** The running adapter, in types that the server's loader and the private one have in common. */
@@ -17,7 +16,7 @@ public interface Core {
     /** Deactivates every MDB, and waits for the deliveries in flight. */
     void drain();
 
-    ConnectionFactory connectionFactory(ManagedConnectionFactory managed, ConnectionManager manager);
+    ConnectionFactory connectionFactory(WaybillManagedConnectionFactory managed, ConnectionManager manager);
 
     ManagedConnection newConnection();
 

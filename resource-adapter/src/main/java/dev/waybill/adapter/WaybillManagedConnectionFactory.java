@@ -9,16 +9,39 @@ import jakarta.resource.spi.ManagedConnectionFactory;
 import jakarta.resource.spi.ResourceAdapter;
 import jakarta.resource.spi.ResourceAdapterAssociation;
 import java.io.PrintWriter;
+import java.util.Objects;
 import java.util.Set;
 import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the connections that the server pools. It has no settings. */
-public final class WaybillManagedConnectionFactory implements ManagedConnectionFactory, ResourceAdapterAssociation {
+/** Makes the connections that the server pools. */
+public class WaybillManagedConnectionFactory implements ManagedConnectionFactory, ResourceAdapterAssociation {
     private static final long serialVersionUID = 1L;
 
     private transient @Nullable WaybillResourceAdapter adapter;
     private transient @Nullable PrintWriter logWriter;
+    private FactorySettings settings = FactorySettings.NONE;
+
+    public FactorySettings settings() {
+        return settings;
+    }
+
+    public void setClientId(@Nullable String value) {
+        settings = new FactorySettings(orEmpty(value).strip(), settings.user(), settings.password());
+    }
+
+    public void setUserName(@Nullable String value) {
+        settings = new FactorySettings(settings.clientId(), orEmpty(value).strip(), settings.password());
+    }
+
+    /** WildFly's name for the user of a {@code @JMSConnectionFactoryDefinition}. */
+    public void setUser(@Nullable String value) {
+        setUserName(value);
+    }
+
+    public void setPassword(@Nullable String value) {
+        settings = new FactorySettings(settings.clientId(), settings.user(), orEmpty(value));
+    }
 
     @Override
     public Object createConnectionFactory(ConnectionManager manager) throws ResourceException {
@@ -71,13 +94,17 @@ public final class WaybillManagedConnectionFactory implements ManagedConnectionF
     }
 
     @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof WaybillManagedConnectionFactory;
+    public final boolean equals(@Nullable Object other) {
+        return other instanceof WaybillManagedConnectionFactory that && settings.equals(that.settings);
     }
 
     @Override
-    public int hashCode() {
-        return 1;
+    public final int hashCode() {
+        return settings.hashCode();
+    }
+
+    private static String orEmpty(@Nullable String value) {
+        return Objects.requireNonNullElse(value, "");
     }
 
     private Core core() throws ResourceException {

@@ -91,13 +91,7 @@ public final class Catalogue {
         refuseSystemQueue(address);
         Names.checkDestination(address);
         DestinationDefinition current = find(address);
-        Address deadLetters = Address.queue(settings.deadLetterQueue());
-        if (deadLetters.name().equals(address.name()) || deadLetters.isTemporary()) {
-            throw new WaybillException(
-                    ErrorCode.INVALID_SETTING,
-                    "The dead letters of " + address + " need another queue, which is not temporary");
-        }
-        findOrCreate(principal, deadLetters);
+        prepareDeadLetterQueue(principal, address, Address.queue(settings.deadLetterQueue()));
         if (current == null) {
             create(principal, address, settings);
         } else if (!current.settings().equals(settings)) {
@@ -105,6 +99,16 @@ public final class Catalogue {
             definitions.write(new Batch(), changed.key(), changed.encode());
             remember(changed);
         }
+    }
+
+    /** Creates it now, so that a message's last failure cannot find it missing. */
+    public void prepareDeadLetterQueue(Principal principal, Address source, Address deadLetters) {
+        if (deadLetters.name().equals(source.name()) || deadLetters.isTemporary()) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_SETTING,
+                    "The dead letters of " + source + " need another queue, which is not temporary");
+        }
+        findOrCreate(principal, deadLetters);
     }
 
     public synchronized Address createTemporary(Principal principal, Address.Kind kind) {

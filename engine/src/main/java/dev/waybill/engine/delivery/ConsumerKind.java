@@ -1,9 +1,34 @@
 package dev.waybill.engine.delivery;
 
-/** The two ways of consuming, which differ in what follows a failure. */
-public enum ConsumerKind {
+import dev.waybill.api.QueueSettings;
+import java.util.function.UnaryOperator;
+
+/** A way of consuming. They differ in what follows a failure. */
+public final class ConsumerKind {
     /** One thread. A rollback redelivers at once, and after a pause its next transaction is the probe. */
-    SESSION,
+    public static final ConsumerKind SESSION = new ConsumerKind(false, UnaryOperator.identity());
+
     /** Many threads. A retry waits in the store for the queue's delay, and after a pause one message is the probe. */
-    BEAN
+    public static final ConsumerKind BEAN = bean(UnaryOperator.identity());
+
+    private final boolean bean;
+    private final UnaryOperator<QueueSettings> ownRules;
+
+    private ConsumerKind(boolean bean, UnaryOperator<QueueSettings> ownRules) {
+        this.bean = bean;
+        this.ownRules = ownRules;
+    }
+
+    /** A bean that treats its own failures by other rules than the queue's, which stay as they are. */
+    public static ConsumerKind bean(UnaryOperator<QueueSettings> ownRules) {
+        return new ConsumerKind(true, ownRules);
+    }
+
+    public QueueSettings rules(QueueSettings ofTheQueue) {
+        return ownRules.apply(ofTheQueue);
+    }
+
+    boolean isBean() {
+        return bean;
+    }
 }

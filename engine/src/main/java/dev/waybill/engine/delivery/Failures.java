@@ -43,32 +43,31 @@ public final class Failures {
     }
 
     /** Settles a claim whose delivery failed. The entry holds the counts as they are now. */
-    public void retryOrBury(Claim claim, Entry entry, ConsumerKind kind, @Nullable String failure) {
+    void retryOrBury(Claim claim, Entry entry, ConsumerKind kind, @Nullable String failure) {
         LiveQueue queue = catalogue.queues().find(entry.queue());
         if (queue == null) {
             store.release(claim, 0, false);
             return;
         }
-        QueueSettings settings = catalogue.settings(queue);
+        QueueSettings settings = rules(queue, kind);
         if (entry.attempts() >= settings.maxAttempts()) {
-            buryExhausted(queue, claim, entry, failure);
+            buryExhausted(queue, settings, claim, entry, failure);
         } else {
-            long delayMillis = kind == ConsumerKind.SESSION ? 0 : backOffMillis(settings, entry.attempts());
+            long delayMillis = kind.isBean() ? backOffMillis(settings, entry.attempts()) : 0;
             store.release(claim, delayMillis == 0 ? 0 : clock.millis() + delayMillis, false);
         }
     }
 
     /** Settles a claim that must not be delivered, and returns whether it was one. */
-    boolean buryIfDead(LiveQueue queue, Claim claim) {
+    boolean buryIfDead(LiveQueue queue, Claim claim, ConsumerKind kind) {
         Entry entry = claim.entry();
         if (entry.envelope().isExpired(clock.millis())) {
             commitOrRelease(List.of(claim), batch -> expire(batch, claim));
             return true;
         }
         // The process ended during its last attempt.
-        if (entry.attempts() > 0
-                && entry.attempts() >= catalogue.settings(queue).maxAttempts()) {
-            buryExhausted(queue, claim, entry, null);
+        if (entry.attempts() > 0 && entry.attempts() >= rules(queue, kind).maxAttempts()) {
+            buryExhausted(queue, rules(queue, kind), claim, entry, null);
             return true;
         }
         return false;
@@ -93,17 +92,24 @@ public final class Failures {
         return more;
     }
 
+    /** Nothing leaves the system's dead-letter queue by failing, whatever a consumer's own rules say. */
+    private QueueSettings rules(LiveQueue queue, ConsumerKind kind) {
+        QueueSettings rules = kind.rules(catalogue.settings(queue));
+        return queue.origin().equals(Catalogue.SYSTEM_DEAD_LETTERS) ? rules.withMaxAttempts(Integer.MAX_VALUE) : rules;
+    }
+
     private static long backOffMillis(QueueSettings settings, int attempts) {
         double doubled = Math.scalb((double) settings.firstRetryDelay().toMillis(), attempts - 1);
         return (long) Math.min(doubled, (double) settings.maxRetryDelay().toMillis());
     }
 
-    private void buryExhausted(LiveQueue queue, Claim claim, Entry entry, @Nullable String failure) {
+    private void buryExhausted(
+            LiveQueue queue, QueueSettings rules, Claim claim, Entry entry, @Nullable String failure) {
         String detail = "Failed " + entry.attempts() + (entry.attempts() == 1 ? " attempt" : " attempts")
                 + (failure == null ? "" : "; the last: " + failure);
         commitOrRelease(
                 List.of(claim),
-                batch -> bury(batch, queue, claim, entry, DeadLetters.Reason.ATTEMPTS_EXHAUSTED, detail));
+                batch -> bury(batch, queue, rules, claim, entry, DeadLetters.Reason.ATTEMPTS_EXHAUSTED, detail));
         // The failure's text may hold the message's content, so it goes with the dead letter and not to the log.
         LOG.log(
                 Level.WARNING,
@@ -121,12 +127,18 @@ public final class Failures {
         } else {
             String detail =
                     "Expired at " + Instant.ofEpochMilli(entry.envelope().expiresAt());
-            bury(batch, queue, claim, entry, DeadLetters.Reason.EXPIRED, detail);
+            bury(batch, queue, catalogue.settings(queue), claim, entry, DeadLetters.Reason.EXPIRED, detail);
         }
     }
 
     private void bury(
-            Batch batch, LiveQueue queue, Claim claim, Entry entry, DeadLetters.Reason reason, String detail) {
+            Batch batch,
+            LiveQueue queue,
+            QueueSettings rules,
+            Claim claim,
+            Entry entry,
+            DeadLetters.Reason reason,
+            String detail) {
         StoredMessage stored = StoredMessage.decode(claim.payload());
         DeadLetter first = stored.deadLetter();
         DeadLetter letter;
@@ -140,7 +152,7 @@ public final class Failures {
                     subscription == null ? null : subscription.name(),
                     clock.millis(),
                     entry.attempts());
-            target = Address.queue(catalogue.settings(queue).deadLetterQueue());
+            target = Address.queue(rules.deadLetterQueue());
         } else {
             // Twice dead: it keeps its first story, and goes where no chain of dead-letter queues can loop.
             String story = first.detail() + "\nThen in " + queue + ": " + storable(detail);

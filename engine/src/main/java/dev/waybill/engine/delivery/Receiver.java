@@ -174,7 +174,7 @@ public final class Receiver implements AutoCloseable {
         try {
             lease.check();
             Claim claim = source.claimNext();
-            while (claim != null && failures.buryIfDead(queue, claim)) {
+            while (claim != null && failures.buryIfDead(queue, claim, kind)) {
                 claim = source.claimNext();
             }
             queue.noteActivity(clock.millis());

@@ -45,7 +45,7 @@ final class Valve {
             return Turn.NONE;
         }
         // A session may receive several messages before it commits, and must not wait for itself.
-        probeOut = pauseMillis > 0 && kind == ConsumerKind.BEAN;
+        probeOut = pauseMillis > 0 && kind.isBean();
         return pauseMillis > 0 ? Turn.PROBE : Turn.NORMAL;
     }
 

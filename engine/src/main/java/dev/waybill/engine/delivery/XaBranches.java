@@ -25,13 +25,14 @@ public final class XaBranches {
 
     private final Map<BranchId, Branch> branches = new ConcurrentHashMap<>();
     private final Store store;
-    private final Failures failures;
     private final InstantSource clock;
     private final String node;
 
     private enum State {
         ACTIVE,
         FAILED,
+        /** Rolled back by its time-out, and kept a while to tell the transaction manager so. */
+        TIMED_OUT,
         PREPARED,
         /** Prepared before the restart, so the store alone knows what it holds. */
         RECOVERED,
@@ -44,6 +45,7 @@ public final class XaBranches {
         final Transaction work;
         State state;
         int participants;
+        int suspended;
         boolean hasOwnTimeout;
         volatile long rollBackAt = Long.MAX_VALUE;
 
@@ -58,14 +60,21 @@ public final class XaBranches {
         }
     }
 
+    /** How a participant stops working in a branch. */
+    public enum Leaving {
+        DONE,
+        /** The branch can then only roll back. */
+        FAILED,
+        SUSPENDED
+    }
+
     private interface Step {
         void take(Branch branch) throws XAException;
     }
 
-    public XaBranches(Store store, Failures failures, InstantSource clock, String node) {
+    public XaBranches(Store store, InstantSource clock, String node) {
         this.clock = clock;
         this.store = store;
-        this.failures = failures;
         this.node = node;
         for (PreparedBranch prepared : store.preparedBranches()) {
             var id = new BranchId(prepared.id());
@@ -88,26 +97,45 @@ public final class XaBranches {
     }
 
     public Transaction join(Xid xid) throws XAException {
-        return step(xid, branch -> addParticipants(branch, 1)).work;
+        return step(xid, branch -> enter(branch, 0)).work;
     }
 
-    /** One participant's work in the branch is over, or suspended. If it failed, the branch can only roll back. */
-    public void leave(Xid xid, boolean failed) throws XAException {
+    public Transaction resume(Xid xid) throws XAException {
+        return step(xid, branch -> enter(branch, 1)).work;
+    }
+
+    /** Ends or suspends a participant's work. One that is not working in the branch can only end suspended work. */
+    public void leave(Xid xid, boolean working, Leaving how) throws XAException {
         step(xid, branch -> {
-            addParticipants(branch, -1);
-            branch.state = failed ? State.FAILED : branch.state;
+            requirePrepared(branch, false);
+            if (!working && (branch.suspended == 0 || how == Leaving.SUSPENDED)) {
+                throw error(XAException.XAER_PROTO, "This resource is not working in branch " + branch.id);
+            }
+            branch.participants -= working ? 1 : 0;
+            branch.suspended += how == Leaving.SUSPENDED ? 1 : working ? 0 : -1;
+            refuseIfTimedOut(branch);
+            branch.state = how == Leaving.FAILED ? State.FAILED : branch.state;
+            if (!branch.hasOwnTimeout && branch.participants == 0) {
+                branch.rollBackAt = clock.millis() + ABANDONED_AFTER.toMillis();
+            }
         });
     }
 
-    /** Frees what unprepared branches hold past their time. Their xids are then unknown. */
+    /** Frees what unprepared branches hold past their time. An hour later their xids are unknown. */
     public void rollBackOverdue() {
         long now = clock.millis();
         for (Branch branch : List.copyOf(branches.values())) {
             if (branch.rollBackAt <= now) {
                 synchronized (branch) {
-                    if (branch.rollBackAt <= now && !branch.isPrepared() && branch.state != State.OVER) {
+                    if (branch.rollBackAt > now || branch.isPrepared() || branch.state == State.OVER) {
+                        continue;
+                    }
+                    if (branch.state == State.TIMED_OUT) {
                         branch.state = State.OVER;
                         branches.remove(branch.id);
+                    } else {
+                        branch.state = State.TIMED_OUT;
+                        branch.rollBackAt = now + ABANDONED_AFTER.toMillis();
                         branch.work.rollback();
                     }
                 }
@@ -162,8 +190,8 @@ public final class XaBranches {
             }
             switch (before) {
                 case PREPARED -> branch.work.released();
-                case RECOVERED ->
-                    claims.forEach(claim -> failures.retryOrBury(claim, claim.entry(), ConsumerKind.SESSION, null));
+                // Whether their attempts are used up is for the next consumer to say, by its own rules.
+                case RECOVERED -> claims.forEach(claim -> store.release(claim, 0, false));
                 default -> branch.work.rollback();
             }
         });
@@ -186,11 +214,19 @@ public final class XaBranches {
         return error;
     }
 
-    private void addParticipants(Branch branch, int difference) throws XAException {
+    private static void enter(Branch branch, int resuming) throws XAException {
         requirePrepared(branch, false);
-        branch.participants = Math.max(0, branch.participants + difference);
+        refuseIfTimedOut(branch);
+        if (branch.state == State.FAILED) {
+            throw error(XAException.XA_RBROLLBACK, "Branch " + branch.id + " has failed, and can only roll back");
+        }
+        if (branch.suspended < resuming) {
+            throw error(XAException.XAER_PROTO, "Branch " + branch.id + " is not suspended");
+        }
+        branch.suspended -= resuming;
+        branch.participants++;
         if (!branch.hasOwnTimeout) {
-            branch.rollBackAt = branch.participants > 0 ? Long.MAX_VALUE : clock.millis() + ABANDONED_AFTER.toMillis();
+            branch.rollBackAt = Long.MAX_VALUE;
         }
     }
 
@@ -220,10 +256,16 @@ public final class XaBranches {
     /** Commits or prepares the work, and leaves the branch over. */
     private static void finishWork(Branch branch, Runnable finish) throws XAException {
         requirePrepared(branch, false);
-        boolean failed = branch.state == State.FAILED;
+        State before = branch.state;
+        if (before == State.ACTIVE && branch.participants + branch.suspended > 0) {
+            throw error(XAException.XAER_PROTO, "Work in branch " + branch.id + " has not ended");
+        }
         branch.state = State.OVER;
         try {
-            if (failed) {
+            if (before == State.TIMED_OUT) {
+                throw timedOut(branch);
+            }
+            if (before == State.FAILED) {
                 branch.work.rollback();
                 throw error(XAException.XA_RBROLLBACK, "The branch had failed, and was rolled back");
             }
@@ -231,6 +273,16 @@ public final class XaBranches {
         } catch (WaybillException e) {
             throw error(e.code() == ErrorCode.OUTCOME_UNKNOWN ? XAException.XAER_RMFAIL : XAException.XA_RBROLLBACK, e);
         }
+    }
+
+    private static void refuseIfTimedOut(Branch branch) throws XAException {
+        if (branch.state == State.TIMED_OUT) {
+            throw timedOut(branch);
+        }
+    }
+
+    private static XAException timedOut(Branch branch) {
+        return error(XAException.XA_RBTIMEOUT, "Branch " + branch.id + " timed out, and was rolled back");
     }
 
     private static void requirePrepared(Branch branch, boolean prepared) throws XAException {

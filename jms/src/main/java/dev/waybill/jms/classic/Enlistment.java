@@ -2,6 +2,7 @@ package dev.waybill.jms.classic;
 
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.delivery.XaBranches;
+import dev.waybill.engine.delivery.XaBranches.Leaving;
 import java.time.Duration;
 import java.util.Arrays;
 import javax.transaction.xa.XAException;
@@ -47,7 +48,8 @@ public final class Enlistment implements XAResource {
         Transaction work =
                 switch (flags) {
                     case TMNOFLAGS -> branches.begin(xid, timeout);
-                    case TMJOIN, TMRESUME -> branches.join(xid);
+                    case TMJOIN -> branches.join(xid);
+                    case TMRESUME -> branches.resume(xid);
                     default -> throw XaBranches.error(XAException.XAER_INVAL, "start takes no flags " + flags);
                 };
         active = new Active(xid, work, Thread.currentThread(), false);
@@ -55,17 +57,26 @@ public final class Enlistment implements XAResource {
 
     @Override
     public void end(@Nullable Xid xid, int flags) throws XAException {
-        if (xid == null || (flags != TMSUCCESS && flags != TMFAIL && flags != TMSUSPEND)) {
-            throw XaBranches.error(XAException.XAER_INVAL, "end takes an xid, and TMSUCCESS, TMFAIL or TMSUSPEND");
+        Leaving how =
+                switch (flags) {
+                    case TMSUCCESS -> Leaving.DONE;
+                    case TMFAIL -> Leaving.FAILED;
+                    case TMSUSPEND -> Leaving.SUSPENDED;
+                    default -> throw XaBranches.error(XAException.XAER_INVAL, "end takes no flags " + flags);
+                };
+        if (xid == null) {
+            throw XaBranches.error(XAException.XAER_INVAL, "end takes an xid");
         }
         Active ending = active;
-        if (ending != null && ending.is(xid)) {
-            // A time-out ends the branch from another thread. The worker's late sends must then be refused with the
-            // branch, not commit by themselves.
-            boolean byWorker = flags == TMSUSPEND || ending.thread().equals(Thread.currentThread());
-            active = byWorker ? null : new Active(xid, ending.work(), ending.thread(), true);
+        if (ending == null || ending.ended() || !ending.is(xid)) {
+            branches.leave(xid, false, how);
+            return;
         }
-        branches.leave(xid, flags == TMFAIL);
+        // A time-out ends the branch from another thread. The worker's late sends must then be refused with the
+        // branch, not commit by themselves.
+        boolean byWorker = how == Leaving.SUSPENDED || ending.thread().equals(Thread.currentThread());
+        active = byWorker ? null : new Active(xid, ending.work(), ending.thread(), true);
+        branches.leave(xid, true, how);
     }
 
     @Override

@@ -64,6 +64,12 @@ public final class JmsConnection implements XAQueueConnection, XATopicConnection
         return previous;
     }
 
+    /** Gives a pooled connection its factory's client id. The pool's connections all have it, so none reserves it. */
+    public synchronized void shareClientId(String id) {
+        clientId = id;
+        used = true;
+    }
+
     @Override
     public Session createSession() throws JMSException {
         return createSession(Session.AUTO_ACKNOWLEDGE);
@@ -114,7 +120,10 @@ public final class JmsConnection implements XAQueueConnection, XATopicConnection
     public synchronized void setClientID(@Nullable String id) throws JMSException {
         requireOpen();
         if (used) {
-            throw new jakarta.jms.IllegalStateException("The client id must be set before anything else is done");
+            throw new jakarta.jms.IllegalStateException(
+                    clientId == null
+                            ? "The client id must be set before anything else is done"
+                            : "The client id is '" + clientId + "' already");
         }
         if (id == null || id.isBlank()) {
             throw new InvalidClientIDException("The client id is empty", ErrorCode.INVALID_NAME.name());
@@ -276,9 +285,8 @@ public final class JmsConnection implements XAQueueConnection, XATopicConnection
     }
 
     private JmsSession session(Domain domain, boolean transacted, int acknowledgeMode) throws JMSException {
-        // In a server the container's transaction decides, and JMS 12.3 has the mode ignored.
         if (management != null) {
-            return open(new JmsSession(this, domain, Session.AUTO_ACKNOWLEDGE, this::containerTransaction));
+            return serverSession(domain, !transacted && acknowledgeMode == Session.DUPS_OK_ACKNOWLEDGE);
         }
         // The old createSession(false, 0) is not transacted, though 0 is also SESSION_TRANSACTED.
         int untransacted = acknowledgeMode == 0 ? Session.AUTO_ACKNOWLEDGE : acknowledgeMode;
@@ -287,6 +295,19 @@ public final class JmsConnection implements XAQueueConnection, XATopicConnection
             throw new JMSException("There is no session mode " + mode);
         }
         return open(new JmsSession(this, domain, mode, () -> null));
+    }
+
+    /** JMS 12.3: the container's transaction decides, and outside one the session acknowledges by itself. */
+    private synchronized JmsSession serverSession(Domain domain, boolean dupsOk) throws JMSException {
+        requireOpen();
+        if (!sessions.isEmpty()) {
+            // Another thread's work would land in the transaction that this connection is enlisted in.
+            throw new jakarta.jms.IllegalStateException(
+                    "Jakarta EE allows one session on a connection: close the first, or get another connection",
+                    ErrorCode.NOT_SUPPORTED.name());
+        }
+        int mode = dupsOk ? Session.DUPS_OK_ACKNOWLEDGE : Session.AUTO_ACKNOWLEDGE;
+        return open(new JmsSession(this, domain, mode, this::containerTransaction));
     }
 
     private JmsXaSession xaSession(Domain domain) throws JMSException {

@@ -2,6 +2,7 @@ package dev.waybill.adapter.core;
 
 import dev.waybill.adapter.Core;
 import dev.waybill.adapter.WaybillActivationSpec;
+import dev.waybill.adapter.WaybillManagedConnectionFactory;
 import dev.waybill.adapter.inbound.Activation;
 import dev.waybill.adapter.outbound.PooledConnection;
 import dev.waybill.adapter.outbound.ServerConnectionFactory;
@@ -13,7 +14,6 @@ import jakarta.resource.ResourceException;
 import jakarta.resource.spi.BootstrapContext;
 import jakarta.resource.spi.ConnectionManager;
 import jakarta.resource.spi.ManagedConnection;
-import jakarta.resource.spi.ManagedConnectionFactory;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import jakarta.resource.spi.work.WorkException;
 import java.lang.System.Logger;
@@ -64,7 +64,7 @@ public final class RunningCore implements Core {
     }
 
     @Override
-    public ConnectionFactory connectionFactory(ManagedConnectionFactory managed, ConnectionManager manager) {
+    public ConnectionFactory connectionFactory(WaybillManagedConnectionFactory managed, ConnectionManager manager) {
         return new ServerConnectionFactory(engine, managed, manager);
     }
 

@@ -1,17 +1,11 @@
 package dev.waybill.adapter.inbound;
 
 import dev.waybill.adapter.WaybillActivationSpec;
-import dev.waybill.adapter.core.Applications;
 import dev.waybill.adapter.core.Task;
-import dev.waybill.api.WaybillException;
 import dev.waybill.engine.Engine;
-import dev.waybill.engine.catalogue.Subscription;
-import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.delivery.XaBranches;
-import dev.waybill.engine.message.Address;
-import dev.waybill.engine.selector.Selector;
 import dev.waybill.security.Principal;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.BootstrapContext;
@@ -23,7 +17,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 
 /**
  * One MDB's deliveries. A dispatcher waits on the queue and starts a worker for each message, up to the bean's
@@ -38,8 +31,7 @@ public final class Activation {
     private final BootstrapContext server;
     private final MessageEndpointFactory endpoints;
     private final XaBranches branches;
-    private final Supplier<Receiver> opener;
-    private final int concurrency;
+    private final ActivationPlan plan;
     private final Semaphore freeWorkers;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final CountDownLatch dispatcherEnded = new CountDownLatch(1);
@@ -50,38 +42,22 @@ public final class Activation {
             BootstrapContext server,
             MessageEndpointFactory endpoints,
             XaBranches branches,
-            Supplier<Receiver> opener,
-            Receiver receiver,
-            int concurrency) {
+            ActivationPlan plan,
+            Receiver receiver) {
         this.server = server;
         this.endpoints = endpoints;
         this.branches = branches;
-        this.opener = opener;
+        this.plan = plan;
         this.receiver = receiver;
-        this.concurrency = concurrency;
-        this.freeWorkers = new Semaphore(concurrency);
+        this.freeWorkers = new Semaphore(plan.concurrency());
     }
 
     public static Activation start(
-            Engine engine, BootstrapContext server, MessageEndpointFactory endpoints, WaybillActivationSpec typed)
+            Engine engine, BootstrapContext server, MessageEndpointFactory endpoints, WaybillActivationSpec spec)
             throws ResourceException {
-        var spec = new ActivationProperties(typed);
-        Principal application = Applications.current();
-        Address source = spec.resolveDestination();
-        Selector selector = spec.selector();
-        Supplier<Receiver> opener;
-        Receiver receiver;
-        try {
-            Subscription terms = source.kind() == Address.Kind.TOPIC ? spec.subscription(source) : null;
-            opener = () -> terms == null
-                    ? engine.consume(application, source.name(), selector, ConsumerKind.BEAN)
-                    : engine.subscribe(application, terms, ConsumerKind.BEAN);
-            receiver = opener.get();
-        } catch (WaybillException e) {
-            throw new ResourceException("An MDB cannot consume from " + source + ": " + e.getMessage(), e);
-        }
-        var activation = new Activation(
-                server, endpoints, engine.branches(application), opener, receiver, spec.concurrentDeliveries());
+        var plan = new ActivationPlan(engine, endpoints.getEndpointClass(), spec);
+        Receiver receiver = plan.open();
+        var activation = new Activation(server, endpoints, engine.branches(Principal.OWNER), plan, receiver);
         try {
             server.getWorkManager().startWork(Task.longRunning(activation::dispatch));
         } catch (WorkException e) {
@@ -98,7 +74,7 @@ public final class Activation {
 
     public void awaitWorkInFlight() {
         try {
-            if (!freeWorkers.tryAcquire(concurrency, STOP_WAIT_SECONDS, TimeUnit.SECONDS)) {
+            if (!freeWorkers.tryAcquire(plan.concurrency(), STOP_WAIT_SECONDS, TimeUnit.SECONDS)) {
                 LOG.log(
                         Level.WARNING,
                         () -> "An MDB on %s is still busy after %d s; its messages may come again"
@@ -139,18 +115,18 @@ public final class Activation {
                 first.release();
                 throw e;
             }
-        } catch (WorkException | InterruptedException | RuntimeException | Error e) {
+        } catch (ResourceException | InterruptedException | RuntimeException | Error e) {
             backOff(e);
             return false;
         }
     }
 
     /** A non-durable subscription that falls too far behind is dropped, and a bean cannot open another by itself. */
-    private synchronized void resubscribeIfDropped() {
+    private synchronized void resubscribeIfDropped() throws ResourceException {
         if (stopping.getCount() > 0 && receiver.isDeleted()) {
             LOG.log(Level.WARNING, () -> "An MDB fell too far behind, and has lost the backlog of its " + receiver);
             receiver.close();
-            receiver = opener.get();
+            receiver = plan.open();
         }
     }
 

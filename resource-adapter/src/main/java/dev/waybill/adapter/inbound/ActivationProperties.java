@@ -1,120 +1,138 @@
 package dev.waybill.adapter.inbound;
 
-import dev.waybill.adapter.WaybillActivationSpec;
 import dev.waybill.api.ErrorCode;
-import dev.waybill.api.WaybillException;
-import dev.waybill.engine.catalogue.Subscription;
-import dev.waybill.engine.catalogue.SubscriptionName;
-import dev.waybill.engine.message.Address;
-import dev.waybill.engine.selector.Selector;
-import dev.waybill.jms.message.Destinations;
-import jakarta.jms.Destination;
-import jakarta.jms.JMSException;
 import jakarta.resource.spi.InvalidPropertyException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import javax.naming.InitialContext;
-import javax.naming.NamingException;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** What an MDB's activation properties mean. A bad one fails the deployment by name. */
+/** An MDB's activation properties, each as a value of its type. A misspelt or invalid one is refused by name. */
 final class ActivationProperties {
-    private static final int MAX_CONCURRENCY = 1000;
+    private static final List<String> OURS = List.of(
+            "destinationLookup",
+            "destinationType",
+            "connectionFactoryLookup",
+            "messageSelector",
+            "acknowledgeMode",
+            "subscriptionDurability",
+            "subscriptionName",
+            "clientId",
+            "user",
+            "password",
+            "concurrency",
+            "maxAttempts",
+            "retryDelay",
+            "maxRetryDelay",
+            "deadLetterQueue");
 
-    private final WaybillActivationSpec spec;
+    /** Other providers' names, and the properties that the server itself reads. */
+    private static final List<String> TOLERATED = List.of(
+            "destination",
+            "userName",
+            "maxSession",
+            "maxSessions",
+            "endpointPoolMaxSize",
+            "useJNDI",
+            "resourceAdapter",
+            "MaxPoolSize",
+            "SteadyPoolSize",
+            "PoolResizeQuantity",
+            "MaxWaitTimeInMillis",
+            "PoolIdleTimeoutInSeconds",
+            "SingletonBeanPool");
 
-    ActivationProperties(WaybillActivationSpec spec) throws InvalidPropertyException {
-        this.spec = spec;
-        if (spec.getDestinationLookup().isEmpty()) {
-            throw invalid("destinationLookup", "is required: give a queue's name or its JNDI name");
-        }
-        requireOneOf("acknowledgeMode", spec.getAcknowledgeMode(), "Auto-acknowledge", "Dups-ok-acknowledge");
-        requireOneOf("subscriptionDurability", spec.getSubscriptionDurability(), "Durable", "NonDurable");
-        declaredKind();
-        concurrentDeliveries();
-    }
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) *(ms|s|m|min|h|d)");
 
-    /** Call it from {@code endpointActivation}: only there does {@code java:app} resolve. */
-    @SuppressWarnings("BanJNDI") // The name comes from the deployed archive, never from a message.
-    Address resolveDestination() throws InvalidPropertyException {
-        Address.Kind declared = declaredKind();
-        Object bound;
-        try {
-            bound = InitialContext.doLookup(spec.getDestinationLookup());
-        } catch (NamingException e) {
-            // Taking a mistyped JNDI name for a queue's would leave the bean waiting on an empty queue for ever.
-            if (spec.getDestinationLookup().contains(":")
-                    || spec.getDestinationLookup().contains("/")) {
-                throw invalid(
-                        "destinationLookup", "'" + spec.getDestinationLookup() + "' is not in JNDI: " + e.getMessage());
-            }
-            return new Address(Objects.requireNonNullElse(declared, Address.Kind.QUEUE), spec.getDestinationLookup());
-        }
-        Address address;
-        try {
-            address = Destinations.toAddress(bound instanceof Destination destination ? destination : null);
-        } catch (JMSException e) {
-            throw invalid(
-                    "destinationLookup", "'" + spec.getDestinationLookup() + "' is not a named Waybill queue or topic");
-        }
-        if (declared != null && declared != address.kind()) {
-            throw invalid("destinationType", "says " + declared + ", but destinationLookup gives the " + address);
-        }
-        return address;
-    }
+    private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final String bean;
 
-    Selector selector() throws InvalidPropertyException {
-        try {
-            return Selector.parse(spec.getMessageSelector());
-        } catch (WaybillException e) {
-            throw invalid("messageSelector", "is wrong. " + e.getMessage());
-        }
-    }
-
-    /** MDBs that give one subscription name share it; a bean that gives none has a non-durable one to itself. */
-    Subscription subscription(Address topic) throws InvalidPropertyException {
-        boolean durable = spec.getSubscriptionDurability().equalsIgnoreCase("Durable");
-        if (spec.getSubscriptionName().isEmpty()) {
-            if (durable) {
-                throw invalid("subscriptionName", "is required for a durable subscription");
-            }
-            return new Subscription(topic, null, false, false, selector(), null);
-        }
-        String clientId = spec.getClientId().isEmpty() ? null : spec.getClientId();
-        return new Subscription(
-                topic, new SubscriptionName(clientId, spec.getSubscriptionName()), durable, true, selector(), null);
-    }
-
-    int concurrentDeliveries() throws InvalidPropertyException {
-        int count = spec.getConcurrency().matches("\\d{1,9}") ? Integer.parseInt(spec.getConcurrency()) : 0;
-        if (count < 1 || count > MAX_CONCURRENCY) {
-            throw invalid(
-                    "concurrency", "must be from 1 to " + MAX_CONCURRENCY + ", not '" + spec.getConcurrency() + "'");
-        }
-        return count;
-    }
-
-    private Address.@Nullable Kind declaredKind() throws InvalidPropertyException {
-        return switch (spec.getDestinationType().toLowerCase(Locale.ROOT)) {
-            case "" -> null;
-            case "jakarta.jms.queue", "javax.jms.queue", "queue" -> Address.Kind.QUEUE;
-            case "jakarta.jms.topic", "javax.jms.topic", "topic" -> Address.Kind.TOPIC;
-            default ->
-                throw invalid(
-                        "destinationType",
-                        "must be jakarta.jms.Queue or jakarta.jms.Topic, not '" + spec.getDestinationType() + "'");
-        };
-    }
-
-    private static void requireOneOf(String property, String value, String first, String second)
+    /** @param fromServer overrides the declaration, because the server has expanded its variables */
+    ActivationProperties(String bean, BeanDeclaration declared, Map<String, String> fromServer)
             throws InvalidPropertyException {
-        if (!value.isEmpty() && !value.equalsIgnoreCase(first) && !value.equalsIgnoreCase(second)) {
-            throw invalid(property, "must be " + first + " or " + second + ", not '" + value + "'");
+        this.bean = bean;
+        for (String name : declared.properties().keySet()) {
+            if (Stream.concat(OURS.stream(), TOLERATED.stream()).noneMatch(name::equalsIgnoreCase)) {
+                throw invalid("'" + name + "'", "is unknown. Waybill has " + String.join(", ", OURS));
+            }
         }
+        // WildFly drops a name in another case. Several beans of one class cannot be told apart.
+        if (declared.names().size() == 1) {
+            values.putAll(declared.properties());
+            values.values().removeIf(value -> value.contains("${"));
+        }
+        values.putAll(fromServer);
     }
 
-    private static InvalidPropertyException invalid(String property, String problem) {
+    /** The first of these names that has a value, or else the first. */
+    String firstGiven(String... names) {
+        return Stream.of(names)
+                .filter(name -> !text(name).isEmpty())
+                .findFirst()
+                .orElse(names[0]);
+    }
+
+    /** Empty if it is not set. */
+    String text(String name) {
+        return exactText(name).strip();
+    }
+
+    String exactText(String name) {
+        return values.getOrDefault(name, "");
+    }
+
+    /** The choice as it is listed here, whatever its case; the first if it is not set. */
+    String oneOf(String name, String... choices) throws InvalidPropertyException {
+        String value = text(name).isEmpty() ? choices[0] : text(name);
+        return Stream.of(choices)
+                .filter(value::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(
+                        () -> invalid(name, "must be " + choices[0] + " or " + choices[1] + ", not '" + value + "'"));
+    }
+
+    Optional<Integer> count(String name, int most) throws InvalidPropertyException {
+        String value = text(name);
+        if (value.isEmpty()) {
+            return Optional.empty();
+        }
+        long count = value.matches("\\d{1,10}") ? Long.parseLong(value) : 0;
+        if (count < 1 || count > most) {
+            throw invalid(name, "must be from 1 to " + most + ", not '" + value + "'");
+        }
+        return Optional.of((int) count);
+    }
+
+    /** A bare number is refused: providers disagree on its unit. */
+    Optional<Duration> duration(String name) throws InvalidPropertyException {
+        String value = text(name).toLowerCase(Locale.ROOT);
+        if (value.isEmpty() || value.equals("0")) {
+            return value.isEmpty() ? Optional.empty() : Optional.of(Duration.ZERO);
+        }
+        Matcher parts = DURATION.matcher(value);
+        if (!parts.matches()) {
+            throw invalid(
+                    name, "needs a whole number and a unit, such as 500ms, 2s, 5m or 1h, not '" + text(name) + "'");
+        }
+        ChronoUnit unit =
+                switch (parts.group(2)) {
+                    case "ms" -> ChronoUnit.MILLIS;
+                    case "s" -> ChronoUnit.SECONDS;
+                    case "h" -> ChronoUnit.HOURS;
+                    case "d" -> ChronoUnit.DAYS;
+                    default -> ChronoUnit.MINUTES;
+                };
+        return Optional.of(Duration.of(Long.parseLong(parts.group(1)), unit));
+    }
+
+    InvalidPropertyException invalid(String name, String problem) {
         return new InvalidPropertyException(
-                "The activation property " + property + " " + problem, ErrorCode.INVALID_SETTING.name());
+                bean + ": the activation property " + name + " " + problem, ErrorCode.INVALID_SETTING.name());
     }
 }

@@ -1,9 +1,12 @@
 package dev.waybill.adapter.outbound;
 
+import dev.waybill.adapter.FactorySettings;
+import dev.waybill.adapter.WaybillManagedConnectionFactory;
 import dev.waybill.adapter.core.Applications;
 import dev.waybill.api.Waybill;
 import dev.waybill.engine.Engine;
 import dev.waybill.jms.classic.BaseConnectionFactory;
+import dev.waybill.jms.classic.Calls;
 import dev.waybill.jms.classic.Credentials;
 import dev.waybill.jms.classic.Extensions;
 import dev.waybill.jms.classic.JmsConnection;
@@ -13,21 +16,20 @@ import jakarta.jms.JMSException;
 import jakarta.resource.Referenceable;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
-import jakarta.resource.spi.ManagedConnectionFactory;
 import java.io.Serializable;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
 
-/** What an application looks up or injects. A connection without credentials acts as the calling application. */
+/** What an application looks up or injects. A connection without credentials acts as the factory's user, or else as the calling application. */
 public final class ServerConnectionFactory extends BaseConnectionFactory implements Referenceable, Serializable {
     private static final long serialVersionUID = 1L;
 
     private final transient Engine engine;
-    private final ManagedConnectionFactory managed;
+    private final WaybillManagedConnectionFactory managed;
     private final ConnectionManager manager;
     private @Nullable Reference reference;
 
-    public ServerConnectionFactory(Engine engine, ManagedConnectionFactory managed, ConnectionManager manager) {
+    public ServerConnectionFactory(Engine engine, WaybillManagedConnectionFactory managed, ConnectionManager manager) {
         this.engine = engine;
         this.managed = managed;
         this.manager = manager;
@@ -36,16 +38,33 @@ public final class ServerConnectionFactory extends BaseConnectionFactory impleme
     @Override
     protected JmsConnection connect(@Nullable String user, @Nullable String password) throws JMSException {
         try {
-            Principal principal = Credentials.resolve(engine, Applications.current(), user, password);
-            return (JmsConnection) manager.allocateConnection(managed, new ConnectionRequest(principal));
+            var request = new ConnectionRequest(principal(user, password));
+            var connection = (JmsConnection) manager.allocateConnection(managed, request);
+            if (!clientId().isEmpty()) {
+                connection.shareClientId(clientId());
+            }
+            return connection;
         } catch (ResourceException e) {
             throw JmsErrors.linked(new JMSException("The server gave no connection: " + e.getMessage()), e);
         }
     }
 
+    /** Empty if the factory has none. */
+    public String clientId() {
+        return managed.settings().clientId();
+    }
+
+    /** Whom a connection with these credentials, or with none, acts as. */
+    public Principal principal(@Nullable String user, @Nullable String password) throws JMSException {
+        FactorySettings own = managed.settings();
+        return user == null || user.isEmpty()
+                ? Credentials.resolve(engine, Applications.current(), own.user(), own.password())
+                : Credentials.resolve(engine, Applications.current(), user, password);
+    }
+
     @Override
     public Waybill waybill() {
-        return new Extensions(engine, Applications.current());
+        return new Extensions(engine, Calls.unchecked(() -> principal(null, null)));
     }
 
     @Override

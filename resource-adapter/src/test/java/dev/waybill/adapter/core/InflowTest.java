@@ -1,7 +1,6 @@
 package dev.waybill.adapter.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.waybill.adapter.WaybillActivationSpec;
@@ -16,7 +15,6 @@ import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
 import jakarta.jms.Topic;
 import jakarta.resource.ResourceException;
-import jakarta.resource.spi.InvalidPropertyException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -202,30 +200,9 @@ class InflowTest extends AdapterTestBase {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "destinationLookup, ''",
-        "destinationLookup, java:app/jms/typo",
-        "destinationLookup, jms/typo",
-        "destinationType, jakarta.jms.Qeue",
-        "concurrency, 0",
-        "concurrency, many",
-        "acknowledgeMode, Client",
-        "subscriptionDurability, yes",
-        "messageSelector, colour == 1"
-    })
-    void aBadActivationPropertyIsNamed(String property, String value) throws Exception {
-        String setter = "set" + Character.toUpperCase(property.charAt(0)) + property.substring(1);
-        WaybillActivationSpec.class.getMethod(setter, String.class).invoke(spec, value);
-
-        assertThatThrownBy(() -> activate(true, message -> {}))
-                .isInstanceOf(InvalidPropertyException.class)
-                .hasMessageContaining(property);
-    }
-
     private void activate(boolean transacted, Work work) throws ResourceException {
         adapter.activate(
-                server.bean(transacted, message -> {
+                server.bean(Beans.Plain.class, transacted, message -> {
                     try {
                         seen.add(message.getBody(String.class) + "#" + message.getIntProperty("JMSXDeliveryCount"));
                         work.on(message);

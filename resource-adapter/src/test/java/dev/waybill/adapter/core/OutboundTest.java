@@ -60,6 +60,18 @@ class OutboundTest extends AdapterTestBase {
     }
 
     @Test
+    void aConnectionHasOneSessionAtATimeWhichAcknowledgesByItself() throws Exception {
+        try (Connection handle = handle()) {
+            try (Session first = handle.createSession(Session.CLIENT_ACKNOWLEDGE)) {
+                assertThat(first.getAcknowledgeMode()).isEqualTo(Session.AUTO_ACKNOWLEDGE);
+                assertThatThrownBy(handle::createSession).hasMessageContaining("one session");
+            }
+            assertThat(handle.createSession(Session.DUPS_OK_ACKNOWLEDGE).getAcknowledgeMode())
+                    .isEqualTo(Session.DUPS_OK_ACKNOWLEDGE);
+        }
+    }
+
+    @Test
     void aHandleThatMovesJoinsItsNewConnectionsLocalTransaction() throws Exception {
         ManagedConnection other = adapter.newConnection();
         Connection handle = handle();

@@ -45,8 +45,11 @@ final class ScriptedServer {
         return stub(BootstrapContext.class, (method, arguments) -> method.equals("getWorkManager") ? work : registry);
     }
 
-    MessageEndpointFactory bean(boolean transacted, MessageListener listener) {
+    MessageEndpointFactory bean(Class<?> declaration, boolean transacted, MessageListener listener) {
         return stub(MessageEndpointFactory.class, (method, arguments) -> {
+            if (method.equals("getEndpointClass")) {
+                return declaration;
+            }
             if (method.equals("isDeliveryTransacted")) {
                 return transacted;
             }

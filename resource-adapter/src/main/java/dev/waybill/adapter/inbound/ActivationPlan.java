@@ -1,0 +1,189 @@
+package dev.waybill.adapter.inbound;
+
+import dev.waybill.adapter.WaybillActivationSpec;
+import dev.waybill.adapter.core.Applications;
+import dev.waybill.adapter.outbound.ServerConnectionFactory;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.Engine;
+import dev.waybill.engine.catalogue.Subscription;
+import dev.waybill.engine.catalogue.SubscriptionName;
+import dev.waybill.engine.delivery.ConsumerKind;
+import dev.waybill.engine.delivery.Receiver;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.selector.Selector;
+import dev.waybill.jms.classic.Credentials;
+import dev.waybill.jms.message.Destinations;
+import dev.waybill.security.Principal;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.resource.ResourceException;
+import jakarta.resource.spi.InvalidPropertyException;
+import java.util.Locale;
+import java.util.Objects;
+import javax.naming.InitialContext;
+import javax.naming.NamingException;
+import org.jspecify.annotations.Nullable;
+
+/** What an MDB consumes, as whom, and by which rules. */
+final class ActivationPlan {
+    private static final int DEFAULT_CONCURRENCY = 8;
+    private static final int MAX_CONCURRENCY = 1000;
+
+    private final Engine engine;
+    private final Class<?> bean;
+    private final BeanDeclaration declared;
+    private final ActivationProperties properties;
+    private final Address source;
+    private final Principal principal;
+    private final Selector selector;
+    private final @Nullable Subscription subscription;
+    private final ConsumerKind kind;
+    private final int concurrency;
+
+    /** Call it from {@code endpointActivation}: only there does {@code java:app} resolve. */
+    ActivationPlan(Engine engine, Class<?> bean, WaybillActivationSpec spec) throws ResourceException {
+        this.engine = engine;
+        this.bean = bean;
+        declared = BeanDeclaration.of(bean);
+        properties = new ActivationProperties(bean.getName(), declared, spec.properties());
+        properties.oneOf("acknowledgeMode", "Auto-acknowledge", "Dups-ok-acknowledge");
+        boolean durable = properties
+                .oneOf("subscriptionDurability", "NonDurable", "Durable")
+                .equals("Durable");
+        concurrency = properties
+                .count(
+                        properties.firstGiven("concurrency", "maxSession", "maxSessions", "endpointPoolMaxSize"),
+                        MAX_CONCURRENCY)
+                .orElse(DEFAULT_CONCURRENCY);
+        kind = ConsumerKind.bean(RetryProperties.read(properties));
+        selector = readSelector();
+        source = resolveDestination();
+        ServerConnectionFactory factory = resolveFactory();
+        principal = signIn(factory);
+        subscription = source.kind() == Address.Kind.TOPIC ? subscription(durable, factory) : null;
+    }
+
+    Receiver open() throws InvalidPropertyException {
+        try {
+            return subscription == null
+                    ? engine.consume(principal, source.name(), selector, kind)
+                    : engine.subscribe(principal, subscription, kind);
+        } catch (WaybillException e) {
+            String property = properties.text("deadLetterQueue").isEmpty()
+                    ? "destinationLookup"
+                    : "destinationLookup or deadLetterQueue";
+            throw properties.invalid(property, "is refused. " + e.getMessage());
+        }
+    }
+
+    int concurrency() {
+        return concurrency;
+    }
+
+    private Selector readSelector() throws InvalidPropertyException {
+        try {
+            return Selector.parse(properties.text("messageSelector"));
+        } catch (WaybillException e) {
+            throw properties.invalid("messageSelector", "is wrong. " + e.getMessage());
+        }
+    }
+
+    private Address resolveDestination() throws InvalidPropertyException {
+        String property = properties.firstGiven("destinationLookup", "destination");
+        String name = properties.text(property);
+        if (name.isEmpty() && !declared.mappedName().isEmpty()) {
+            property = "mappedName";
+            name = declared.mappedName();
+        }
+        if (name.isEmpty()) {
+            throw properties.invalid(property, "is required: give a queue's name or its JNDI name");
+        }
+        Address.Kind kind = declaredKind();
+        Address address;
+        try {
+            address = Destinations.toAddress(lookUp(name) instanceof Destination bound ? bound : null);
+        } catch (NamingException e) {
+            // Taking a mistyped JNDI name for a queue's would leave the bean waiting on an empty queue for ever.
+            if (name.contains(":") || name.contains("/")) {
+                throw properties.invalid(property, "'" + name + "' is not in JNDI: " + e.getMessage());
+            }
+            return new Address(Objects.requireNonNullElse(kind, Address.Kind.QUEUE), name);
+        } catch (JMSException e) {
+            throw properties.invalid(property, "'" + name + "' is not a named Waybill queue or topic");
+        }
+        if (kind != null && kind != address.kind()) {
+            throw properties.invalid("destinationType", "says " + kind + ", but " + property + " gives the " + address);
+        }
+        return address;
+    }
+
+    private Address.@Nullable Kind declaredKind() throws InvalidPropertyException {
+        String type = properties.text("destinationType");
+        return switch (type.toLowerCase(Locale.ROOT)) {
+            case "" -> null;
+            case "jakarta.jms.queue", "javax.jms.queue", "queue" -> Address.Kind.QUEUE;
+            case "jakarta.jms.topic", "javax.jms.topic", "topic" -> Address.Kind.TOPIC;
+            default ->
+                throw properties.invalid(
+                        "destinationType", "must be jakarta.jms.Queue or jakarta.jms.Topic, not '" + type + "'");
+        };
+    }
+
+    private @Nullable ServerConnectionFactory resolveFactory() throws InvalidPropertyException {
+        String property = "connectionFactoryLookup";
+        String name = properties.text(property);
+        if (name.isEmpty()) {
+            return null;
+        }
+        try {
+            if (lookUp(name) instanceof ServerConnectionFactory factory) {
+                return factory;
+            }
+        } catch (NamingException e) {
+            throw properties.invalid(property, "'" + name + "' is not in JNDI: " + e.getMessage());
+        }
+        throw properties.invalid(property, "'" + name + "' is not a Waybill connection factory");
+    }
+
+    private Principal signIn(@Nullable ServerConnectionFactory factory) throws InvalidPropertyException {
+        String property = properties.firstGiven("user", "userName");
+        String user = properties.text(property);
+        String password = properties.exactText("password");
+        try {
+            return factory == null
+                    ? Credentials.resolve(engine, Applications.current(), user, password)
+                    : factory.principal(user, password);
+        } catch (JMSException e) {
+            throw properties.invalid(
+                    user.isEmpty() ? "connectionFactoryLookup" : property, "is refused. " + e.getMessage());
+        }
+    }
+
+    /** MDBs that give one subscription name share it; a bean that gives none has one to itself. */
+    private Subscription subscription(boolean durable, @Nullable ServerConnectionFactory factory)
+            throws InvalidPropertyException {
+        String name = properties.text("subscriptionName");
+        if (name.isEmpty() && !durable) {
+            return new Subscription(source, null, false, false, selector, null);
+        }
+        if (name.isEmpty() && declared.names().size() > 1) {
+            throw properties.invalid("subscriptionName", "is required, because several beans have this class");
+        }
+        String clientId = properties.text("clientId").isEmpty() && factory != null
+                ? factory.clientId()
+                : properties.text("clientId");
+        try {
+            var identity = new SubscriptionName(
+                    clientId.isEmpty() ? null : clientId,
+                    name.isEmpty() ? Applications.current() + "/" + bean.getName() : name);
+            return new Subscription(source, identity, durable, true, selector, null);
+        } catch (WaybillException e) {
+            throw properties.invalid("subscriptionName or clientId", "is wrong. " + e.getMessage());
+        }
+    }
+
+    @SuppressWarnings("BanJNDI") // The name comes from the deployed archive, never from a message.
+    private static Object lookUp(String name) throws NamingException {
+        return InitialContext.doLookup(name);
+    }
+}
