@@ -55,7 +55,7 @@ public final class Activation {
     public static Activation start(
             Engine engine, BootstrapContext server, MessageEndpointFactory endpoints, WaybillActivationSpec spec)
             throws ResourceException {
-        var plan = new ActivationPlan(engine, endpoints.getEndpointClass(), spec);
+        var plan = new ActivationPlan(engine, endpoints, spec);
         Receiver receiver = plan.open();
         var activation = new Activation(server, endpoints, engine.branches(Principal.OWNER), plan, receiver);
         try {

@@ -18,6 +18,8 @@ import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.InvalidPropertyException;
+import jakarta.resource.spi.endpoint.MessageEndpointFactory;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import javax.naming.InitialContext;
@@ -30,7 +32,9 @@ final class ActivationPlan {
     private static final int MAX_CONCURRENCY = 1000;
 
     private final Engine engine;
-    private final Class<?> bean;
+    /** Empty if the class is several beans, and the server does not say which this is. */
+    private final String defaultSubscription;
+
     private final BeanDeclaration declared;
     private final ActivationProperties properties;
     private final Address source;
@@ -41,11 +45,23 @@ final class ActivationPlan {
     private final int concurrency;
 
     /** Call it from {@code endpointActivation}: only there does {@code java:app} resolve. */
-    ActivationPlan(Engine engine, Class<?> bean, WaybillActivationSpec spec) throws ResourceException {
+    ActivationPlan(Engine engine, MessageEndpointFactory endpoints, WaybillActivationSpec spec)
+            throws ResourceException {
         this.engine = engine;
-        this.bean = bean;
-        declared = BeanDeclaration.of(bean);
-        properties = new ActivationProperties(bean.getName(), declared, spec.properties());
+        Class<?> type = endpoints.getEndpointClass();
+        List<BeanDeclaration> beans = BeanDeclaration.allOf(type);
+        // Payara's factory calls itself application:module:bean.
+        declared = beans.stream()
+                .filter(bean -> beans.size() == 1 || endpoints.toString().endsWith(":" + bean.name()))
+                .findFirst()
+                .orElse(BeanDeclaration.blank(""));
+        String ofTheClass = Applications.current() + "/" + type.getName();
+        defaultSubscription =
+                beans.size() < 2 ? ofTheClass : declared.name().isEmpty() ? "" : ofTheClass + "/" + declared.name();
+        properties = new ActivationProperties(type.getName(), declared.properties(), spec.properties());
+        for (BeanDeclaration bean : declared.name().isEmpty() ? beans : List.of(declared)) {
+            properties.requireKnown(bean.properties().keySet());
+        }
         properties.oneOf("acknowledgeMode", "Auto-acknowledge", "Dups-ok-acknowledge");
         boolean durable = properties
                 .oneOf("subscriptionDurability", "NonDurable", "Durable")
@@ -166,7 +182,7 @@ final class ActivationPlan {
         if (name.isEmpty() && !durable) {
             return new Subscription(source, null, false, false, selector, null);
         }
-        if (name.isEmpty() && declared.names().size() > 1) {
+        if (name.isEmpty() && defaultSubscription.isEmpty()) {
             throw properties.invalid("subscriptionName", "is required, because several beans have this class");
         }
         String clientId = properties.text("clientId").isEmpty() && factory != null
@@ -174,8 +190,7 @@ final class ActivationPlan {
                 : properties.text("clientId");
         try {
             var identity = new SubscriptionName(
-                    clientId.isEmpty() ? null : clientId,
-                    name.isEmpty() ? Applications.current() + "/" + bean.getName() : name);
+                    clientId.isEmpty() ? null : clientId, name.isEmpty() ? defaultSubscription : name);
             return new Subscription(source, identity, durable, true, selector, null);
         } catch (WaybillException e) {
             throw properties.invalid("subscriptionName or clientId", "is wrong. " + e.getMessage());

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -53,21 +54,21 @@ final class ActivationProperties {
     private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final String bean;
 
-    /** @param fromServer overrides the declaration, because the server has expanded its variables */
-    ActivationProperties(String bean, BeanDeclaration declared, Map<String, String> fromServer)
-            throws InvalidPropertyException {
+    /** What the server has set overrides the declaration, because it has expanded the variables. */
+    ActivationProperties(String bean, Map<String, String> declared, Map<String, String> fromServer) {
         this.bean = bean;
-        for (String name : declared.properties().keySet()) {
+        // WildFly drops a name in another case.
+        values.putAll(declared);
+        values.values().removeIf(value -> value.contains("${"));
+        values.putAll(fromServer);
+    }
+
+    void requireKnown(Set<String> names) throws InvalidPropertyException {
+        for (String name : names) {
             if (Stream.concat(OURS.stream(), TOLERATED.stream()).noneMatch(name::equalsIgnoreCase)) {
                 throw invalid("'" + name + "'", "is unknown. Waybill has " + String.join(", ", OURS));
             }
         }
-        // WildFly drops a name in another case. Several beans of one class cannot be told apart.
-        if (declared.names().size() == 1) {
-            values.putAll(declared.properties());
-            values.values().removeIf(value -> value.contains("${"));
-        }
-        values.putAll(fromServer);
     }
 
     /** The first of these names that has a value, or else the first. */

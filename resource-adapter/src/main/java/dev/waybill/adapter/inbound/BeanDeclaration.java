@@ -13,9 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilder;
@@ -30,55 +28,63 @@ import org.xml.sax.SAXException;
  * An MDB as its author wrote it, read from its annotation and its module's descriptors. A server passes on only the
  * activation properties that it finds a setter for, so a misspelt one shows nowhere else.
  *
- * @param names the beans that this class implements; more than one only by descriptor
  * @param mappedName empty if there is none
  */
-record BeanDeclaration(Set<String> names, String mappedName, Map<String, String> properties) {
-    private static final String STANDARD_DESCRIPTOR = "ejb-jar.xml";
-
+record BeanDeclaration(String name, String mappedName, Map<String, String> properties) {
     /** Each overrides the one before. */
     private static final List<String> DESCRIPTORS =
-            List.of(STANDARD_DESCRIPTOR, "sun-ejb-jar.xml", "glassfish-ejb-jar.xml", "jboss-ejb3.xml");
+            List.of("ejb-jar.xml", "sun-ejb-jar.xml", "glassfish-ejb-jar.xml", "jboss-ejb3.xml");
 
-    static BeanDeclaration of(Class<?> bean) throws ResourceException {
+    /** The beans that this class implements. Only a descriptor can make it more than one. */
+    static List<BeanDeclaration> allOf(Class<?> type) throws ResourceException {
         List<Element> descriptors = new ArrayList<>();
         for (String file : DESCRIPTORS) {
-            read(bean, file).ifPresent(descriptors::add);
+            read(type, file).ifPresent(descriptors::add);
         }
-        Set<String> names = new TreeSet<>();
-        String mappedName = "";
-        Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-
-        MessageDriven annotation = bean.getAnnotation(MessageDriven.class);
+        Map<String, BeanDeclaration> beans = new TreeMap<>();
+        MessageDriven annotation = type.getAnnotation(MessageDriven.class);
         if (annotation != null
                 && descriptors.stream()
                         .noneMatch(
                                 root -> root.getAttribute("metadata-complete").equals("true"))) {
-            names.add(annotation.name().isEmpty() ? bean.getSimpleName() : annotation.name());
-            mappedName = annotation.mappedName().strip();
-            for (ActivationConfigProperty property : annotation.activationConfig()) {
-                properties.put(property.propertyName().strip(), property.propertyValue());
-            }
+            String name = annotation.name().isEmpty() ? type.getSimpleName() : annotation.name();
+            beans.put(name, annotated(name, annotation));
         }
         for (Element root : descriptors) {
             for (Element entry :
                     Stream.concat(all(root, "message-driven"), all(root, "ejb")).toList()) {
                 String name = text(entry, "ejb-name").orElse("");
-                if (names.contains(name) || text(entry, "ejb-class").equals(Optional.of(bean.getName()))) {
-                    names.add(name);
-                    mappedName = text(entry, "jndi-name")
-                            .or(() -> text(entry, "mapped-name"))
-                            .orElse(mappedName);
-                    all(entry, "activation-config-property")
-                            .forEach(property -> properties.put(
-                                    text(property, "activation-config-property-name")
-                                            .orElse(""),
-                                    text(property, "activation-config-property-value")
-                                            .orElse("")));
+                if (text(entry, "ejb-class").equals(Optional.of(type.getName()))) {
+                    beans.putIfAbsent(name, blank(name));
                 }
+                beans.computeIfPresent(name, (same, bean) -> bean.overriddenBy(entry));
             }
         }
-        return new BeanDeclaration(names, mappedName, properties);
+        return List.copyOf(beans.values());
+    }
+
+    /** Its properties' names ignore case. */
+    static BeanDeclaration blank(String name) {
+        return new BeanDeclaration(name, "", new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
+    }
+
+    private static BeanDeclaration annotated(String name, MessageDriven annotation) {
+        Map<String, String> properties = blank(name).properties();
+        for (ActivationConfigProperty property : annotation.activationConfig()) {
+            properties.put(property.propertyName().strip(), property.propertyValue());
+        }
+        return new BeanDeclaration(name, annotation.mappedName().strip(), properties);
+    }
+
+    private BeanDeclaration overriddenBy(Element entry) {
+        all(entry, "activation-config-property")
+                .forEach(property -> properties.put(
+                        text(property, "activation-config-property-name").orElse(""),
+                        text(property, "activation-config-property-value").orElse("")));
+        return new BeanDeclaration(
+                name,
+                text(entry, "jndi-name").or(() -> text(entry, "mapped-name")).orElse(mappedName),
+                properties);
     }
 
     private static Optional<Element> read(Class<?> bean, String file) throws ResourceException {

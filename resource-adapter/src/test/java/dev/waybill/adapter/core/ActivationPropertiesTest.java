@@ -31,6 +31,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -120,6 +122,21 @@ class ActivationPropertiesTest extends AdapterTestBase {
         }
 
         assertDelivers(new WaybillQueue("orders"));
+    }
+
+    @Test
+    void oneClassCanBeSeveralBeansWithADestinationEach() throws Exception {
+        String xml = Stream.of("first", "second")
+                .map(name ->
+                        "<message-driven><ejb-name>%1$s</ejb-name><ejb-class>%2$s</ejb-class><mapped-name>%1$s</mapped-name></message-driven>"
+                                .formatted(name, Plain.class.getName()))
+                .collect(Collectors.joining("", "<ejb-jar>", "</ejb-jar>"));
+        try (URLClassLoader loader = deploy(Plain.class, "", "META-INF/ejb-jar.xml", xml)) {
+            server.beanId = "shop:beans.jar:second";
+            activate(loader.loadClass(Plain.class.getName()));
+        }
+
+        assertDelivers(new WaybillQueue("second"));
     }
 
     @Test

@@ -29,6 +29,9 @@ final class ScriptedServer {
     /** Each named step fails once. */
     final Set<String> faults = ConcurrentHashMap.newKeySet();
 
+    /** What the next bean's factory calls itself. */
+    String beanId = "";
+
     private final Set<Thread> rollbackOnly = ConcurrentHashMap.newKeySet();
     private final AtomicInteger xids = new AtomicInteger();
 
@@ -68,8 +71,14 @@ final class ScriptedServer {
         Object to(String method, Object[] arguments) throws ResourceException;
     }
 
-    private static <T> T stub(Class<T> type, Answer answer) {
-        Object identity = new Object();
+    private <T> T stub(Class<T> type, Answer answer) {
+        String name = beanId;
+        Object identity = new Object() {
+            @Override
+            public String toString() {
+                return name;
+            }
+        };
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(),
                 new Class<?>[] {type},
