@@ -30,6 +30,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <payara.version>6.2025.10</payara.version>
+    <wildfly.version>39.0.1.Final</wildfly.version>
     <!-- The container sets these fields before any method runs. -->
     <injected.fields>jakarta.inject.Inject,jakarta.annotation.Resource,jakarta.ejb.EJB,jakarta.persistence.PersistenceContext,jakarta.ws.rs.core.Context,picocli.CommandLine.Spec</injected.fields>
     <errorprone>-Xplugin:ErrorProne</errorprone>

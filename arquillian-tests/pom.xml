@@ -139,6 +139,7 @@
             <waybill.home>${project.basedir}/../cli/target/waybill</waybill.home>
             <payara.home>${project.build.directory}/payara6</payara.home>
             <downloads.folder>${project.build.directory}/downloads</downloads.folder>
+            <wildfly.home>${project.build.directory}/wildfly-${wildfly.version}</wildfly.home>
             <servers.folder>${project.build.directory}/servers</servers.folder>
           </systemPropertyVariables>
           <properties>
@@ -164,6 +165,33 @@
       <properties>
         <excludedGroups/>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>wildfly</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.wildfly</groupId>
+                      <artifactId>wildfly-dist</artifactId>
+                      <version>${wildfly.version}</version>
+                      <type>zip</type>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

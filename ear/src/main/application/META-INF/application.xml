@@ -4,8 +4,8 @@
              version="10">
   <!-- The EJB jar's descriptor names the adapter as waybill#waybill: the application, then the module. -->
   <application-name>waybill</application-name>
-  <initialize-in-order>true</initialize-in-order>
 
+  <!-- No initialize-in-order: it breaks JPA on WildFly, and this is the order that Payara uses anyway. -->
   <module>
     <connector>waybill.rar</connector>
   </module>
@@ -18,13 +18,4 @@
       <context-root>/</context-root>
     </web>
   </module>
-
-  <!-- Here rather than in the WAR, whose names are bound only after the EJB jar has started. -->
-  <jms-connection-factory>
-    <name>java:app/jms/insurance</name>
-    <resource-adapter>#waybill</resource-adapter>
-    <!-- The standard's default, but not Payara's: without it a send commits by itself. -->
-    <transactional>true</transactional>
-    <max-pool-size>128</max-pool-size>
-  </jms-connection-factory>
 </application>

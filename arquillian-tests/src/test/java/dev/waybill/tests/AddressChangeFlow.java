@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.Command;
 import dev.waybill.tests.support.Server;
-import dev.waybill.tests.support.Snapshot;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.util.List;
@@ -50,10 +49,10 @@ abstract class AddressChangeFlow {
     @Test
     void aSubmitStoresItsChangeAndSendsItsMessageInOneTwoPhaseCommit() throws IOException {
         HOSTS.forEach(host -> agent.setHost(host, false, 0)); // So that no answer commits meanwhile.
-        long before = Snapshot.decisions(server);
+        long before = server.twoPhaseCommits();
 
         String reference = agent.submit(move("M1005", "5 Main St"));
-        long after = Snapshot.decisions(server);
+        long after = server.twoPhaseCommits();
 
         agent.setHostDelay(0);
         agent.awaitStatus(reference, "COMPLETED");

@@ -54,9 +54,10 @@ public final class RecoverableDataSource implements XADataSource {
         return new RecoverableConnection(OneAtATime.open(h2::getXAConnection));
     }
 
+    /** The database has no users, but WildFly recovers only a data source that is given one. */
     @Override
     public XAConnection getXAConnection(String user, String password) throws SQLException {
-        return new RecoverableConnection(OneAtATime.open(() -> h2.getXAConnection(user, password)));
+        return getXAConnection();
     }
 
     @Override

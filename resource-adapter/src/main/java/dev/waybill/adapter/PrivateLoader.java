@@ -54,12 +54,17 @@ final class PrivateLoader extends URLClassLoader {
         for (String marker : MODULES) {
             CodeSource jar =
                     adapterLoader.loadClass(marker).getProtectionDomain().getCodeSource();
-            libraries.add(jar.getLocation());
+            libraries.add(readable(jar.getLocation()));
         }
         var loader = new PrivateLoader(libraries.toArray(URL[]::new), adapterLoader);
         loader.loadClass(ErrorCode.class.getName());
         loader.loadClass(WaybillException.class.getName());
         return loader;
+    }
+
+    /** WildFly mounts a jar as a folder, which a URL must show with its last character. */
+    private static URL readable(URL jar) throws IOException {
+        return jar.getProtocol().equals("vfs") ? new URL(jar, jar.getPath().replaceFirst("/?$", "/")) : jar;
     }
 
     @Override

@@ -45,7 +45,9 @@ public class WaybillManagedConnectionFactory implements ManagedConnectionFactory
 
     @Override
     public Object createConnectionFactory(ConnectionManager manager) throws ResourceException {
-        return core().connectionFactory(this, manager);
+        return adapter == null || adapter.isRunning()
+                ? core().connectionFactory(this, manager)
+                : new EarlyConnectionFactory(adapter, this, manager);
     }
 
     @Override

@@ -8,54 +8,26 @@ import jakarta.resource.spi.BootstrapContext;
 import jakarta.resource.spi.ResourceAdapter;
 import jakarta.resource.spi.ResourceAdapterInternalException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
-import java.io.IOException;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
-import java.lang.reflect.InvocationTargetException;
-import java.util.Optional;
-import java.util.function.Function;
 import javax.transaction.xa.XAResource;
-import org.eclipse.microprofile.config.Config;
-import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Starts the {@link Core} in its private loader with the deployment, and passes the server's calls on to it. */
+/** Starts the {@link SharedCore} with the deployment, and passes the server's calls on to it. */
 public final class WaybillResourceAdapter implements ResourceAdapter {
-    private static final Logger LOG = System.getLogger(WaybillResourceAdapter.class.getName());
-
     private volatile @Nullable Core core;
-    private @Nullable PrivateLoader loader;
 
     @Override
     public synchronized void start(BootstrapContext server) throws ResourceAdapterInternalException {
-        Config config = ConfigProvider.getConfig();
-        Function<String, Optional<String>> settings = name -> config.getOptionalValue(name, String.class);
-        try {
-            loader = PrivateLoader.create();
-            core = loader.loadClass("dev.waybill.adapter.core.RunningCore")
-                    .asSubclass(Core.class)
-                    .getConstructor(BootstrapContext.class, Function.class)
-                    .newInstance(server, settings);
-        } catch (ReflectiveOperationException | IOException e) {
-            stop();
-            Throwable cause = e instanceof InvocationTargetException wrapper ? wrapper.getTargetException() : e;
-            throw new ResourceAdapterInternalException("Waybill cannot start: " + cause.getMessage(), cause);
-        }
+        core = SharedCore.acquire(server);
     }
 
     @Override
     public synchronized void stop() {
-        PrivateLoader libraries = loader;
-        try (libraries) {
-            Core running = core;
-            if (running != null) {
-                running.stop();
+        if (core != null) {
+            try {
+                SharedCore.release();
+            } finally {
+                core = null;
             }
-        } catch (IOException e) {
-            LOG.log(Level.WARNING, "Waybill's libraries could not be closed", e);
-        } finally {
-            core = null;
-            loader = null;
         }
     }
 
@@ -97,6 +69,10 @@ public final class WaybillResourceAdapter implements ResourceAdapter {
     @Override
     public int hashCode() {
         return 1;
+    }
+
+    boolean isRunning() {
+        return core != null;
     }
 
     Core core() throws ResourceException {

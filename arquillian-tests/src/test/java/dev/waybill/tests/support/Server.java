@@ -15,7 +15,7 @@ public interface Server extends AutoCloseable {
 
     Path data();
 
-    /** The folder that holds the files of Payara's transaction log. */
+    /** The folder that holds the files of the server's transaction log. */
     Path transactionLog();
 
     ProcessHandle process();
@@ -29,6 +29,11 @@ public interface Server extends AutoCloseable {
     /** Stops the server in an orderly way, if it is running. */
     @Override
     void close();
+
+    /** How many two-phase commits the running server has decided. */
+    default long twoPhaseCommits() throws IOException {
+        return Snapshot.decisions(this);
+    }
 
     default URI address() {
         return URI.create("http://127.0.0.1:" + port() + "/");

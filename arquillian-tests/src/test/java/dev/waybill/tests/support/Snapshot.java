@@ -26,7 +26,7 @@ import org.h2.jdbcx.JdbcDataSource;
  * The transactions that are in doubt in a server's files, by global id in hex. They are read from a copy, so that looking
  * changes nothing. The server must be frozen or have ended.
  *
- * @param log the files of Payara's transaction log, a byte to a character
+ * @param log the files of the server's transaction log, a byte to a character
  */
 public record Snapshot(Set<String> inWaybill, Set<String> inDatabase, Map<String, String> log) {
     public static Snapshot of(Server server) throws Exception {
@@ -44,7 +44,7 @@ public record Snapshot(Set<String> inWaybill, Set<String> inDatabase, Map<String
         }
     }
 
-    /** How many two-phase commits a running server has decided. */
+    /** How many two-phase commits a running Payara has decided. */
     public static long decisions(Server server) throws IOException {
         Pattern prepared = Pattern.compile("TS\0\2\0\10", Pattern.LITERAL);
         return read(server.transactionLog()).values().stream()
@@ -66,7 +66,7 @@ public record Snapshot(Set<String> inWaybill, Set<String> inDatabase, Map<String
                 .collect(toSet());
     }
 
-    /** Payara logs a transaction only once every branch has prepared. */
+    /** A server logs a transaction only once every branch has prepared. */
     private boolean isDecided(String id) {
         String bytes = new String(HexFormat.of().parseHex(id), ISO_8859_1);
         return log.values().stream().anyMatch(file -> file.contains(bytes));

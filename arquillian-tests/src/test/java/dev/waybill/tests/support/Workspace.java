@@ -26,6 +26,10 @@ public final class Workspace {
         return property("downloads.folder").resolve(name);
     }
 
+    static Path wildFly() {
+        return property("wildfly.home");
+    }
+
     static Path servers() throws IOException {
         return Files.createDirectories(property("servers.folder"));
     }

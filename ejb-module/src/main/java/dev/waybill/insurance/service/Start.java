@@ -29,7 +29,7 @@ import javax.sql.DataSource;
 public class Start {
     private static final System.Logger LOG = System.getLogger(Start.class.getName());
 
-    @Resource(lookup = "jdbc/insurance")
+    @Resource(name = "jdbc/database", lookup = "jdbc/insurance")
     private DataSource database;
 
     @Resource(lookup = Destinations.CONNECTION_FACTORY)

@@ -2,6 +2,7 @@ package dev.waybill.engine.delivery;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.engine.catalogue.StoreIdentity;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.PreparedBranch;
 import dev.waybill.engine.store.Store;
@@ -27,6 +28,7 @@ public final class XaBranches {
     private final Store store;
     private final InstantSource clock;
     private final String node;
+    private final StoreIdentity identity;
 
     private enum State {
         ACTIVE,
@@ -76,10 +78,16 @@ public final class XaBranches {
         this.clock = clock;
         this.store = store;
         this.node = node;
+        this.identity = new StoreIdentity(store);
         for (PreparedBranch prepared : store.preparedBranches()) {
             var id = new BranchId(prepared.id());
             branches.put(id, new Branch(id, new Transaction(store), State.RECOVERED));
         }
+    }
+
+    /** Tells this resource manager from every other, across restarts. */
+    public String storeName() {
+        return identity.name();
     }
 
     /** With a time-out of zero, the branch rolls back only if it is left for an hour with nobody in it. */

@@ -19,7 +19,11 @@ final class Settings {
     }
 
     Path dataFolder() {
-        return Path.of(text("waybill.data").orElse("data")).toAbsolutePath().normalize();
+        // WildFly's working directory is wherever it was started from.
+        String folder = text("waybill.data")
+                .or(() -> text("jboss.server.data.dir").map(wildFly -> wildFly + "/waybill"))
+                .orElse("data");
+        return Path.of(folder).toAbsolutePath().normalize();
     }
 
     String storeUrl() {

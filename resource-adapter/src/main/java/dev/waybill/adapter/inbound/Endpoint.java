@@ -1,5 +1,6 @@
 package dev.waybill.adapter.inbound;
 
+import dev.waybill.adapter.core.NamedResources;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.delivery.XaBranches;
@@ -40,7 +41,11 @@ final class Endpoint implements AutoCloseable {
         try {
             var enlistment = new Enlistment(branches);
             boolean transacted = endpoints.isDeliveryTransacted(ON_MESSAGE);
-            return new Endpoint(server, endpoints.createEndpoint(enlistment), enlistment, transacted);
+            return new Endpoint(
+                    server,
+                    endpoints.createEndpoint(NamedResources.named(enlistment, branches)),
+                    enlistment,
+                    transacted);
         } catch (NoSuchMethodException e) {
             waiting.release();
             throw notAListener(e);

@@ -1,6 +1,7 @@
 package dev.waybill.adapter.outbound;
 
 import dev.waybill.adapter.core.Applications;
+import dev.waybill.adapter.core.NamedResources;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.delivery.Transaction;
@@ -104,7 +105,7 @@ public final class PooledConnection implements ManagedConnection, Management, Lo
 
     @Override
     public XAResource getXAResource() {
-        return enlistment;
+        return NamedResources.named(enlistment, engine.branches(Principal.OWNER));
     }
 
     @Override
