@@ -1,6 +1,5 @@
 package dev.waybill.jms;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -20,7 +19,6 @@ import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import jakarta.jms.TextMessage;
 import jakarta.jms.TransactionRolledBackException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -31,7 +29,6 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -95,41 +92,6 @@ class WaybillConnectionFactoryTest extends EmbeddedTestBase {
         }
 
         assertThat(Waybill.of(factory).depth("orders")).isEqualTo(1);
-    }
-
-    @Test
-    void aMillionSubscribersAndTemporaryQueuesComeAndGoInASmallHeap(@TempDir Path other) throws Exception {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        Process process = new ProcessBuilder(
-                        java,
-                        "-Xmx16m",
-                        "-XX:+ExitOnOutOfMemoryError",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Churn.class.getName(),
-                        other.toString())
-                .redirectErrorStream(true)
-                .start();
-        try {
-            assertThat(new String(process.getInputStream().readAllBytes(), UTF_8))
-                    .isEqualTo("done");
-        } finally {
-            process.destroyForcibly().waitFor();
-        }
-    }
-
-    static final class Churn {
-        public static void main(String[] arguments) throws JMSException {
-            try (var waybill = new WaybillConnectionFactory("waybill:file:" + arguments[0]);
-                    Connection own = waybill.createConnection()) {
-                Session churning = own.createSession();
-                for (int i = 0; i < 500_000; i++) {
-                    churning.createConsumer(NEWS).close();
-                    churning.createTemporaryQueue().delete();
-                }
-            }
-            System.out.print("done");
-        }
     }
 
     @Test

@@ -249,9 +249,11 @@ final class JmsProducer implements QueueSender, TopicPublisher {
                 checkedMillis("time to live", timeToLive) == 0 ? 0 : now + Math.min(timeToLive, LONGEST_MILLIS),
                 checkedPriority(urgency),
                 checkedMode(mode) == DeliveryMode.PERSISTENT);
-        var snapshot = JmsMessages.toEngine(message, headers);
-        return Calls.get(() -> connection.engine.send(
-                connection.principal, connection.publisherName(), snapshot, session.work.forSend()));
+        return LargeSends.inTurn(JmsMessages.roughBodyBytes(message), () -> {
+            var snapshot = JmsMessages.toEngine(message, headers);
+            return Calls.get(() -> connection.engine.send(
+                    connection.principal, connection.publisherName(), snapshot, session.work.forSend()));
+        });
     }
 
     private void requireOpen() throws JMSException {

@@ -240,6 +240,11 @@ final class JmsBytesMessage extends JmsMessage implements BytesMessage {
     }
 
     @Override
+    long roughBodyBytes() {
+        return buffer.limit();
+    }
+
+    @Override
     void discardBody() {
         buffer = ByteBuffer.wrap(EMPTY);
     }

@@ -167,6 +167,11 @@ final class JmsMapMessage extends JmsMessage implements MapMessage {
     }
 
     @Override
+    long roughBodyBytes() {
+        return Values.roughBytes(encoded != null || entries == null ? encoded : entries.values());
+    }
+
+    @Override
     void discardBody() {
         entries = null;
         encoded = null;

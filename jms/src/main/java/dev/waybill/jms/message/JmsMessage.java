@@ -44,6 +44,10 @@ class JmsMessage implements WaybillMessage {
         return null;
     }
 
+    long roughBodyBytes() {
+        return 0;
+    }
+
     void discardBody() {}
 
     final void markReceived(

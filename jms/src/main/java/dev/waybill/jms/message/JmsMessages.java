@@ -54,6 +54,11 @@ public final class JmsMessages {
         return snapshot;
     }
 
+    /** About how large the body is, without encoding it. 0 for another provider's message. */
+    public static long roughBodyBytes(@Nullable Message message) {
+        return message instanceof JmsMessage ours ? ours.roughBodyBytes() : 0;
+    }
+
     /** Returns a read-only message. It shares the arguments' arrays and maps, and never changes them. */
     public static Message fromEngine(
             dev.waybill.engine.message.Message message,

@@ -54,6 +54,11 @@ final class JmsObjectMessage extends JmsMessage implements ObjectMessage {
     }
 
     @Override
+    long roughBodyBytes() {
+        return Values.roughBytes(serialized);
+    }
+
+    @Override
     void discardBody() {
         serialized = null;
     }

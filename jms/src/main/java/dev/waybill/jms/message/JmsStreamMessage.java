@@ -200,6 +200,11 @@ final class JmsStreamMessage extends JmsMessage implements StreamMessage {
     }
 
     @Override
+    long roughBodyBytes() {
+        return Values.roughBytes(encoded != null ? encoded : fields);
+    }
+
+    @Override
     void discardBody() {
         fields = null;
         encoded = null;

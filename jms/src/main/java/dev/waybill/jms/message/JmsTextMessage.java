@@ -8,7 +8,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.TextMessage;
 import org.jspecify.annotations.Nullable;
 
-/** Text, which is decoded when first read and encoded when first sent. */
+/** Text, which is decoded when first read. What was received is sent on as it came. */
 final class JmsTextMessage extends JmsMessage implements TextMessage {
     private @Nullable String text;
     private byte @Nullable [] encoded;
@@ -36,16 +36,18 @@ final class JmsTextMessage extends JmsMessage implements TextMessage {
 
     @Override
     Body encodeBody() {
-        if (encoded == null && text != null) {
-            encoded = Utf8.encode(text);
-        }
-        return new Body(Body.Type.TEXT, encoded);
+        return new Body(Body.Type.TEXT, encoded == null && text != null ? Utf8.encode(text) : encoded);
     }
 
     @Override
     @Nullable
     Object bodyValue() {
         return getText();
+    }
+
+    @Override
+    long roughBodyBytes() {
+        return Values.roughBytes(encoded != null ? encoded : text);
     }
 
     @Override

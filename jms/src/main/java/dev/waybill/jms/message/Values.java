@@ -4,6 +4,7 @@ import dev.waybill.api.ErrorCode;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -128,5 +129,13 @@ final class Values {
 
     private static MessageFormatException unreadable(Object value, String wanted) {
         return malformed("A value of type " + value.getClass().getSimpleName() + " cannot be read as " + wanted);
+    }
+
+    /** Counts text and byte arrays, alone or in a collection; nothing else can be large. */
+    static long roughBytes(@Nullable Object value) {
+        if (value instanceof Collection<?> values) {
+            return values.stream().mapToLong(Values::roughBytes).sum();
+        }
+        return value instanceof byte[] bytes ? bytes.length : value instanceof String text ? text.length() : 0;
     }
 }

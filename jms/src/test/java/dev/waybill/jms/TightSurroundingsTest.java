@@ -1,0 +1,170 @@
+package dev.waybill.jms;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.api.Waybill;
+import jakarta.jms.Connection;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.ResourceAllocationException;
+import jakarta.jms.Session;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each program runs in a JVM of its own, with a small heap and no temp folder. */
+class TightSurroundingsTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aMillionSubscribersAndTemporaryQueuesComeAndGo() throws Exception {
+        assertThat(run(Churn.class, "16m")).isEqualTo("done");
+    }
+
+    @Test
+    void sixteenSendsOfTheLargestBodyWaitTheirTurn() throws Exception {
+        assertThat(run(LargestSends.class, "256m")).isEqualTo("16 stored");
+    }
+
+    @Test
+    void producersAtAFullQueueCloseFromOtherThreadsWithoutAHang() throws Exception {
+        assertThat(run(ClosingWhenFull.class, "64m")).isEqualTo("all ended");
+    }
+
+    @Test
+    void killsLeaveNoCopyOfTheNativeLibrary() throws Exception {
+        for (int start = 0; start < 3; start++) {
+            assertThat(run(Killed.class, "16m")).isEqualTo("started");
+        }
+
+        try (Stream<Path> files = Files.walk(folder)) {
+            assertThat(files).noneMatch(file -> file.getFileName().toString().contains("rocksdbjni"));
+        }
+    }
+
+    private String run(Class<?> program, String heap) throws Exception {
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx" + heap,
+                        "-XX:+UseG1GC",
+                        "-XX:+ExitOnOutOfMemoryError",
+                        "-Djava.io.tmpdir=" + Files.writeString(folder.resolve("no folder"), ""),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        program.getName(),
+                        "waybill:file:" + folder.resolve("store"))
+                .redirectErrorStream(true)
+                .start();
+        try {
+            process.waitFor();
+            return new String(process.getInputStream().readAllBytes(), UTF_8);
+        } finally {
+            process.destroyForcibly().waitFor();
+        }
+    }
+
+    /** Each runs in a thread of its own. */
+    private static void all(Stream<Callable<Object>> tasks) throws Exception {
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            for (Future<Object> ended : threads.invokeAll(tasks.toList())) {
+                ended.get();
+            }
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    static final class Churn {
+        public static void main(String[] arguments) throws JMSException {
+            try (var waybill = new WaybillConnectionFactory(arguments[0]);
+                    Connection own = waybill.createConnection()) {
+                Session churning = own.createSession();
+                for (int i = 0; i < 500_000; i++) {
+                    churning.createConsumer(EmbeddedTestBase.NEWS).close();
+                    churning.createTemporaryQueue().delete();
+                }
+            }
+            System.out.print("done");
+        }
+    }
+
+    static final class LargestSends {
+        public static void main(String[] arguments) throws Exception {
+            String body = "x".repeat(64 << 20);
+            try (var waybill = new WaybillConnectionFactory(arguments[0])) {
+                Callable<Object> sender = () -> {
+                    try (JMSContext jms = waybill.createContext()) {
+                        return jms.createProducer().send(EmbeddedTestBase.ORDERS, body);
+                    }
+                };
+                all(Collections.nCopies(16, sender).stream());
+                System.out.print(Waybill.of(waybill).depth("orders") + " stored");
+            }
+        }
+    }
+
+    static final class ClosingWhenFull {
+        public static void main(String[] arguments) throws Exception {
+            try (var waybill = new WaybillConnectionFactory(arguments[0]);
+                    Connection connection = waybill.createConnection()) {
+                var full = new CountDownLatch(9);
+                List<Callable<Object>> tasks = new ArrayList<>();
+                for (int i = 0; i < 9; i++) {
+                    Session session = connection.createSession();
+                    MessageProducer producer = session.createProducer(EmbeddedTestBase.ORDERS);
+                    Message message = session.createTextMessage("x".repeat(100_000));
+                    AutoCloseable owner = List.<AutoCloseable>of(producer, session, connection)
+                            .get(i % 3);
+                    tasks.add(() -> sendUntilClosed(producer, message, full));
+                    tasks.add(() -> {
+                        full.await();
+                        owner.close();
+                        return owner;
+                    });
+                }
+                all(tasks.stream());
+            }
+            System.out.print("all ended");
+        }
+
+        private static Object sendUntilClosed(MessageProducer producer, Message message, CountDownLatch full)
+                throws JMSException {
+            while (true) {
+                try {
+                    producer.send(message, DeliveryMode.NON_PERSISTENT, Message.DEFAULT_PRIORITY, 0);
+                } catch (ResourceAllocationException refused) {
+                    full.countDown();
+                } catch (jakarta.jms.IllegalStateException closed) {
+                    return closed;
+                }
+            }
+        }
+    }
+
+    static final class Killed {
+        public static void main(String[] arguments) {
+            new WaybillConnectionFactory(arguments[0])
+                    .createContext()
+                    .createProducer()
+                    .send(EmbeddedTestBase.ORDERS, "a");
+            System.out.print("started");
+            Runtime.getRuntime().halt(0);
+        }
+    }
+}
