@@ -1,7 +1,10 @@
 package dev.waybill.api;
 
 import jakarta.jms.ConnectionFactory;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Waybill's operations beyond JMS. Each acts as the same principal as the connection factory that it came from. */
 public interface Waybill {
@@ -24,6 +27,28 @@ public interface Waybill {
 
     /** Counts the messages in a queue, whether ready, waiting or in a consumer's hands. */
     long depth(String queue);
+
+    /**
+     * Sends nothing, but fails as a send would for a wrong name, kind or right, and creates the destination if it is
+     * absent. It lets a program fail at its start and not at its first message.
+     */
+    void checkSend(Destination destination) throws JMSException;
+
+    /**
+     * Opens a consumer on a queue, which is created if it is absent. Unlike a JMS consumer's, its messages are settled one
+     * by one, and a failed one backs off as an MDB's does.
+     *
+     * @param selector a JMS selector, or null for every message
+     */
+    LeaseConsumer consume(String queue, @Nullable String selector);
+
+    /**
+     * Opens such a consumer on a topic's subscription, which is created if it is absent. All who give one name share it:
+     * MDBs and JMS's shared consumers too, if they have no client id.
+     *
+     * @param durable false for one that ends with its last consumer, and starts afresh if it falls too far behind
+     */
+    LeaseConsumer subscribe(String topic, String subscription, boolean durable, @Nullable String selector);
 
     /**
      * Checks a password. An unknown user and a wrong password give the same answer in the same time.

@@ -63,6 +63,11 @@ public final class Delivery {
         return !settled;
     }
 
+    /** Makes this attempt free, as a 'not now' does, but pauses nothing. */
+    public synchronized void refund() {
+        notNow = true;
+    }
+
     public synchronized boolean isNotNow() {
         return notNow;
     }

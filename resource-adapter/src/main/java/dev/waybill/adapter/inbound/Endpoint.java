@@ -5,6 +5,7 @@ import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.delivery.XaBranches;
 import dev.waybill.jms.classic.Enlistment;
+import dev.waybill.jms.classic.FailureText;
 import dev.waybill.jms.classic.Received;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
@@ -13,14 +14,11 @@ import jakarta.resource.spi.BootstrapContext;
 import jakarta.resource.spi.endpoint.MessageEndpoint;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import java.lang.reflect.Method;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** One bean instance, and the steps of a delivery to it. Used by one thread. */
 final class Endpoint implements AutoCloseable {
     private static final Method ON_MESSAGE = onMessage();
-    private static final int MAX_CAUSES = 8;
 
     private final BootstrapContext server;
     private final MessageEndpoint bean;
@@ -124,18 +122,9 @@ final class Endpoint implements AutoCloseable {
             return true;
         } catch (RuntimeException | Error e) {
             // The container has logged it, and decides the transaction.
-            delivery.recordFailure(describe(e));
+            delivery.recordFailure(FailureText.of(e));
             return false;
         }
-    }
-
-    /** The root cause first: the container wraps it in exceptions that say little. */
-    private static String describe(Throwable failure) {
-        Deque<String> causes = new ArrayDeque<>();
-        for (Throwable cause = failure; cause != null && causes.size() < MAX_CAUSES; cause = cause.getCause()) {
-            causes.addFirst(cause.toString());
-        }
-        return String.join("\nwithin ", causes);
     }
 
     private static Method onMessage() {

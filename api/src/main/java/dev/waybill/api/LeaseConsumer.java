@@ -1,0 +1,14 @@
+package dev.waybill.api;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/** Receives messages as {@link Lease}s, and takes none in advance. Thread-safe. Failures are {@link WaybillException}s. */
+public interface LeaseConsumer extends AutoCloseable {
+    /** Waits for the next message. Empty once the time is up, or this consumer is closed. */
+    Optional<Lease> receive(Duration timeout) throws InterruptedException;
+
+    /** Ends every wait. Leases in hand stay valid, and must still be settled. */
+    @Override
+    void close();
+}

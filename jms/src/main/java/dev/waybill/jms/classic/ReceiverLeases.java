@@ -1,0 +1,54 @@
+package dev.waybill.jms.classic;
+
+import dev.waybill.api.Lease;
+import dev.waybill.api.LeaseConsumer;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.delivery.Receiver;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** {@link LeaseConsumer} on one of the engine's receivers. */
+final class ReceiverLeases implements LeaseConsumer {
+    private static final Logger LOG = System.getLogger(ReceiverLeases.class.getName());
+
+    private final Supplier<Receiver> opener;
+    private volatile Receiver receiver;
+
+    ReceiverLeases(Supplier<Receiver> opener) {
+        this.opener = opener;
+        this.receiver = opener.get();
+    }
+
+    @Override
+    public Optional<Lease> receive(Duration timeout) throws InterruptedException {
+        Receiver current = receiver;
+        try {
+            return Optional.ofNullable(current.receive(TimeUnit.NANOSECONDS.convert(timeout)))
+                    .map(DeliveryLease::begin);
+        } catch (WaybillException e) {
+            if (!current.isDeleted()) {
+                throw e;
+            }
+            resubscribe(current);
+            return receive(timeout);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        receiver.close();
+    }
+
+    /** A non-durable subscription that falls too far behind is dropped. */
+    private synchronized void resubscribe(Receiver dropped) {
+        if (!dropped.isClosed()) {
+            LOG.log(Level.WARNING, () -> "A consumer fell too far behind, and has lost the backlog of its " + dropped);
+            receiver = opener.get();
+            dropped.close();
+        }
+    }
+}
