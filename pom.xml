@@ -17,6 +17,7 @@
     <module>store-file</module>
     <module>jms</module>
     <module>resource-adapter</module>
+    <module>reactive-messaging</module>
     <module>ejb-module</module>
     <module>web-module</module>
     <module>h2-recovery</module>
@@ -73,6 +74,11 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-resource-adapter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-reactive-messaging</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -27,8 +27,9 @@ class LayersTest {
             Map.entry("store-file", Set.of("api", "security", "engine")),
             Map.entry("jms", Set.of("api", "security", "engine")),
             Map.entry("resource-adapter", Set.of("api", "security", "engine", "jms")),
+            Map.entry("reactive-messaging", Set.of("api")),
             Map.entry("ejb-module", Set.of("api")),
-            Map.entry("web-module", Set.of("api", "ejb-module")),
+            Map.entry("web-module", Set.of("api", "reactive-messaging", "ejb-module")),
             Map.entry("h2-recovery", Set.of()),
             Map.entry("micro-extension", Set.of()),
             Map.entry("cli", Set.of()));
