@@ -14,6 +14,8 @@ public enum ErrorCode {
     TOO_LARGE,
     /** The disk, or the memory for express messages, has no room. Receiving goes on. */
     FULL,
+    /** No such user or token. */
+    NO_SUCH_USER,
     /** The principal lacks the right. */
     ACCESS_DENIED,
     /** Too many callers are waiting; try again shortly. */

@@ -1,9 +1,15 @@
 package dev.waybill.api;
 
+import dev.waybill.api.admin.Acls;
+import dev.waybill.api.admin.Users;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Waybill's operations beyond JMS. Each acts as the same principal as the connection factory that it came from. */
@@ -50,12 +56,52 @@ public interface Waybill {
      */
     LeaseConsumer subscribe(String topic, String subscription, boolean durable, @Nullable String selector);
 
+    /** Needs any right on it. One that the caller may not see is refused in the same words, whether or not it exists. */
+    DestinationInfo describe(String name);
+
+    /** The queues and topics on which the caller has any right. */
+    List<DestinationInfo> destinations();
+
+    /**
+     * The messages of a queue, read as the stream is. They stay as they are.
+     *
+     * @param content false for headers alone, which needs {@code browse} but not {@code read-content}
+     */
+    Stream<Message> browse(String queue, boolean content);
+
+    /** A factory whose connections act as this principal. They are not pooled, and join no container's transaction. */
+    ConnectionFactory connectionFactory();
+
+    /** The name that this principal has in ACLs, such as {@code app:shop}. */
+    String principal();
+
+    Acls acls();
+
+    Users users();
+
+    /** {@link #signIn(String, char[], Origin)} from this JVM, for a program that needs only the name and the groups. */
+    default Optional<User> authenticate(String name, char[] password) {
+        return signIn(name, password, Origin.LOCAL).flatMap(Caller::user);
+    }
+
     /**
      * Checks a password. An unknown user and a wrong password give the same answer in the same time.
      *
-     * @throws WaybillException with {@link ErrorCode#BUSY} if too many checks are waiting
+     * @throws WaybillException with {@link ErrorCode#BUSY} if too many checks are waiting, or, with a {@link
+     *     WaybillException#retryAfter}, if this account or address has failed too often
      */
-    Optional<User> authenticate(String name, char[] password);
+    Optional<Caller> signIn(String name, char[] password, Origin origin);
+
+    /** Checks an API token. */
+    Optional<Caller> signIn(String token, Origin origin);
+
+    /**
+     * Records that this application has signed a company user in, as {@code sso:NAME}. The caller that it returns has
+     * rights only while this application has {@code vouch}.
+     *
+     * @param groups Waybill's groups, to which the company's have been mapped
+     */
+    Caller vouchFor(String name, Set<String> groups, Origin origin);
 
     /** Implemented by Waybill's connection factories. */
     interface Source {

@@ -1,14 +1,21 @@
 package dev.waybill.engine;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.waybill.api.DestinationInfo;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.QueueSettings;
-import dev.waybill.api.User;
 import dev.waybill.api.WaybillException;
+import dev.waybill.api.admin.Acls;
+import dev.waybill.api.admin.Right;
+import dev.waybill.api.admin.Users;
+import dev.waybill.engine.access.AclAdministration;
+import dev.waybill.engine.access.Declarations;
+import dev.waybill.engine.access.Gate;
+import dev.waybill.engine.access.SignIns;
+import dev.waybill.engine.access.UserAdministration;
+import dev.waybill.engine.audit.Audit;
 import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.LiveQueue;
-import dev.waybill.engine.catalogue.StoredAccounts;
 import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.delivery.Browser;
@@ -26,15 +33,15 @@ import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Commit;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Store;
-import dev.waybill.security.Accounts;
 import dev.waybill.security.Principal;
-import dev.waybill.security.Right;
+import dev.waybill.security.audit.AuditEvent;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +52,10 @@ public final class Engine implements AutoCloseable {
     private final Store store;
     private final InstantSource clock;
     private final Catalogue catalogue;
-    private final Accounts accounts;
+    private final Audit audit;
+    private final Gate gate;
+    private final Declarations declarations;
+    private final SignIns signIns;
     private final Failures failures;
     private final XaBranches branches;
     private final Housekeeper housekeeper;
@@ -55,8 +65,11 @@ public final class Engine implements AutoCloseable {
     private Engine(Store store, InstantSource clock, String node) {
         this.store = store;
         this.clock = clock;
-        catalogue = new Catalogue(store, clock);
-        accounts = new Accounts(new StoredAccounts(store), clock);
+        audit = new Audit();
+        catalogue = new Catalogue(store, audit, clock);
+        gate = new Gate(store, catalogue, audit, clock);
+        declarations = new Declarations(gate, catalogue);
+        signIns = new SignIns(gate, audit, clock);
         failures = new Failures(store, catalogue, clock);
         branches = new XaBranches(store, clock, node);
         housekeeper = new Housekeeper(store, failures, new Orphans(store, catalogue.queues()), branches, clock);
@@ -92,10 +105,14 @@ public final class Engine implements AutoCloseable {
      */
     public Commit send(
             Principal principal, @Nullable String publisher, Message message, @Nullable Transaction transaction) {
-        Gate.require(principal, Right.SEND, message.destination());
+        gate.admit(principal, Right.SEND, message.destination());
+        if (message.replyTo() != null && !message.replyTo().isTemporary()) {
+            // Or a sender could have a responder write where the sender may not.
+            gate.admit(principal, Right.SEND, message.replyTo());
+        }
         var stored = new StoredMessage(principal.name(), null, message);
         byte[] payload = encodeWithinLimits(stored);
-        List<Long> queues = catalogue.route(principal, publisher, stored);
+        List<Long> queues = catalogue.route(publisher, stored);
         if (transaction == null) {
             return store.commit(new Batch().put(payload, stored.envelope(), queues));
         }
@@ -105,57 +122,93 @@ public final class Engine implements AutoCloseable {
 
     /** Opens a consumer on a queue, which is created on first use. */
     public Receiver consume(Principal principal, String queue, Selector selector, ConsumerKind kind) {
-        Gate.require(principal, Right.RECEIVE, Address.queue(queue));
-        admitOwnDeadLetterQueue(principal, Address.queue(queue), kind);
-        return receiver(principal, catalogue.openQueueConsumer(principal, queue), selector, kind);
+        admitConsumer(principal, Address.queue(queue), kind);
+        return receiver(principal, catalogue.openQueueConsumer(queue), selector, kind);
     }
 
     /** Opens a consumer on a subscription, which is created on first use. Its selector is tried as each message is sent. */
     public Receiver subscribe(Principal principal, Subscription terms, ConsumerKind kind) {
-        Gate.require(principal, Right.RECEIVE, terms.topic());
-        if (terms.durable()) {
-            requireRightToDelete(principal, requireNonNull(terms.name()));
-        }
-        admitOwnDeadLetterQueue(principal, terms.topic(), kind);
-        return receiver(principal, catalogue.openSubscriber(principal, terms), Selector.ALL, kind);
+        admitConsumer(principal, terms.topic(), kind);
+        return receiver(
+                principal,
+                catalogue.openSubscriber(principal, terms, subscriptionGuard(principal)),
+                Selector.ALL,
+                kind);
     }
 
     /** Deletes a durable subscription and its messages. */
     public void unsubscribe(Principal principal, SubscriptionName name) {
-        requireRightToDelete(principal, name);
-        catalogue.unsubscribe(name);
+        catalogue.unsubscribe(principal, name, subscriptionGuard(principal));
     }
 
     /** Makes a queue or topic that lasts until it is deleted, or the engine stops. */
     public Address createTemporary(Principal principal, Address.Kind kind) {
-        Gate.requireTrusted(principal, "create a temporary " + kind);
+        gate.requireSignedIn(principal, "temporary.create");
         return catalogue.createTemporary(principal, kind);
     }
 
+    /** Needs no right, so that a connection whose sign-in has ended can still tidy up. */
     public void deleteTemporary(Principal principal, Address address) {
-        Gate.require(principal, Right.CONFIGURE, address);
+        String owner = catalogue.ownerOf(address.name());
+        if (owner != null && !owner.equals(principal.name())) {
+            gate.require(principal, Right.CONFIGURE, address.name());
+        }
         catalogue.deleteTemporary(address);
     }
 
-    public Browser browse(Principal principal, String queue, Selector selector) {
-        Gate.require(principal, Right.BROWSE, Address.queue(queue));
-        Gate.require(principal, Right.READ_CONTENT, Address.queue(queue));
-        return new Browser(
-                store, clock, catalogue.queueOrCreate(principal, queue).id(), selector);
+    /** Without content, it gives headers alone. A selector reads content. */
+    public Browser browse(Principal principal, String queue, Selector selector, boolean content) {
+        Address address = Address.queue(queue);
+        List<Right> rights =
+                content || !selector.isAll() ? List.of(Right.BROWSE, Right.READ_CONTENT) : List.of(Right.BROWSE);
+        rights.forEach(right -> gate.admit(principal, right, address));
+        long id = catalogue.existingQueue(address).id();
+        if (rights.contains(Right.READ_CONTENT)) {
+            var view = new AuditEvent(principal, Right.READ_CONTENT.toString(), address.name(), true, "");
+            // A program may look many times a second.
+            if (principal.isProgram()) {
+                audit.count(view);
+            } else {
+                audit.commit(view);
+            }
+        }
+        return new Browser(store, clock, id, selector, content, stored -> {
+            rights.forEach(right -> gate.require(principal, right, address.name()));
+            return rights.stream().allMatch(right -> gate.shows(principal, stored, right));
+        });
     }
 
     public QueueStatus status(Principal principal, String queue) {
-        Gate.require(principal, Right.BROWSE, Address.queue(queue));
-        LiveQueue live = catalogue.existingQueue(Address.queue(queue));
+        Address address = Address.queue(queue);
+        gate.requireEvenIfAbsent(principal, Right.BROWSE, address.name());
+        LiveQueue live = catalogue.existingQueue(address);
         return new QueueStatus(
                 store.depth(live.id()), live.consumerCount(), live.dropped().sum());
     }
 
+    public DestinationInfo describe(Principal principal, String typed) {
+        String name = typed.strip();
+        if (!gate.allowsAnything(principal, name)) {
+            gate.requireEvenIfAbsent(principal, Right.BROWSE, name);
+        }
+        DestinationDefinition definition = catalogue.named(name);
+        return info(definition == null ? catalogue.existing(Address.queue(name)) : definition);
+    }
+
+    public List<DestinationInfo> destinations(Principal principal) {
+        gate.requireSignedIn(principal, "queue.list");
+        return catalogue
+                .all()
+                .filter(definition -> !definition.address().isTemporary()
+                        && gate.allowsAnything(principal, definition.address().name()))
+                .map(this::info)
+                .sorted(Comparator.comparing(DestinationInfo::name))
+                .toList();
+    }
+
     /** Creates a queue or topic if it is absent, and gives it these settings. */
     public void declare(Principal principal, Address address, QueueSettings settings) {
-        Gate.require(principal, Right.CONFIGURE, address);
-        Gate.require(principal, Right.SEND, Address.queue(settings.deadLetterQueue()));
-        catalogue.declare(principal, address, settings);
+        declarations.declare(principal, address, settings);
     }
 
     /** Begins a local transaction. It needs no right: each send and receive in it is checked. */
@@ -164,27 +217,31 @@ public final class Engine implements AutoCloseable {
     }
 
     public XaBranches branches(Principal principal) {
-        Gate.requireTrusted(principal, "run XA transactions");
+        if (!principal.isProgram()) {
+            gate.requireOnNode(principal, Right.RUN_XA);
+        }
         return branches;
     }
 
     /** Keeps a client id from everyone else until the returned action runs. */
     public Runnable reserveClientId(Principal principal, String clientId) {
-        Gate.requireTrusted(principal, "take a client id");
+        gate.requireSignedIn(principal, "client-id");
         if (!clientIds.add(clientId)) {
             throw new WaybillException(ErrorCode.IN_USE, "The client id '" + clientId + "' is in use");
         }
         return () -> clientIds.remove(clientId);
     }
 
-    public Optional<User> authenticate(Principal principal, String name, char[] password) {
-        Gate.requireTrusted(principal, "check passwords");
-        return accounts.authenticate(name, password);
+    public SignIns signIns() {
+        return signIns;
     }
 
-    public Accounts accounts(Principal principal) {
-        Gate.requireAdministrator(principal, "manage users");
-        return accounts;
+    public Acls acls(Principal principal) {
+        return new AclAdministration(gate, catalogue, principal);
+    }
+
+    public Users users(Principal principal) {
+        return new UserAdministration(gate, catalogue, clock, principal);
     }
 
     /** Does all the housekeeping that is due, for a caller that moves the clock itself. */
@@ -215,7 +272,12 @@ public final class Engine implements AutoCloseable {
                     throw new WaybillException(ErrorCode.CLOSED, "The engine is closed");
                 }
                 queue.requireNotDeleted();
-                Gate.require(principal, Right.RECEIVE, queue.origin());
+                gate.require(principal, Right.RECEIVE, queue.origin().name());
+            }
+
+            @Override
+            public boolean shows(StoredMessage stored) {
+                return gate.shows(principal, stored, Right.RECEIVE);
             }
 
             @Override
@@ -225,19 +287,27 @@ public final class Engine implements AutoCloseable {
         });
     }
 
-    private void admitOwnDeadLetterQueue(Principal principal, Address source, ConsumerKind kind) {
-        Address target = Address.queue(kind.rules(QueueSettings.defaults()).deadLetterQueue());
-        if (!target.equals(Catalogue.SYSTEM_DEAD_LETTERS)) {
-            Gate.require(principal, Right.SEND, target);
-            catalogue.prepareDeadLetterQueue(principal, source, target);
-        }
+    private void admitConsumer(Principal principal, Address source, ConsumerKind kind) {
+        gate.admit(principal, Right.RECEIVE, source);
+        declarations.admitDeadLetterQueue(principal, source, kind.rules(QueueSettings.defaults()));
     }
 
-    private void requireRightToDelete(Principal principal, SubscriptionName name) {
-        Address topic = catalogue.topicOf(name);
-        if (topic != null) {
-            Gate.require(principal, Right.RECEIVE, topic);
-        }
+    /** Sharing, replacing or deleting somebody else's subscription takes their messages from them. */
+    private BiConsumer<Address, String> subscriptionGuard(Principal principal) {
+        return (topic, owner) -> gate.require(
+                principal,
+                Principal.parse(owner).family().equalsIgnoreCase(principal.family()) ? Right.RECEIVE : Right.CONFIGURE,
+                topic.name());
+    }
+
+    private DestinationInfo info(DestinationDefinition definition) {
+        Address address = definition.address();
+        return new DestinationInfo(
+                address.name(),
+                address.kind() == Address.Kind.TOPIC,
+                definition.owner(),
+                definition.settings(),
+                store.depth(definition.id()));
     }
 
     private void onEntry(Entry entry) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.api.DeadLetters;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.QueueSettings;
-import dev.waybill.api.User;
 import dev.waybill.api.Waybill;
 import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
@@ -19,14 +18,11 @@ import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.StoreFixture;
-import dev.waybill.security.Principal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.IntStream;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
 /** Queues, topics, subscriptions, names, limits and the gate, on any store. */
@@ -298,41 +294,5 @@ public abstract class DestinationContract extends EngineTestBase {
                 .body()
                 .bytes();
         assertThat(Arrays.mismatch(received, body)).isEqualTo(-1);
-    }
-
-    @Test
-    void aUserWithNoGrantIsRefusedEveryOperationAndCreatesNothing() {
-        Principal user = Principal.user("agent");
-        subscriber("billing").close();
-        List<ThrowingCallable> operations = List.of(
-                () -> engine.send(user, null, message(ORDERS, "a").build(), null),
-                () -> engine.consume(user, "orders", Selector.ALL, ConsumerKind.SESSION),
-                () -> engine.browse(user, "orders", Selector.ALL),
-                () -> engine.status(user, "orders"),
-                () -> engine.declare(user, ORDERS, QueueSettings.defaults()),
-                () -> engine.subscribe(user, durable("news", BILLING, true), ConsumerKind.SESSION),
-                () -> engine.unsubscribe(user, BILLING),
-                () -> engine.createTemporary(user, Address.Kind.QUEUE),
-                () -> engine.deleteTemporary(user, ORDERS),
-                () -> engine.branches(user),
-                () -> engine.reserveClientId(user, "id"),
-                () -> engine.authenticate(user, "admin", new char[0]),
-                () -> engine.accounts(user));
-
-        operations.forEach(operation -> assertFails(ErrorCode.ACCESS_DENIED, "'agent'", operation));
-
-        assertFails(ErrorCode.ACCESS_DENIED, "manage users", () -> engine.accounts(APP));
-        assertFails(ErrorCode.NO_SUCH_DESTINATION, "orders", () -> engine.status(Principal.user("admin"), "orders"));
-    }
-
-    @Test
-    void usersSurviveARestart() {
-        char[] password = "correct horse battery".toCharArray();
-        engine.accounts(Principal.OWNER).create("Alice", Set.of("agents"), password);
-        restart();
-
-        assertThat(engine.authenticate(APP, "alice", password)).contains(new User("alice", Set.of("agents")));
-        assertThat(engine.authenticate(APP, "alice", "wrong horse battery".toCharArray()))
-                .isEmpty();
     }
 }

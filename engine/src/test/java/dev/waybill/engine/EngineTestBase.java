@@ -96,6 +96,7 @@ public abstract class EngineTestBase {
         private boolean persistent = true;
         private int priority = 4;
         private String correlationId;
+        private Address replyTo;
 
         private Draft(Address destination, String text) {
             this.destination = destination;
@@ -132,6 +133,11 @@ public abstract class EngineTestBase {
             return this;
         }
 
+        Draft replyTo(Address address) {
+            replyTo = address;
+            return this;
+        }
+
         Draft express() {
             persistent = false;
             return this;
@@ -148,7 +154,7 @@ public abstract class EngineTestBase {
                     priority,
                     persistent,
                     correlationId,
-                    null,
+                    replyTo,
                     null,
                     properties,
                     content);
@@ -207,7 +213,7 @@ public abstract class EngineTestBase {
     }
 
     protected List<StoredMessage> browse(String queue) {
-        return Stream.generate(engine.browse(APP, queue, Selector.ALL)::next)
+        return Stream.generate(engine.browse(APP, queue, Selector.ALL, true)::next)
                 .takeWhile(Objects::nonNull)
                 .map(Browser.Seen::stored)
                 .toList();

@@ -23,10 +23,11 @@ final class PrivateLoader extends URLClassLoader {
             "dev.waybill.adapter.Core",
             "dev.waybill.jms.WaybillQueue",
             "dev.waybill.engine.store.Store",
-            "dev.waybill.security.Right",
+            "dev.waybill.security.Principal",
             "dev.waybill.store.file.Ids");
 
-    private static final Set<String> SHARED_PACKAGES = Set.of("dev.waybill.api", "dev.waybill.adapter");
+    private static final Set<String> SHARED_PACKAGES =
+            Set.of("dev.waybill.api", "dev.waybill.api.admin", "dev.waybill.adapter");
     private static final Set<String> SHARED_CLASSES =
             Set.of("dev.waybill.jms.WaybillQueue", "dev.waybill.jms.WaybillTopic");
 

@@ -7,9 +7,6 @@ public interface AccountStorage {
     @Nullable
     Account find(String name);
 
-    /** Fails with {@code CONFLICT} if the name is taken. */
-    void create(Account account);
-
     /** Fails with {@code CONFLICT} if what is stored is no longer {@code old}. */
     void replace(Account old, Account updated);
 }

@@ -6,14 +6,15 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** The rule for the names of users and groups. It allows only ASCII, so that no name can pass for another. */
-final class Names {
+public final class Names {
     private static final int MAX_LENGTH = 64;
+    private static final int MAX_SHOWN = 255;
     private static final Pattern CANONICAL = Pattern.compile("[a-z0-9][a-z0-9._-]{0," + (MAX_LENGTH - 1) + "}");
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
 
     private Names() {}
 
-    static String fold(String typed) {
+    public static String fold(String typed) {
         return typed.strip().toLowerCase(Locale.ROOT);
     }
 
@@ -22,7 +23,7 @@ final class Names {
     }
 
     /** Returns the name as it is stored, or refuses it. */
-    static String checked(String what, String typed) {
+    public static String checked(String what, String typed) {
         String name = fold(typed);
         if (!isCanonical(name)) {
             throw new WaybillException(
@@ -34,8 +35,8 @@ final class Names {
     }
 
     /** Makes a refused name safe to log. */
-    static String quote(String name) {
-        String shown = name.length() > MAX_LENGTH ? name.substring(0, MAX_LENGTH) + "..." : name;
+    public static String quote(String name) {
+        String shown = name.length() > MAX_SHOWN ? name.substring(0, MAX_SHOWN) + "..." : name;
         return "'" + UNPRINTABLE.matcher(shown).replaceAll("?") + "'";
     }
 }

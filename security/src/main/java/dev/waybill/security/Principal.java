@@ -1,46 +1,134 @@
 package dev.waybill.security;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Origin;
+import dev.waybill.api.User;
 import dev.waybill.api.WaybillException;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/** Whoever an operation acts as. A user's name has no colon and the others do, so a name alone tells them apart. */
-public record Principal(Kind kind, String name) {
+/**
+ * Who is asking.
+ *
+ * @param groups a company user's. A local user's are looked up at each check, so that a change takes effect at once
+ * @param proof how they signed in, which the gate checks again at each operation
+ */
+public record Principal(Kind kind, String name, Set<String> groups, Proof proof, Origin origin) {
     private static final String OWNER_NAME = "system:owner";
+    private static final String NOBODY_NAME = "(unknown)";
     private static final String APPLICATION_PREFIX = "app:";
+    private static final String COMPANY_PREFIX = "sso:";
+    private static final Pattern APPLICATION_NAME = Pattern.compile("app:[^/*\\p{C}]{1,255}");
+    private static final Pattern BEAN_NAME = Pattern.compile(APPLICATION_NAME.pattern() + "/[a-z0-9][a-z0-9._-]{0,63}");
+
+    /** Visible ASCII, so that no name can pass for another. */
+    private static final Pattern COMPANY_NAME = Pattern.compile("sso:[!-~&&[^A-Z*]]{1,255}");
 
     /** The process that opened the store. */
     public static final Principal OWNER = new Principal(Kind.OWNER, OWNER_NAME);
 
+    /** Stands in the audit trail for a name that is nobody's, which may be a password typed in the wrong box. */
+    public static final Principal NOBODY = new Principal(Kind.USER, NOBODY_NAME);
+
     public enum Kind {
         OWNER,
         APPLICATION,
-        USER
+        /** A part of an application that has an identity of its own, and none of the application's rights. */
+        BEAN,
+        USER,
+        COMPANY_USER
+    }
+
+    public sealed interface Proof {
+        /** The server or the embedding program says so. */
+        Proof NONE = new None();
+
+        record None() implements Proof {}
+
+        record Password(int version) implements Proof {}
+
+        record Token(String id) implements Proof {}
+
+        record Vouched(Principal by) implements Proof {}
     }
 
     public Principal {
+        groups = groups.stream().map(group -> Names.checked("group", group)).collect(Collectors.toUnmodifiableSet());
         boolean fitsKind =
                 switch (kind) {
                     case OWNER -> name.equals(OWNER_NAME);
-                    case APPLICATION ->
-                        name.startsWith(APPLICATION_PREFIX)
-                                && name.length() > APPLICATION_PREFIX.length()
-                                && name.chars().noneMatch(Character::isISOControl);
-                    case USER -> Names.isCanonical(name);
+                    case APPLICATION -> APPLICATION_NAME.matcher(name).matches();
+                    case BEAN -> BEAN_NAME.matcher(name).matches();
+                    case USER -> Names.isCanonical(name) || name.equals(NOBODY_NAME);
+                    case COMPANY_USER -> COMPANY_NAME.matcher(name).matches();
                 };
         if (!fitsKind) {
             throw new WaybillException(
-                    ErrorCode.INVALID_NAME, Names.quote(name) + " cannot name a principal of kind " + kind);
+                    ErrorCode.INVALID_NAME,
+                    Names.quote(name) + " is no principal's name. Write NAME, app:NAME, app:NAME/BEAN or sso:NAME");
         }
+    }
+
+    public Principal(Kind kind, String name) {
+        this(kind, name, Set.of(), Proof.NONE, Origin.LOCAL);
     }
 
     /** A deployed application, named {@code app:NAME}. */
     public static Principal application(String appName) {
-        return new Principal(Kind.APPLICATION, APPLICATION_PREFIX + appName.strip());
+        return new Principal(
+                Kind.APPLICATION, APPLICATION_PREFIX + appName.strip().replaceAll("[/*]", "-"));
     }
 
     /** A user. Case and surrounding spaces do not count. */
     public static Principal user(String name) {
         return new Principal(Kind.USER, Names.checked("user", name));
+    }
+
+    /** Someone whom the company's directory knows, and who is never the local user of the same name. */
+    public static Principal companyUser(String name, Set<String> groups, Proof proof, Origin origin) {
+        return new Principal(Kind.COMPANY_USER, COMPANY_PREFIX + Names.fold(name), groups, proof, origin);
+    }
+
+    /** Reads a name as people type it, and gives it in lower case. */
+    public static Principal parse(String typed) {
+        String name = Names.fold(typed);
+        Kind kind;
+        if (name.startsWith(APPLICATION_PREFIX)) {
+            kind = name.contains("/") ? Kind.BEAN : Kind.APPLICATION;
+        } else if (name.startsWith(COMPANY_PREFIX)) {
+            kind = Kind.COMPANY_USER;
+        } else {
+            kind = name.equals(OWNER_NAME) ? Kind.OWNER : Kind.USER;
+        }
+        return new Principal(kind, name);
+    }
+
+    /** One of this application's beans, named {@code app:NAME/BEAN}. */
+    public Principal bean(String beanName) {
+        return new Principal(Kind.BEAN, name + "/" + Names.checked("bean", beanName));
+    }
+
+    /** A bean's application; anyone else's own name. */
+    public String family() {
+        return kind == Kind.BEAN ? name.substring(0, name.indexOf('/')) : name;
+    }
+
+    public Principal from(Origin where) {
+        return new Principal(kind, name, groups, proof, where);
+    }
+
+    public Principal provedBy(Proof how, Origin where) {
+        return new Principal(kind, name, groups, how, where);
+    }
+
+    /** Whether it is code in this JVM, and no person. */
+    public boolean isProgram() {
+        return kind != Kind.USER && kind != Kind.COMPANY_USER;
+    }
+
+    public boolean isAdministrator() {
+        return kind == Kind.OWNER || (kind == Kind.USER && name.equals(User.ADMIN));
     }
 
     @Override

@@ -32,9 +32,10 @@ class AccountsTest {
 
     @Test
     void theRightPasswordGivesTheUserAndAnyOtherGivesNobody() {
-        accounts.create("agent1", Set.of("agents"), PASSWORD);
+        create("agent1", Set.of("agents"), PASSWORD);
 
-        assertThat(accounts.authenticate("agent1", PASSWORD)).contains(new User("agent1", Set.of("agents")));
+        assertThat(accounts.authenticate("agent1", PASSWORD).map(Account::user))
+                .contains(new User("agent1", Set.of("agents")));
         assertThat(accounts.authenticate("agent1", WRONG)).isEmpty();
         assertThat(accounts.authenticate("agent1", new char[0])).isEmpty();
         assertThat(accounts.authenticate("agent2", PASSWORD)).isEmpty();
@@ -43,20 +44,19 @@ class AccountsTest {
 
     @Test
     void namesIgnoreCaseAndSurroundingSpaces() {
-        accounts.create(" Agent1 ", Set.of(" AGENTS", "agents"), PASSWORD);
+        create(" Agent1 ", Set.of(" AGENTS", "agents"), PASSWORD);
 
-        assertThat(accounts.exists("AGENT1\n")).isTrue();
-        assertThat(accounts.authenticate("aGent1 ", PASSWORD)).contains(new User("agent1", Set.of("agents")));
-        assertFails(ErrorCode.CONFLICT, () -> accounts.create("agent1", Set.of(), WRONG));
+        assertThat(accounts.authenticate("aGent1 ", PASSWORD).map(Account::user))
+                .contains(new User("agent1", Set.of("agents")));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", " ", "app:shop", "system:owner", "ann@node", "a b", "-a", "a\nb", "\u0430dmin"})
     void aBadNameIsRefusedWithOneLineOfText(String name) {
-        assertFails(ErrorCode.INVALID_NAME, () -> accounts.create(name, Set.of(), PASSWORD));
-        assertFails(ErrorCode.INVALID_NAME, () -> accounts.create("ann", Set.of(name), PASSWORD));
+        assertFails(ErrorCode.INVALID_NAME, () -> create(name, Set.of(), PASSWORD));
+        assertFails(ErrorCode.INVALID_NAME, () -> create("ann", Set.of(name), PASSWORD));
         assertFails(ErrorCode.INVALID_NAME, () -> Principal.user(name));
-        assertThatThrownBy(() -> Accounts.checkName(name)).hasMessageNotContaining("\n");
+        assertThatThrownBy(() -> Principal.user(name)).hasMessageNotContaining("\n");
         assertThat(stored).isEmpty();
     }
 
@@ -64,12 +64,12 @@ class AccountsTest {
     void aPasswordHas15To256Characters() {
         assertFails(
                 ErrorCode.INVALID_SETTING,
-                () -> accounts.create("a", Set.of(), "x".repeat(14).toCharArray()));
+                () -> create("a", Set.of(), "x".repeat(14).toCharArray()));
         assertFails(
                 ErrorCode.INVALID_SETTING,
-                () -> accounts.create("a", Set.of(), "x".repeat(257).toCharArray()));
-        accounts.create("shortest", Set.of(), "x".repeat(15).toCharArray());
-        accounts.create("longest", Set.of(), "🔑".repeat(256).toCharArray());
+                () -> create("a", Set.of(), "x".repeat(257).toCharArray()));
+        create("shortest", Set.of(), "x".repeat(15).toCharArray());
+        create("longest", Set.of(), "🔑".repeat(256).toCharArray());
 
         assertThat(accounts.authenticate("longest", "🔑".repeat(256).toCharArray()))
                 .isPresent();
@@ -78,7 +78,7 @@ class AccountsTest {
 
     @Test
     void anAccentedLetterMatchesHoweverItWasTyped() {
-        accounts.create("ann", Set.of(), "un caf\u00e9 au lait, merci".toCharArray());
+        create("ann", Set.of(), "un caf\u00e9 au lait, merci".toCharArray());
 
         assertThat(accounts.authenticate("ann", "un cafe\u0301 au lait, merci".toCharArray()))
                 .isPresent();
@@ -86,8 +86,8 @@ class AccountsTest {
 
     @Test
     void hashesAreSaltedArgon2idAtOwaspsCostAndNeverPrinted() {
-        accounts.create("ann", Set.of(), PASSWORD);
-        accounts.create("bob", Set.of(), PASSWORD);
+        create("ann", Set.of(), PASSWORD);
+        create("bob", Set.of(), PASSWORD);
 
         assertThat(stored.get("ann").passwordHash())
                 .matches("\\$argon2id\\$v=19\\$m=19456,t=2,p=1\\$[^$]{22}\\$[^$]{43}")
@@ -104,7 +104,9 @@ class AccountsTest {
 
         assertThat(accounts.authenticate("ann", "password".toCharArray())).isPresent();
         assertThat(stored.get("ann").passwordHash()).contains("m=19456");
-        assertThat(new Accounts(new MapStorage(), () -> now).authenticate("ann", "password".toCharArray()))
+        assertThat(new Accounts(new MapStorage(), () -> now)
+                        .authenticate("ann", "password".toCharArray())
+                        .map(Account::user))
                 .contains(new User("ann", Set.of("agents")));
     }
 
@@ -126,7 +128,7 @@ class AccountsTest {
 
     @Test
     void anUnknownUserCostsAHashAsAWrongPasswordDoes() {
-        accounts.create("ann", Set.of(), PASSWORD);
+        create("ann", Set.of(), PASSWORD);
 
         assertThat(needsAHash("ann", WRONG)).isTrue();
         assertThat(needsAHash("nobody", WRONG)).isTrue();
@@ -135,7 +137,7 @@ class AccountsTest {
 
     @Test
     void onlyASuccessIsRememberedAndOnlyForFiveMinutes() {
-        accounts.create("ann", Set.of(), PASSWORD);
+        create("ann", Set.of(), PASSWORD);
         accounts.authenticate("ann", PASSWORD);
         accounts.authenticate("ann", WRONG);
 
@@ -148,11 +150,11 @@ class AccountsTest {
 
     @Test
     void aRememberedLoginSeesEveryChangeToTheAccountAtOnce() {
-        accounts.create("ann", Set.of("agents"), PASSWORD);
+        create("ann", Set.of("agents"), PASSWORD);
         accounts.authenticate("ann", PASSWORD);
 
         stored.put("ann", new Account("ann", Set.of(), stored.get("ann").passwordHash()));
-        assertThat(accounts.authenticate("ann", PASSWORD)).contains(new User("ann", Set.of()));
+        assertThat(accounts.authenticate("ann", PASSWORD).map(Account::user)).contains(new User("ann", Set.of()));
         stored.put("ann", new Account("ann", Set.of(), WEAK_HASH));
         assertThat(accounts.authenticate("ann", PASSWORD)).isEmpty();
         stored.clear();
@@ -190,7 +192,7 @@ class AccountsTest {
         assertThat(password)
                 .matches("([a-hjkmnp-z2-9]{4}-){4}[a-hjkmnp-z2-9]{4}")
                 .isNotEqualTo(Passwords.generate());
-        accounts.create("ann", Set.of(), password.toCharArray());
+        create("ann", Set.of(), password.toCharArray());
         assertThat(accounts.authenticate("ann", password.toCharArray())).isPresent();
     }
 
@@ -205,6 +207,11 @@ class AccountsTest {
         }
     }
 
+    private void create(String typed, Set<String> groups, char[] password) {
+        String name = Principal.user(typed).name();
+        stored.put(name, new Account(name, groups, accounts.hashOf(password)));
+    }
+
     private static void assertFails(ErrorCode code, ThrowingCallable call) {
         assertThatThrownBy(call)
                 .isInstanceOfSatisfying(
@@ -215,13 +222,6 @@ class AccountsTest {
         @Override
         public Account find(String name) {
             return stored.get(name);
-        }
-
-        @Override
-        public void create(Account account) {
-            if (stored.putIfAbsent(account.name(), account) != null) {
-                throw new WaybillException(ErrorCode.CONFLICT, "Taken");
-            }
         }
 
         @Override

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.api.WaybillException;
+import dev.waybill.api.admin.Right;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PrincipalTest {
@@ -25,7 +27,7 @@ class PrincipalTest {
 
     @Test
     void rightsHaveTheirDocumentedSpelling() {
-        assertThat(Right.values())
+        assertThat(Stream.of(Right.values()).filter(right -> !right.isOnNode()))
                 .extracting(Right::toString)
                 .containsExactly(
                         "send", "receive", "browse", "read-content", "replay", "purge", "configure", "manage-acl");

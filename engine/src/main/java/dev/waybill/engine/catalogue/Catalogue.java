@@ -4,6 +4,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.WaybillException;
+import dev.waybill.engine.audit.Audit;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.StoredMessage;
@@ -11,11 +12,14 @@ import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.Usage;
 import dev.waybill.security.Principal;
+import dev.waybill.security.audit.AuditEvent;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The queues, topics and subscriptions. Look-ups come from memory; a change is durable before anyone sees it. */
@@ -24,23 +28,26 @@ public final class Catalogue {
 
     private final Store store;
     private final Definitions definitions;
+    private final Audit audit;
     private final InstantSource clock;
     private final LiveQueues queues;
     private final Subscriptions subscriptions;
     private final Map<String, DestinationDefinition> destinations = new ConcurrentHashMap<>();
 
-    public Catalogue(Store store, InstantSource clock) {
+    public Catalogue(Store store, Audit audit, InstantSource clock) {
+        this.audit = audit;
         this.clock = clock;
         queues = new LiveQueues(store);
         this.store = store;
         definitions = new Definitions(store);
-        subscriptions = new Subscriptions(definitions, queues);
+        subscriptions = new Subscriptions(definitions, queues, audit);
         remember(new DestinationDefinition(
                 0,
                 SYSTEM_DEAD_LETTERS,
                 Principal.OWNER.name(),
                 // There is nowhere further to go, and a dead letter must not vanish.
-                QueueSettings.defaults().withMaxAttempts(Integer.MAX_VALUE)));
+                QueueSettings.defaults().withMaxAttempts(Integer.MAX_VALUE),
+                false));
         definitions
                 .list(DestinationDefinition.KEY_PREFIX)
                 .map(DestinationDefinition::decode)
@@ -52,11 +59,36 @@ public final class Catalogue {
         return queues;
     }
 
-    /** The queues that a message goes to. Creates its destination on first use. */
-    public List<Long> route(Principal sender, @Nullable String publisher, StoredMessage stored) {
+    /** Hands each outdated definition's rewrite, with its name, to a caller that commits it with changes of its own. */
+    public synchronized void upgrade(BiConsumer<Batch, String> commit) {
+        definitions
+                .list(DestinationDefinition.KEY_PREFIX)
+                .filter(DestinationDefinition::isOutdated)
+                .map(DestinationDefinition::decode)
+                .forEach(old -> commit.accept(
+                        definitions.change(new Batch(), old.key(), old.encode()),
+                        old.address().name()));
+    }
+
+    /** Null if there is no queue or topic of this name. */
+    public @Nullable DestinationDefinition named(String name) {
+        return destinations.get(name);
+    }
+
+    public @Nullable String ownerOf(String name) {
+        DestinationDefinition definition = named(name);
+        return definition == null ? null : definition.owner();
+    }
+
+    public Stream<DestinationDefinition> all() {
+        return destinations.values().stream();
+    }
+
+    /** The queues that a message goes to. */
+    public List<Long> route(@Nullable String publisher, StoredMessage stored) {
         Address address = stored.message().destination();
         refuseSystemQueue(address);
-        DestinationDefinition destination = findOrCreate(sender, address);
+        DestinationDefinition destination = existing(address);
         if (address.kind() == Address.Kind.QUEUE) {
             return List.of(destination.id());
         }
@@ -69,17 +101,20 @@ public final class Catalogue {
         return targets;
     }
 
-    public LiveQueue existingQueue(Address address) {
+    public DestinationDefinition existing(Address address) {
         DestinationDefinition definition = find(address);
-        LiveQueue queue = definition == null ? null : queues.find(definition.id());
-        if (queue == null) {
-            throw new WaybillException(ErrorCode.NO_SUCH_DESTINATION, "There is no " + address);
+        if (definition == null) {
+            throw absent(address);
         }
-        return queue;
+        return definition;
     }
 
-    public LiveQueue queueOrCreate(Principal principal, String name) {
-        return existingQueue(findOrCreate(principal, Address.queue(name)).address());
+    public LiveQueue existingQueue(Address address) {
+        LiveQueue queue = queues.find(existing(address).id());
+        if (queue == null) {
+            throw absent(address);
+        }
+        return queue;
     }
 
     public QueueSettings settings(LiveQueue queue) {
@@ -87,33 +122,43 @@ public final class Catalogue {
         return definition == null ? QueueSettings.defaults() : definition.settings();
     }
 
-    public synchronized void declare(Principal principal, Address address, QueueSettings settings) {
-        refuseSystemQueue(address);
-        Names.checkDestination(address);
-        DestinationDefinition current = find(address);
-        prepareDeadLetterQueue(principal, address, Address.queue(settings.deadLetterQueue()));
-        if (current == null) {
-            create(principal, address, settings);
-        } else if (!current.settings().equals(settings)) {
-            var changed = new DestinationDefinition(current.id(), address, current.owner(), settings);
-            definitions.write(new Batch(), changed.key(), changed.encode());
-            remember(changed);
+    public synchronized void createIfAbsent(Principal principal, Address address) {
+        if (named(address.name()) == null) {
+            create(principal, address, QueueSettings.defaults());
         }
     }
 
-    /** Creates it now, so that a message's last failure cannot find it missing. */
-    public void prepareDeadLetterQueue(Principal principal, Address source, Address deadLetters) {
-        if (deadLetters.name().equals(source.name()) || deadLetters.isTemporary()) {
-            throw new WaybillException(
-                    ErrorCode.INVALID_SETTING,
-                    "The dead letters of " + source + " need another queue, which is not temporary");
+    /**
+     * Creates a destination with these settings, or changes them.
+     *
+     * @param check is given what there is now, or null, and the settings to be, and throws to refuse
+     */
+    public synchronized void declare(
+            Principal principal,
+            Address address,
+            QueueSettings declared,
+            BiConsumer<@Nullable DestinationDefinition, QueueSettings> check) {
+        DestinationDefinition current = named(address.name());
+        QueueSettings settings = current == null ? declared : declared.over(current.settings());
+        refuseSystemQueue(address);
+        if (address.isTemporary() || current == null) {
+            DestinationNames.checkDestination(address);
         }
-        findOrCreate(principal, deadLetters);
+        check.accept(current, settings);
+        if (current == null) {
+            create(principal, address, settings);
+        } else if (!existing(address).settings().equals(settings)) {
+            write(new Batch(), current.with(settings), principal, ".configure");
+        }
     }
 
     public synchronized Address createTemporary(Principal principal, Address.Kind kind) {
         var created = new DestinationDefinition(
-                definitions.nextTemporaryId(), Address.newTemporary(kind), principal.name(), QueueSettings.defaults());
+                definitions.nextTemporaryId(),
+                Address.newTemporary(kind),
+                principal.name(),
+                QueueSettings.defaults(),
+                false);
         remember(created);
         return created.address();
     }
@@ -136,18 +181,20 @@ public final class Catalogue {
         }
     }
 
-    public synchronized LiveQueue openQueueConsumer(Principal principal, String name) {
-        LiveQueue queue = queueOrCreate(principal, name);
+    public synchronized LiveQueue openQueueConsumer(String name) {
+        LiveQueue queue = existingQueue(Address.queue(name));
         queue.addConsumers(1);
         return queue;
     }
 
-    public synchronized LiveQueue openSubscriber(Principal principal, Subscription terms) {
+    /** The guard is given the topic and the owner of a subscription that has this name already, and throws to refuse. */
+    public synchronized LiveQueue openSubscriber(
+            Principal principal, Subscription terms, BiConsumer<Address, String> guard) {
         if (terms.durable() && terms.topic().isTemporary()) {
             throw new WaybillException(ErrorCode.INVALID_NAME, "A temporary topic cannot have a durable subscription");
         }
-        findOrCreate(principal, terms.topic());
-        LiveQueue queue = subscriptions.open(principal, terms);
+        existing(terms.topic());
+        LiveQueue queue = subscriptions.open(principal, terms, guard);
         queue.addConsumers(1);
         return queue;
     }
@@ -159,15 +206,10 @@ public final class Catalogue {
         }
     }
 
-    /** The topic of a durable subscription, or null if there is none of this name. */
-    public @Nullable Address topicOf(SubscriptionName name) {
-        SubscriptionDefinition definition = subscriptions.durable(name);
-        return definition == null ? null : definition.terms().topic();
-    }
-
     /** Deletes the definition alone; the engine sweeps up entries that no queue owns. */
-    public synchronized void unsubscribe(SubscriptionName name) {
-        subscriptions.unsubscribe(name);
+    public synchronized void unsubscribe(
+            Principal principal, SubscriptionName name, BiConsumer<Address, String> guard) {
+        subscriptions.unsubscribe(principal, name, guard);
     }
 
     /** Ends a non-durable subscription that would hold others up. One that is merely slow keeps its backlog on disk. */
@@ -203,29 +245,39 @@ public final class Catalogue {
         return definition;
     }
 
-    private DestinationDefinition findOrCreate(Principal principal, Address address) {
-        DestinationDefinition definition = find(address);
-        if (definition != null) {
-            return definition;
-        }
+    private void create(Principal principal, Address address, QueueSettings settings) {
         if (address.isTemporary()) {
-            throw new WaybillException(
-                    ErrorCode.NO_SUCH_DESTINATION,
-                    "The temporary " + address.kind() + " was deleted, or its connection has closed");
+            throw absent(address);
         }
-        Names.checkDestination(address);
-        synchronized (this) {
-            definition = find(address);
-            return definition != null ? definition : create(principal, address, QueueSettings.defaults());
-        }
+        DestinationNames.checkDestination(address);
+        var batch = new Batch();
+        write(
+                batch,
+                new DestinationDefinition(definitions.nextId(batch), address, principal.name(), settings, true),
+                principal,
+                ".create");
     }
 
-    private DestinationDefinition create(Principal principal, Address address, QueueSettings settings) {
-        var batch = new Batch();
-        var created = new DestinationDefinition(definitions.nextId(batch), address, principal.name(), settings);
-        definitions.write(batch, created.key(), created.encode());
-        remember(created);
-        return created;
+    private void write(Batch batch, DestinationDefinition definition, Principal by, String action) {
+        Address address = definition.address();
+        audit.add(
+                batch,
+                new AuditEvent(
+                        by,
+                        address.kind() + action,
+                        address.name(),
+                        true,
+                        definition.settings().toString()));
+        definitions.write(batch, definition.key(), definition.encode());
+        remember(definition);
+    }
+
+    private static WaybillException absent(Address address) {
+        return new WaybillException(
+                ErrorCode.NO_SUCH_DESTINATION,
+                address.isTemporary()
+                        ? "The temporary " + address.kind() + " was deleted, or its connection has closed"
+                        : "There is no " + address);
     }
 
     private void remember(DestinationDefinition definition) {

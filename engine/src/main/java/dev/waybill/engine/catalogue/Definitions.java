@@ -36,8 +36,11 @@ final class Definitions {
 
     /** Commits the batch with one more change; a null value deletes. */
     void write(Batch batch, String key, byte @Nullable [] value) {
-        store.commit(batch.change(key, versionOf(store.readCatalogue(key)), value))
-                .await();
+        store.commit(change(batch, key, value)).await();
+    }
+
+    Batch change(Batch batch, String key, byte @Nullable [] value) {
+        return batch.change(key, versionOf(store.readCatalogue(key)), value);
     }
 
     Stream<byte[]> list(String keyPrefix) {

@@ -28,6 +28,9 @@ public final class LiveQueue {
         /** Must not block or call the store. */
         void onReady(Entry entry);
 
+        /** What it passed over as hidden may now be its to take. */
+        void onRightsChanged();
+
         Arrivals arrivals();
     }
 

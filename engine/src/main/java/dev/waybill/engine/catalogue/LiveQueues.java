@@ -31,6 +31,14 @@ public final class LiveQueues {
         return byId.values();
     }
 
+    /** Has every consumer that waits look again at what it may have. */
+    public void rightsChanged() {
+        for (LiveQueue queue : all()) {
+            queue.watchers().forEach(LiveQueue.Watcher::onRightsChanged);
+            queue.wakeAll();
+        }
+    }
+
     /** Notes that the store has entries under this number, in case no queue owns them. */
     public synchronized void suspect(long id) {
         if (!byId.containsKey(id)) {

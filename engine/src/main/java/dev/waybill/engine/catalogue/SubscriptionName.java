@@ -5,9 +5,9 @@ import org.jspecify.annotations.Nullable;
 /** What identifies a durable subscription, whatever its topic. */
 public record SubscriptionName(@Nullable String clientId, String name) {
     public SubscriptionName {
-        Names.checkPrintable("A subscription's name", name);
+        DestinationNames.checkPrintable("A subscription's name", name);
         if (clientId != null) {
-            Names.checkPrintable("A client id", clientId);
+            DestinationNames.checkPrintable("A client id", clientId);
         }
     }
 

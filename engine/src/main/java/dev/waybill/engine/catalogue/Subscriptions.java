@@ -4,19 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.engine.audit.Audit;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.security.Principal;
+import dev.waybill.security.audit.AuditEvent;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Who gets a topic's messages. Changes come one at a time, from {@link Catalogue}; routing takes no lock. */
 final class Subscriptions {
     private final Definitions definitions;
     private final LiveQueues queues;
+    private final Audit audit;
     private final Map<Long, SubscriptionDefinition> byQueue = new HashMap<>();
     private final Map<Identity, SubscriptionDefinition> byName = new ConcurrentHashMap<>();
     private final Map<Address, Set<SubscriptionDefinition>> byTopic = new ConcurrentHashMap<>();
@@ -28,7 +32,8 @@ final class Subscriptions {
         }
     }
 
-    Subscriptions(Definitions definitions, LiveQueues queues) {
+    Subscriptions(Definitions definitions, LiveQueues queues, Audit audit) {
+        this.audit = audit;
         this.definitions = definitions;
         this.queues = queues;
         definitions
@@ -41,15 +46,11 @@ final class Subscriptions {
         return byTopic.getOrDefault(topic, Set.of());
     }
 
-    @Nullable
-    SubscriptionDefinition durable(SubscriptionName name) {
-        return byName.get(new Identity(name, true));
-    }
-
     /** Finds or makes the subscription. As JMS says, asking for other terms under its name starts it afresh. */
-    LiveQueue open(Principal principal, Subscription terms) {
+    LiveQueue open(Principal principal, Subscription terms, BiConsumer<Address, String> guard) {
         SubscriptionDefinition current = byName.get(Identity.of(terms));
         if (current != null) {
+            guard.accept(current.terms().topic(), current.owner());
             if (current.terms().shared() != terms.shared()) {
                 throw new WaybillException(
                         ErrorCode.IN_USE,
@@ -72,13 +73,15 @@ final class Subscriptions {
         return queues.get(created.queueId());
     }
 
-    void unsubscribe(SubscriptionName name) {
-        SubscriptionDefinition current = durable(name);
+    void unsubscribe(Principal principal, SubscriptionName name, BiConsumer<Address, String> guard) {
+        SubscriptionDefinition current = byName.get(new Identity(name, true));
         if (current == null) {
             throw new WaybillException(ErrorCode.NO_SUCH_DESTINATION, "There is no " + name);
         }
+        guard.accept(current.terms().topic(), current.owner());
         queues.get(current.queueId()).requireNoConsumer();
-        definitions.write(new Batch(), SubscriptionDefinition.key(name), null);
+        definitions.write(
+                audited(principal, "subscription.delete", current.terms()), SubscriptionDefinition.key(name), null);
         end(current.queueId(), "was deleted");
     }
 
@@ -99,10 +102,16 @@ final class Subscriptions {
         if (!terms.durable()) {
             return new SubscriptionDefinition(definitions.nextTemporaryId(), terms, principal.name());
         }
-        var batch = new Batch();
+        Batch batch = audited(principal, "subscription.create", terms);
         var created = new SubscriptionDefinition(definitions.nextId(batch), terms, principal.name());
         definitions.write(batch, SubscriptionDefinition.key(requireNonNull(terms.name())), created.encode());
         return created;
+    }
+
+    private Batch audited(Principal principal, String action, Subscription terms) {
+        var batch = new Batch();
+        audit.add(batch, new AuditEvent(principal, action, terms.topic().name(), true, String.valueOf(terms.name())));
+        return batch;
     }
 
     private void remember(SubscriptionDefinition definition) {

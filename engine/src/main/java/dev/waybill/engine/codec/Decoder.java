@@ -17,15 +17,21 @@ public final class Decoder {
         buffer = ByteBuffer.wrap(bytes);
     }
 
-    /** Reads the version byte that begins a stored record, and refuses any but the expected one. */
+    /** For a record that has had only one format. */
     public Decoder expectVersion(int expected, String record) {
+        getVersion(expected, record);
+        return this;
+    }
+
+    /** Reads the version byte that begins a stored record, and refuses one that this release does not know. */
+    public int getVersion(int newest, String record) {
         int version = getByte();
-        if (version != expected) {
+        if (version < 1 || version > newest) {
             throw new WaybillException(
                     ErrorCode.UNKNOWN_FORMAT,
-                    "A stored %s has format %d, and this release reads format %d".formatted(record, version, expected));
+                    "A stored %s has format %d, and this release reads format %d".formatted(record, version, newest));
         }
-        return this;
+        return version;
     }
 
     public boolean hasMore() {

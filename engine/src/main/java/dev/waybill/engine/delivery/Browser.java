@@ -8,6 +8,7 @@ import dev.waybill.engine.store.Store;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a queue a page at a time. It claims nothing, counts nothing, and leaves out what has expired. */
@@ -17,12 +18,23 @@ public final class Browser {
     private final Store store;
     private final InstantSource clock;
     private final Selector selector;
+    private final boolean content;
+    private final Predicate<StoredMessage> visible;
     private final Deque<Entry> page = new ArrayDeque<>();
     private Scan rest;
 
     public record Seen(Entry entry, StoredMessage stored) {}
 
-    public Browser(Store store, InstantSource clock, long queue, Selector selector) {
+    /** The test of what is visible runs for each message, and throws if the right to browse has gone. */
+    public Browser(
+            Store store,
+            InstantSource clock,
+            long queue,
+            Selector selector,
+            boolean content,
+            Predicate<StoredMessage> visible) {
+        this.content = content;
+        this.visible = visible;
         this.store = store;
         this.clock = clock;
         this.selector = selector;
@@ -40,8 +52,8 @@ public final class Browser {
                     || (entry.deliveries() == 0 && entry.envelope().dueAt() > now);
             byte[] payload = hidden ? null : store.peek(entry.queue(), entry.id());
             StoredMessage stored = payload == null ? null : StoredMessage.decode(payload);
-            if (stored != null && selector.matches(stored, entry.deliveries() + 1)) {
-                return new Seen(entry, stored);
+            if (stored != null && visible.test(stored) && selector.matches(stored, entry.deliveries() + 1)) {
+                return new Seen(entry, content ? stored : stored.headers());
             }
         }
         return null;

@@ -1,6 +1,7 @@
 package dev.waybill.engine.delivery;
 
 import dev.waybill.api.WaybillException;
+import dev.waybill.engine.catalogue.Arrivals;
 import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.selector.Selector;
@@ -28,14 +29,17 @@ public final class Receiver implements AutoCloseable {
 
     private final LiveQueue queue;
     private final InstantSource clock;
-    private final Source source;
     private final Lease lease;
     private final Valve valve;
+    private volatile Source source;
 
     /** The consumer's standing with the engine. */
     public interface Lease {
         /** Throws if the consumer may not go on. It runs before each delivery, so that a revocation takes effect. */
         void check();
+
+        /** False for a dead letter from a queue that the consumer may not read. */
+        boolean shows(StoredMessage stored);
 
         void end();
     }
@@ -53,7 +57,8 @@ public final class Receiver implements AutoCloseable {
         this.queue = queue;
         this.clock = clock;
         queue.noteActivity(clock.millis());
-        this.source = Source.of(store, queue, selector);
+        this.source =
+                selector.isAll() ? Source.whole(store, queue) : Source.selective(store, queue, selector, lease::shows);
         this.kind = kind;
         this.lease = lease;
         this.valve = new Valve(clock, kind);
@@ -63,7 +68,8 @@ public final class Receiver implements AutoCloseable {
     public @Nullable Delivery receive(long timeoutNanos) throws InterruptedException {
         long start = System.nanoTime();
         while (true) {
-            long seen = arrivalCount();
+            Arrivals arrivals = source.arrivals();
+            long seen = arrivals.count();
             Valve.Turn turn = valve.awaitTurn(Math.min(RECHECK_NANOS, timeoutNanos - (System.nanoTime() - start)));
             if (turn == Valve.Turn.NONE) {
                 if (valve.isClosed() || System.nanoTime() - start >= timeoutNanos) {
@@ -80,13 +86,14 @@ public final class Receiver implements AutoCloseable {
                 if (valve.isClosed()) {
                     return null;
                 }
+                passOnWakeUp();
                 throw e;
             }
             long leftNanos = timeoutNanos - (System.nanoTime() - start);
             if (delivery != null || leftNanos <= 0) {
                 return delivery;
             }
-            awaitOpenArrival(seen, leftNanos);
+            awaitOpenArrival(arrivals, seen, leftNanos);
         }
     }
 
@@ -98,7 +105,7 @@ public final class Receiver implements AutoCloseable {
     /** Waits, claiming nothing, until there may be a message that was not there at this count. It may return early. */
     public void awaitArrival(long seen) throws InterruptedException {
         if (valve.isOpen()) {
-            awaitOpenArrival(seen, RECHECK_NANOS);
+            awaitOpenArrival(source.arrivals(), seen, RECHECK_NANOS);
         } else if (valve.awaitTurn(RECHECK_NANOS) == Valve.Turn.PROBE) {
             valve.endProbe(false);
         }
@@ -129,7 +136,7 @@ public final class Receiver implements AutoCloseable {
 
     /** Ends the waits. Deliveries in hand can still be settled. */
     @Override
-    public void close() {
+    public synchronized void close() {
         if (valve.close()) {
             source.close();
             lease.end();
@@ -162,8 +169,8 @@ public final class Receiver implements AutoCloseable {
         }
     }
 
-    private void awaitOpenArrival(long seen, long timeoutNanos) throws InterruptedException {
-        source.arrivals().await(seen, timeoutNanos);
+    private void awaitOpenArrival(Arrivals arrivals, long seen, long timeoutNanos) throws InterruptedException {
+        arrivals.await(seen, timeoutNanos);
         if (!valve.isOpen()) {
             passOnWakeUp();
         }
@@ -173,22 +180,35 @@ public final class Receiver implements AutoCloseable {
         Delivery delivery = null;
         try {
             lease.check();
-            Claim claim = source.claimNext();
-            while (claim != null && failures.buryIfDead(queue, claim, kind)) {
-                claim = source.claimNext();
-            }
             queue.noteActivity(clock.millis());
-            if (claim != null && valve.isShut()) {
-                // A long search can outlast a stop.
-                store.release(claim, 0, false);
-                return null;
+            for (Claim claim = source.claimNext(); claim != null; claim = source.claimNext()) {
+                StoredMessage stored = read(claim);
+                if (valve.isShut()) {
+                    // A long search can outlast a stop.
+                    store.release(claim, 0, false);
+                    break;
+                } else if (!lease.shows(stored)) {
+                    store.release(claim, 0, false);
+                    passOverWhatIsHidden();
+                } else if (!failures.buryIfDead(queue, claim, kind)) {
+                    delivery = new Delivery(this, turn, claim, stored);
+                    break;
+                }
             }
-            delivery = claim == null ? null : new Delivery(this, turn, claim, read(claim));
             return delivery;
         } finally {
             if (delivery == null) {
                 ended(turn, false);
             }
+        }
+    }
+
+    /** The store would offer the same message for ever, so from now on this consumer picks its own. */
+    private synchronized void passOverWhatIsHidden() {
+        Source whole = source;
+        if (!(whole instanceof Selection) && !valve.isClosed()) {
+            source = Source.selective(store, queue, Selector.ALL, lease::shows);
+            whole.arrivals().wakeAll();
         }
     }
 

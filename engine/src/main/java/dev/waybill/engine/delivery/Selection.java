@@ -13,6 +13,8 @@ import dev.waybill.engine.store.Store;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Claims the messages that match a selector. It reads each message once, however deep the queue and long the wait. */
@@ -22,11 +24,15 @@ final class Selection implements Source, LiveQueue.Watcher {
     private final Store store;
     private final LiveQueue queue;
     private final Selector selector;
+    private final Predicate<StoredMessage> visible;
     private final @Nullable OpaqueKey correlation;
     private final Arrivals arrivals = new Arrivals();
     private final Candidates[] byPriority = new Candidates[Envelope.MAX_PRIORITY + 1];
+    private final AtomicBoolean rightsChanged = new AtomicBoolean();
+    private boolean passedOverHidden;
 
-    Selection(Store store, LiveQueue queue, Selector selector) {
+    Selection(Store store, LiveQueue queue, Selector selector, Predicate<StoredMessage> visible) {
+        this.visible = visible;
         this.store = store;
         this.queue = queue;
         this.selector = selector;
@@ -43,7 +49,16 @@ final class Selection implements Source, LiveQueue.Watcher {
     }
 
     @Override
+    public void onRightsChanged() {
+        rightsChanged.set(true);
+    }
+
+    @Override
     public synchronized @Nullable Claim claimNext() {
+        if (rightsChanged.getAndSet(false) && passedOverHidden) {
+            passedOverHidden = false;
+            Arrays.stream(byPriority).forEach(candidates -> candidates.scannedOnlyTo(Scan.START));
+        }
         for (int priority = Envelope.MAX_PRIORITY; priority >= 0; priority--) {
             Candidates candidates = byPriority[priority];
             do {
@@ -72,7 +87,7 @@ final class Selection implements Source, LiveQueue.Watcher {
     private @Nullable Claim claimIfMatch(Candidates candidates, Entry entry) {
         try {
             byte[] payload = store.peek(queue.id(), entry.id());
-            if (payload == null || !selector.matches(StoredMessage.decode(payload), entry.deliveries() + 1)) {
+            if (payload == null || !wants(StoredMessage.decode(payload), entry)) {
                 return null;
             }
         } catch (RuntimeException | Error e) {
@@ -86,6 +101,14 @@ final class Selection implements Source, LiveQueue.Watcher {
             return null;
         }
         return claim;
+    }
+
+    private boolean wants(StoredMessage stored, Entry entry) {
+        if (!visible.test(stored)) {
+            passedOverHidden = true;
+            return false;
+        }
+        return selector.matches(stored, entry.deliveries() + 1);
     }
 
     private boolean scanMore(Candidates candidates, int priority) {

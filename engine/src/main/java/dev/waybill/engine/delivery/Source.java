@@ -2,9 +2,11 @@ package dev.waybill.engine.delivery;
 
 import dev.waybill.engine.catalogue.Arrivals;
 import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Store;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Where a receiver's next claim comes from. */
@@ -17,12 +19,13 @@ interface Source {
 
     void close();
 
-    static Source of(Store store, LiveQueue queue, Selector selector) {
-        if (!selector.isAll()) {
-            var selection = new Selection(store, queue, selector);
-            queue.watchers().add(selection);
-            return selection;
-        }
+    static Source selective(Store store, LiveQueue queue, Selector selector, Predicate<StoredMessage> visible) {
+        var selection = new Selection(store, queue, selector, visible);
+        queue.watchers().add(selection);
+        return selection;
+    }
+
+    static Source whole(Store store, LiveQueue queue) {
         return new Source() {
             @Override
             public @Nullable Claim claimNext() {

@@ -36,6 +36,10 @@ public record Address(Kind kind, String name) {
     }
 
     public boolean isTemporary() {
+        return isTemporary(name);
+    }
+
+    public static boolean isTemporary(String name) {
         return name.startsWith(TEMPORARY_PREFIX);
     }
 

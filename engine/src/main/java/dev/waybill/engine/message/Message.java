@@ -37,6 +37,22 @@ public record Message(
         return name.equals(DELIVERY_COUNT) || name.equals(SENDER) || name.startsWith("JMS_Waybill_");
     }
 
+    public Message withContent(Map<String, @Nullable Object> otherProperties, Body otherBody) {
+        return new Message(
+                id,
+                destination,
+                sentAt,
+                deliverAt,
+                expiresAt,
+                priority,
+                persistent,
+                correlationId,
+                replyTo,
+                type,
+                otherProperties,
+                otherBody);
+    }
+
     public @Nullable String groupId() {
         Object group = properties.get(GROUP_ID);
         return group == null ? null : group.toString();

@@ -49,6 +49,20 @@ public record StoredMessage(String sender, @Nullable DeadLetter deadLetter, Mess
                 opaque(message.correlationId()));
     }
 
+    /** Without its properties and body, or a failure's text, which may quote them. */
+    public StoredMessage headers() {
+        DeadLetter letter = deadLetter == null
+                ? null
+                : new DeadLetter(
+                        deadLetter.reason(),
+                        "",
+                        deadLetter.origin(),
+                        deadLetter.subscription(),
+                        deadLetter.at(),
+                        deadLetter.attempts());
+        return new StoredMessage(sender, letter, message.withContent(Map.of(), Body.NONE));
+    }
+
     /** The notes, as the properties that a consumer sees. */
     public Map<String, Object> engineProperties() {
         if (deadLetter == null) {

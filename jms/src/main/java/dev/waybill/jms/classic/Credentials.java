@@ -1,7 +1,10 @@
 package dev.waybill.jms.classic;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Origin;
 import dev.waybill.engine.Engine;
+import dev.waybill.security.ApiToken;
+import dev.waybill.security.Names;
 import dev.waybill.security.Principal;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
@@ -18,9 +21,13 @@ public final class Credentials {
         if (user == null || user.isEmpty()) {
             return holder;
         }
-        char[] secret = Objects.requireNonNullElse(password, "").toCharArray();
-        return Calls.get(() -> engine.authenticate(holder, user, secret))
-                .map(known -> Principal.user(known.name()))
+        String secret = Objects.requireNonNullElse(password, "");
+        // JMS has no other place for an API token than the password's.
+        return Calls.get(() -> ApiToken.idOf(secret).isPresent()
+                        ? engine.signIns()
+                                .withToken(secret, Origin.LOCAL)
+                                .filter(known -> known.name().equals(Names.fold(user)))
+                        : engine.signIns().withPassword(user, secret.toCharArray(), Origin.LOCAL))
                 .orElseThrow(() ->
                         new JMSSecurityException("The user name or password is wrong", ErrorCode.ACCESS_DENIED.name()));
     }

@@ -1,12 +1,20 @@
 package dev.waybill.jms.classic;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.Caller;
+import dev.waybill.api.DestinationInfo;
 import dev.waybill.api.LeaseConsumer;
+import dev.waybill.api.Origin;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.User;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.admin.Acls;
+import dev.waybill.api.admin.Users;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
+import dev.waybill.engine.delivery.Browser;
 import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.message.Address;
@@ -14,9 +22,15 @@ import dev.waybill.engine.selector.Selector;
 import dev.waybill.jms.message.JmsMessages;
 import dev.waybill.jms.message.SendHeaders;
 import dev.waybill.security.Principal;
+import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Waybill} for one principal. */
@@ -70,7 +84,79 @@ public final class Extensions implements Waybill {
     }
 
     @Override
-    public Optional<User> authenticate(String name, char[] password) {
-        return engine.authenticate(principal, name, password);
+    public DestinationInfo describe(String name) {
+        return engine.describe(principal, name);
+    }
+
+    @Override
+    public List<DestinationInfo> destinations() {
+        return engine.destinations(principal);
+    }
+
+    @Override
+    public Stream<Message> browse(String queue, boolean content) {
+        Browser browser = engine.browse(principal, queue, Selector.ALL, content);
+        return Stream.generate(browser::next)
+                .takeWhile(Objects::nonNull)
+                .map(seen -> JmsBrowser.toJms(requireNonNull(seen)));
+    }
+
+    @Override
+    public ConnectionFactory connectionFactory() {
+        return new BaseConnectionFactory() {
+            @Override
+            protected JmsConnection connect(@Nullable String user, @Nullable String password) throws JMSException {
+                return new JmsConnection(engine, Credentials.resolve(engine, principal, user, password));
+            }
+
+            @Override
+            public Waybill waybill() {
+                return Extensions.this;
+            }
+        };
+    }
+
+    @Override
+    public String principal() {
+        return principal.name();
+    }
+
+    @Override
+    public Acls acls() {
+        return engine.acls(principal);
+    }
+
+    @Override
+    public Users users() {
+        return engine.users(principal);
+    }
+
+    @Override
+    public Optional<Caller> signIn(String name, char[] password, Origin origin) {
+        return engine.signIns().withPassword(name, password, origin).map(this::caller);
+    }
+
+    @Override
+    public Optional<Caller> signIn(String token, Origin origin) {
+        return engine.signIns().withToken(token, origin).map(this::caller);
+    }
+
+    @Override
+    public Caller vouchFor(String name, Set<String> groups, Origin origin) {
+        return caller(engine.signIns().vouchedFor(principal, name, groups, origin));
+    }
+
+    private Caller caller(Principal signedIn) {
+        return new Caller() {
+            @Override
+            public Optional<User> user() {
+                return engine.signIns().standing(signedIn);
+            }
+
+            @Override
+            public Waybill waybill(Origin origin) {
+                return new Extensions(engine, signedIn.from(origin));
+            }
+        };
     }
 }

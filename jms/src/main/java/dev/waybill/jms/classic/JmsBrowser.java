@@ -46,12 +46,18 @@ final class JmsBrowser implements QueueBrowser {
     public Enumeration<Message> getEnumeration() throws JMSException {
         requireOpen();
         return new Messages(Calls.get(
-                () -> session.connection.engine.browse(session.connection.principal, queue.name(), selector)));
+                () -> session.connection.engine.browse(session.connection.principal, queue.name(), selector, true)));
     }
 
     @Override
     public void close() {
         closed = true;
+    }
+
+    static Message toJms(Browser.Seen seen) {
+        StoredMessage stored = seen.stored();
+        return JmsMessages.fromEngine(
+                stored.message(), seen.entry().deliveries() + 1, stored.engineProperties(), Receipt.NONE);
     }
 
     private void requireOpen() throws JMSException {
@@ -82,9 +88,7 @@ final class JmsBrowser implements QueueBrowser {
                 throw new NoSuchElementException();
             }
             next = null;
-            StoredMessage stored = seen.stored();
-            return JmsMessages.fromEngine(
-                    stored.message(), seen.entry().deliveries() + 1, stored.engineProperties(), Receipt.NONE);
+            return toJms(seen);
         }
 
         private Browser.@Nullable Seen peek() {

@@ -41,7 +41,7 @@ public final class RunningCore implements Core {
                 settings.node(),
                 task -> startHousekeeping(server, task));
         try {
-            new FirstUsers(engine.accounts(Principal.OWNER), settings).createMissing();
+            new FirstUsers(engine.users(Principal.OWNER), settings).createMissing();
         } catch (RuntimeException | Error e) {
             engine.close();
             throw e;

@@ -1,7 +1,9 @@
 package dev.waybill.store.file;
 
+import dev.waybill.engine.AccessContract;
 import dev.waybill.engine.DeliveryContract;
 import dev.waybill.engine.DestinationContract;
+import dev.waybill.engine.IdentityContract;
 import dev.waybill.engine.SelectionContract;
 import dev.waybill.engine.TransactionContract;
 import dev.waybill.engine.store.StoreContract;
@@ -35,6 +37,20 @@ class FileStoreContractsTest {
     @Nested
     class Destinations extends DestinationContract {
         Destinations() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Access extends AccessContract {
+        Access() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Identities extends IdentityContract {
+        Identities() {
             super(fixture);
         }
     }

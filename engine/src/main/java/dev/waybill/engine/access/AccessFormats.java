@@ -1,0 +1,100 @@
+package dev.waybill.engine.access;
+
+import dev.waybill.api.admin.AclEntry;
+import dev.waybill.api.admin.Right;
+import dev.waybill.api.admin.Users;
+import dev.waybill.engine.codec.Decoder;
+import dev.waybill.engine.codec.Encoder;
+import dev.waybill.security.Account;
+import dev.waybill.security.ApiToken;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** How users, tokens and ACLs are stored. */
+final class AccessFormats {
+    /** Format 1 has no version and cannot be disabled. */
+    private static final int USER_FORMAT = 2;
+
+    private static final int TOKEN_FORMAT = 1;
+    private static final int ACL_FORMAT = 1;
+
+    private AccessFormats() {}
+
+    static byte[] encodeUser(Account account) {
+        var out = new Encoder().putByte(USER_FORMAT).putString(account.name()).putString(account.passwordHash());
+        out.putInt(account.version()).putBoolean(account.disabled());
+        account.groups().forEach(out::putString);
+        return out.toBytes();
+    }
+
+    static Account decodeUser(byte[] stored) {
+        var in = new Decoder(stored);
+        boolean current = in.getVersion(USER_FORMAT, "user") == USER_FORMAT;
+        String name = in.getString();
+        String passwordHash = in.getString();
+        int version = current ? in.getInt() : 0;
+        boolean disabled = current && in.getBoolean();
+        Set<String> groups = new HashSet<>();
+        while (in.hasMore()) {
+            groups.add(in.getString());
+        }
+        return new Account(name, groups, passwordHash, version, disabled);
+    }
+
+    static byte[] encodeToken(ApiToken token) {
+        Users.Token facts = token.facts();
+        return new Encoder()
+                .putByte(TOKEN_FORMAT)
+                .putString(facts.id())
+                .putString(facts.user())
+                .putString(facts.label())
+                .putLong(facts.issuedAt().toEpochMilli())
+                .putLong(facts.expiresAt().toEpochMilli())
+                .putString(token.hash())
+                .toBytes();
+    }
+
+    static ApiToken decodeToken(byte[] stored) {
+        var in = new Decoder(stored).expectVersion(TOKEN_FORMAT, "token");
+        return new ApiToken(
+                new Users.Token(
+                        in.getString(),
+                        in.getString(),
+                        in.getString(),
+                        Instant.ofEpochMilli(in.getLong()),
+                        Instant.ofEpochMilli(in.getLong())),
+                in.getString());
+    }
+
+    static byte[] encodeAcl(List<AclEntry> entries) {
+        var out = new Encoder().putByte(ACL_FORMAT);
+        for (AclEntry entry : entries) {
+            out.putString(entry.principal());
+            for (Set<Right> rights : List.of(entry.allow(), entry.deny())) {
+                out.putInt(rights.size());
+                rights.forEach(right -> out.putString(right.name()));
+            }
+        }
+        return out.toBytes();
+    }
+
+    static List<AclEntry> decodeAcl(byte[] stored) {
+        var in = new Decoder(stored).expectVersion(ACL_FORMAT, "ACL");
+        List<AclEntry> entries = new ArrayList<>();
+        while (in.hasMore()) {
+            entries.add(new AclEntry(in.getString(), rights(in), rights(in)));
+        }
+        return List.copyOf(entries);
+    }
+
+    private static Set<Right> rights(Decoder in) {
+        Set<Right> rights = new HashSet<>();
+        for (int left = in.getInt(); left > 0; left--) {
+            rights.add(in.getEnum(Right.class));
+        }
+        return rights;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.waybill.engine.access;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.api.admin.Right;
+import dev.waybill.engine.audit.Audit;
+import dev.waybill.engine.message.Address;
+import dev.waybill.security.Names;
+import dev.waybill.security.Principal;
+import dev.waybill.security.acl.Verdict;
+import dev.waybill.security.audit.AuditEvent;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+
+/** Audits each refusal, and tells the caller and the log how to lift it. */
+final class Refusals {
+    private static final Logger LOG = System.getLogger(Refusals.class.getName());
+    private static final int LOGGED_EACH_MINUTE = 20;
+    private static final Pattern SAFE_IN_A_SHELL = Pattern.compile("[\\w@][\\w@:./-]*");
+
+    private final Audit audit;
+    private final InstantSource clock;
+    private final Set<String> logged = new HashSet<>();
+    private long minute;
+
+    Refusals(Audit audit, InstantSource clock) {
+        this.audit = audit;
+        this.clock = clock;
+    }
+
+    WaybillException of(Principal principal, Right right, String name, Verdict verdict) {
+        String cure =
+                switch (verdict.basis()) {
+                    case DENY_ENTRY ->
+                        ". To lift that: " + command("remove", verdict.target(), verdict.principal(), right);
+                    case NO_GRANT ->
+                        Address.isTemporary(name)
+                                ? ""
+                                : ". To allow it: " + command("allow", name, principal.name(), right);
+                    default -> "";
+                };
+        audit.count(new AuditEvent(principal, right.toString(), name, false, verdict.reason()));
+        return denied("'%s' lacks the right '%s' on %s: %s%s"
+                .formatted(principal, right, Names.quote(name), verdict.reason(), cure));
+    }
+
+    WaybillException outright(Principal principal, String action, String target, String reason) {
+        audit.count(new AuditEvent(principal, action, target, false, reason));
+        return denied("'%s' is refused %s%s: %s"
+                .formatted(principal, action, target.isEmpty() ? "" : " on " + Names.quote(target), reason));
+    }
+
+    private WaybillException denied(String text) {
+        if (isNews(text)) {
+            LOG.log(Level.WARNING, () -> text);
+        }
+        return new WaybillException(ErrorCode.ACCESS_DENIED, text);
+    }
+
+    private synchronized boolean isNews(String text) {
+        long now = TimeUnit.MILLISECONDS.toMinutes(clock.millis());
+        if (now != minute) {
+            minute = now;
+            logged.clear();
+        }
+        return logged.size() < LOGGED_EACH_MINUTE && logged.add(text);
+    }
+
+    private static String command(String verb, String target, String principal, Right right) {
+        return "waybill acl %s %s%s %s %s"
+                .formatted(verb, target.startsWith("-") ? "-- " : "", shellWord(target), shellWord(principal), right);
+    }
+
+    /** The names are a caller's, and an operator will paste the line. */
+    private static String shellWord(String name) {
+        String quoted = Names.quote(name);
+        String plain = quoted.substring(1, quoted.length() - 1);
+        return SAFE_IN_A_SHELL.matcher(plain).matches() ? plain : "'" + plain.replace("'", "'\\''") + "'";
+    }
+}

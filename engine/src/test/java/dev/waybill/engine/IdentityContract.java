@@ -1,0 +1,175 @@
+package dev.waybill.engine;
+
+import static dev.waybill.engine.FailureAssertions.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Origin;
+import dev.waybill.api.User;
+import dev.waybill.api.WaybillException;
+import dev.waybill.api.admin.AclEntry;
+import dev.waybill.api.admin.Acls;
+import dev.waybill.api.admin.Right;
+import dev.waybill.api.admin.Users;
+import dev.waybill.engine.store.StoreFixture;
+import dev.waybill.security.Principal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Users, tokens and sign-ins, on any store. */
+public abstract class IdentityContract extends EngineTestBase {
+    private static final char[] PASSWORD = "correct horse battery".toCharArray();
+    private static final char[] WRONG = "wrong horse battery".toCharArray();
+    private static final Origin DESK = new Origin("192.0.2.1", "");
+
+    protected IdentityContract(StoreFixture fixture) {
+        super(fixture);
+    }
+
+    @BeforeEach
+    void annMaySendAsAnAgent() {
+        users().create("Ann", Set.of("Agents"), PASSWORD);
+        message(ORDERS, "first").send();
+        engine.acls(APP).add("orders", AclEntry.allowing("group:agents", Right.SEND));
+    }
+
+    @Test
+    void usersAndTokensSurviveARestart() {
+        String secret = users().issueToken("ann", "script", Duration.ofDays(1)).secret();
+        restart();
+
+        assertThat(engine.signIns().standing(signIn())).contains(new User("ann", Set.of("agents")));
+        assertThat(engine.signIns().withPassword("ann", WRONG, DESK)).isEmpty();
+        send(engine.signIns().withToken(" " + secret + "\n", DESK).orElseThrow());
+        assertThat(browse("orders").get(1).sender()).isEqualTo("ann");
+        assertFails(ErrorCode.CONFLICT, "ann", () -> users().create("ANN ", Set.of(), WRONG));
+    }
+
+    @Test
+    void aChangeToAUserReachesThoseWhoAreSignedIn() {
+        Principal byPassword = signIn();
+        Principal byToken = byToken(Duration.ofDays(1));
+
+        users().setGroups("ann", Set.of());
+        assertFails(ErrorCode.ACCESS_DENIED, "nothing allows", () -> send(byToken));
+        users().setGroups("ann", Set.of("agents"));
+        send(byPassword);
+
+        users().setPassword("ann", WRONG);
+        assertFails(ErrorCode.ACCESS_DENIED, "sign-in has ended", () -> send(byPassword));
+        send(byToken);
+
+        users().setDisabled("ann", true);
+        assertFails(ErrorCode.ACCESS_DENIED, "disabled", () -> send(byToken));
+        assertThat(engine.signIns().withPassword("ann", WRONG, DESK)).isEmpty();
+    }
+
+    @Test
+    void aTokenEndsAtItsExpiryOrRevocationAndCannotOutliveItself() {
+        Principal brief = byToken(Duration.ofHours(1));
+        Principal revoked = byToken(Duration.ofDays(1));
+        String child =
+                engine.users(brief).issueToken("ann", "", Duration.ofDays(300)).secret();
+        assertFails(
+                ErrorCode.ACCESS_DENIED,
+                "manage-users",
+                () -> engine.users(brief).setPassword("ann", WRONG));
+        assertThat(engine.signIns().withToken(child.substring(0, child.length() - 8) + "00000000", DESK))
+                .isEmpty();
+
+        users().revokeToken(((Principal.Proof.Token) revoked.proof()).id());
+        advance(Duration.ofHours(1).toMillis() - 1);
+        send(brief);
+        advance(1);
+
+        assertFails(ErrorCode.ACCESS_DENIED, "ended", () -> send(brief));
+        assertFails(ErrorCode.ACCESS_DENIED, "ended", () -> send(revoked));
+        assertThat(engine.signIns().withToken(child, DESK)).isEmpty();
+    }
+
+    @Test
+    void aUserChangesOnlyTheirOwnPasswordAndOnlyAdminChangesAdmin() {
+        users().create("admin", Set.of(), PASSWORD);
+        Users asAnn = engine.users(signIn());
+        assertFails(ErrorCode.ACCESS_DENIED, "manage-users", () -> asAnn.setGroups("ann", Set.of("operators")));
+        assertFails(ErrorCode.ACCESS_DENIED, "manage-users", () -> asAnn.find("admin"));
+
+        engine.acls(Principal.OWNER).add(Acls.NODE, AclEntry.allowing("ann", Right.MANAGE_USERS));
+
+        assertFails(ErrorCode.ACCESS_DENIED, "administrator", () -> asAnn.setPassword("admin", WRONG));
+        assertFails(ErrorCode.ACCESS_DENIED, "administrator", () -> asAnn.issueToken("admin", "", Duration.ofDays(1)));
+        assertFails(ErrorCode.INVALID_SETTING, "emergencies", () -> users().setDisabled("admin", true));
+    }
+
+    @Test
+    void failuresBackOffButDoNotLockAUserOutOfTheirOwnDesk() {
+        signIn();
+        var stranger = new Origin("192.0.2.2", "");
+        List<Long> waits = new ArrayList<>();
+        for (int guess = 0; guess < 12; guess++) {
+            assertThat(engine.signIns().withPassword("ann", WRONG, stranger)).isEmpty();
+            if (guess >= 4) {
+                WaybillException refusal = catchThrowableOfType(
+                        WaybillException.class, () -> engine.signIns().withPassword(" ANN", PASSWORD, stranger));
+                waits.add(refusal.retryAfter().orElseThrow().toSeconds());
+                signIn();
+                advance(refusal.retryAfter().orElseThrow().toMillis());
+            }
+        }
+
+        assertThat(waits).containsExactly(1L, 2L, 4L, 8L, 16L, 32L, 60L, 60L);
+        assertThat(engine.signIns().withPassword("ann", PASSWORD, stranger)).isPresent();
+    }
+
+    @Test
+    void anAddressThatTriesManyNamesBacksOffToo() {
+        IntStream.range(0, 20).forEach(i -> engine.signIns().withPassword("user" + i, WRONG, DESK));
+
+        assertFails(ErrorCode.BUSY, "Try again in 1 s", this::signIn);
+        assertThat(engine.signIns().withPassword("ann", PASSWORD, Origin.LOCAL)).isPresent();
+    }
+
+    @Test
+    void aCompanyUserIsNeverALocalOneAndCountsOnlyThroughAnApplicationThatMayVouch() {
+        Principal agent = engine.signIns().vouchedFor(APP, "Admin", Set.of("agents"), DESK);
+        assertFails(ErrorCode.ACCESS_DENIED, "waybill acl allow @node app:shop vouch", () -> send(agent));
+
+        engine.acls(Principal.OWNER).add(Acls.NODE, AclEntry.allowing(APP.name(), Right.VOUCH));
+        send(agent);
+
+        assertThat(browse("orders").get(1).sender()).isEqualTo("sso:admin");
+        assertFails(
+                ErrorCode.ACCESS_DENIED,
+                "manage-users",
+                () -> engine.users(agent).list());
+        assertFails(ErrorCode.ACCESS_DENIED, "run-xa", () -> engine.branches(agent));
+        assertFails(
+                ErrorCode.ACCESS_DENIED,
+                "only a program",
+                () -> engine.signIns().vouchedFor(agent, "x", Set.of(), DESK));
+    }
+
+    private Users users() {
+        return engine.users(Principal.OWNER);
+    }
+
+    private Principal signIn() {
+        return engine.signIns().withPassword("ann", PASSWORD, DESK).orElseThrow();
+    }
+
+    private Principal byToken(Duration lifetime) {
+        return engine.signIns()
+                .withToken(users().issueToken("ann", "", lifetime).secret(), DESK)
+                .orElseThrow();
+    }
+
+    private void send(Principal sender) {
+        engine.send(sender, null, message(ORDERS, "").build(), null).await();
+    }
+}
