@@ -249,6 +249,9 @@
     <!-- Format, Error Prone and NullAway. ./check turns these on; a plain build stays quick. -->
     <profile>
       <id>lint</id>
+      <modules>
+        <module>examples</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

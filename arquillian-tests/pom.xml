@@ -145,6 +145,10 @@
             <payara.home>${project.build.directory}/payara6</payara.home>
             <downloads.folder>${project.build.directory}/downloads</downloads.folder>
             <wildfly.home>${project.build.directory}/wildfly-${wildfly.version}</wildfly.home>
+            <waybill.version>${project.version}</waybill.version>
+            <outer.maven.home>${maven.home}</outer.maven.home>
+            <outer.maven.settings>${session.request.userSettingsFile.absolutePath}</outer.maven.settings>
+            <outer.maven.repository>${settings.localRepository}</outer.maven.repository>
             <servers.folder>${project.build.directory}/servers</servers.folder>
           </systemPropertyVariables>
           <properties>

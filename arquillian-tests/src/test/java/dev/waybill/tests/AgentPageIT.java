@@ -5,20 +5,13 @@ import static dev.waybill.tests.support.Client.HOSTS;
 import static dev.waybill.tests.support.Client.move;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.Route;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
+import dev.waybill.tests.support.Chromium;
 import dev.waybill.tests.support.Client;
-import dev.waybill.tests.support.Command;
 import dev.waybill.tests.support.WaybillServe;
-import java.io.File;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,18 +27,14 @@ import org.junit.jupiter.api.Test;
 class AgentPageIT {
     private static WaybillServe server;
     private static Client colleague;
-    private static Playwright playwright;
-    private static Browser browser;
+    private static Chromium browser;
 
     private final List<String> faults = new ArrayList<>();
     private Page page;
 
     @BeforeAll
     static void start() {
-        playwright = Playwright.create(
-                new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-        browser = playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(chromium()));
-        PlaywrightAssertions.setDefaultAssertionTimeout((double) Command.PATIENCE.toMillis());
+        browser = new Chromium();
         server = WaybillServe.with("--demo").set("INSURANCE_HOST_ATTEMPTS", "2").started();
         colleague = server.client("agent2");
     }
@@ -57,7 +46,7 @@ class AgentPageIT {
                 server.close();
             }
         } finally {
-            playwright.close();
+            browser.close();
         }
     }
 
@@ -282,18 +271,5 @@ class AgentPageIT {
             press("Tab");
         }
         assertThat(target).isFocused();
-    }
-
-    private static Path chromium() {
-        String setting = System.getenv("CHROMIUM");
-        if (setting != null && !setting.isBlank()) {
-            return Path.of(setting);
-        }
-        return Stream.of(System.getenv("PATH").split(File.pathSeparator))
-                .flatMap(folder -> Stream.of("chromium", "chromium-browser", "google-chrome")
-                        .map(name -> Path.of(folder, name)))
-                .filter(Files::isExecutable)
-                .findFirst()
-                .orElseThrow(() -> new AssertionError("Install Chromium, or set CHROMIUM to its path."));
     }
 }
