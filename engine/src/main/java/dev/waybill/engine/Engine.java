@@ -4,6 +4,7 @@ import dev.waybill.api.DestinationInfo;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.WaybillException;
+import dev.waybill.api.admin.AclEntry;
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.Right;
 import dev.waybill.api.admin.Users;
@@ -230,6 +231,16 @@ public final class Engine implements AutoCloseable {
             throw new WaybillException(ErrorCode.IN_USE, "The client id '" + clientId + "' is in use");
         }
         return () -> clientIds.remove(clientId);
+    }
+
+    /** Has an application give one of its beans a right, if the bean lacks it and the application may give it. */
+    public void delegate(Principal application, Principal bean, Right right, Address address) {
+        if (catalogue.named(address.name()) == null) {
+            gate.admit(application, right, address);
+        }
+        if (!gate.allows(bean, right, address.name()) && gate.allows(application, Right.MANAGE_ACL, address.name())) {
+            acls(application).add(address.name(), AclEntry.allowing(bean.name(), right));
+        }
     }
 
     public SignIns signIns() {

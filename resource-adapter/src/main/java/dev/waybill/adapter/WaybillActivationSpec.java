@@ -66,6 +66,10 @@ public final class WaybillActivationSpec implements ActivationSpec {
         put("clientId", value);
     }
 
+    public void setIdentity(@Nullable String value) {
+        put("identity", value);
+    }
+
     public void setUser(@Nullable String value) {
         put("user", value);
     }

@@ -1,6 +1,10 @@
 package dev.waybill.adapter.core;
 
 import dev.waybill.security.Principal;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
@@ -9,15 +13,41 @@ import javax.naming.NamingException;
 public final class Applications {
     private static final Pattern VERSION = Pattern.compile("(?<=.)[-_:]v?\\d+(\\.\\d+|-SNAPSHOT).*");
 
+    private static final Principal UNKNOWN = Principal.application("unknown");
+
+    /** An application's own threads have no JNDI context, but they inherit its class loader. */
+    private static final Map<ClassLoader, Principal> BY_LOADER = Collections.synchronizedMap(new WeakHashMap<>());
+
+    private static final Map<Thread, Principal> DELIVERING = new ConcurrentHashMap<>();
+
     private Applications() {}
 
-    /** A thread that the container does not manage belongs to no application, and acts as {@code app:unknown}. */
-    @SuppressWarnings("BanJNDI") // A fixed name in the server's own namespace.
+    /** The application, or the bean's own identity while a message is being delivered to it. */
     public static Principal current() {
+        Principal application = application();
+        Principal bean = DELIVERING.get(Thread.currentThread());
+        return bean != null && bean.family().equals(application.name()) ? bean : application;
+    }
+
+    /** Until the result is run, what this thread does in the bean's application is done as the bean. */
+    public static Runnable actAs(Principal bean) {
+        Thread thread = Thread.currentThread();
+        if (bean.kind() == Principal.Kind.BEAN) {
+            DELIVERING.put(thread, bean);
+        }
+        return () -> DELIVERING.remove(thread);
+    }
+
+    @SuppressWarnings("BanJNDI") // A fixed name in the server's own namespace.
+    private static Principal application() {
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
         try {
-            return named(InitialContext.doLookup("java:app/AppName"));
+            Principal application = named(InitialContext.doLookup("java:app/AppName"));
+            // A loader that applications share is nobody's.
+            BY_LOADER.merge(loader, application, (before, now) -> before.equals(now) ? now : UNKNOWN);
+            return application;
         } catch (NamingException outsideAnApplication) {
-            return Principal.application("unknown");
+            return BY_LOADER.getOrDefault(loader, UNKNOWN);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.waybill.adapter.inbound;
 
 import dev.waybill.adapter.WaybillActivationSpec;
+import dev.waybill.adapter.core.Applications;
 import dev.waybill.adapter.core.Task;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.delivery.Delivery;
@@ -131,6 +132,7 @@ public final class Activation {
     }
 
     private void work(Delivery first) {
+        Runnable endIdentity = Applications.actAs(plan.principal());
         try (Endpoint endpoint = Endpoint.create(server, endpoints, branches, first)) {
             Delivery next = first;
             while (next != null && endpoint.deliver(next)) {
@@ -140,6 +142,7 @@ public final class Activation {
         } catch (ResourceException | InterruptedException | RuntimeException | Error e) {
             backOff(e);
         } finally {
+            endIdentity.run();
             freeWorkers.release();
         }
     }

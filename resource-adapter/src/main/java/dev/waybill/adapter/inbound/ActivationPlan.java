@@ -4,6 +4,7 @@ import dev.waybill.adapter.WaybillActivationSpec;
 import dev.waybill.adapter.core.Applications;
 import dev.waybill.adapter.outbound.ServerConnectionFactory;
 import dev.waybill.api.WaybillException;
+import dev.waybill.api.admin.Right;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
@@ -75,7 +76,7 @@ final class ActivationPlan {
         selector = readSelector();
         source = resolveDestination();
         ServerConnectionFactory factory = resolveFactory();
-        principal = signIn(factory);
+        principal = properties.text("identity").isEmpty() ? signIn(factory) : ownIdentity();
         subscription = source.kind() == Address.Kind.TOPIC ? subscription(durable, factory) : null;
     }
 
@@ -90,6 +91,10 @@ final class ActivationPlan {
                     : "destinationLookup or deadLetterQueue";
             throw properties.invalid(property, "is refused. " + e.getMessage());
         }
+    }
+
+    Principal principal() {
+        return principal;
     }
 
     int concurrency() {
@@ -159,6 +164,24 @@ final class ActivationPlan {
             throw properties.invalid(property, "'" + name + "' is not in JNDI: " + e.getMessage());
         }
         throw properties.invalid(property, "'" + name + "' is not a Waybill connection factory");
+    }
+
+    /** The application lets its bean have what the declaration names, where that is the application's to give. */
+    private Principal ownIdentity() throws InvalidPropertyException {
+        if (!properties.text(properties.firstGiven("user", "userName")).isEmpty()) {
+            throw properties.invalid("identity", "cannot go with a user");
+        }
+        try {
+            Principal application = Applications.current();
+            Principal bean = application.bean(properties.text("identity"));
+            engine.delegate(application, bean, Right.RECEIVE, source);
+            if (!properties.text("deadLetterQueue").isEmpty()) {
+                engine.delegate(application, bean, Right.SEND, Address.queue(properties.text("deadLetterQueue")));
+            }
+            return bean;
+        } catch (WaybillException e) {
+            throw properties.invalid("identity", "is refused. " + e.getMessage());
+        }
     }
 
     private Principal signIn(@Nullable ServerConnectionFactory factory) throws InvalidPropertyException {

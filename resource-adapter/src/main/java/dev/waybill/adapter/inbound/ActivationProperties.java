@@ -25,6 +25,7 @@ final class ActivationProperties {
             "subscriptionDurability",
             "subscriptionName",
             "clientId",
+            "identity",
             "user",
             "password",
             "concurrency",

@@ -3,6 +3,7 @@ package dev.waybill.adapter.core;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
@@ -13,8 +14,12 @@ import dev.waybill.adapter.core.Beans.Misspelt;
 import dev.waybill.adapter.core.Beans.Plain;
 import dev.waybill.api.DeadLetters;
 import dev.waybill.api.QueueSettings;
+import dev.waybill.api.admin.AclEntry;
+import dev.waybill.api.admin.Right;
 import dev.waybill.jms.WaybillQueue;
 import dev.waybill.jms.WaybillTopic;
+import dev.waybill.jms.simplified.Contexts;
+import jakarta.jms.Connection;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSContext;
 import jakarta.resource.ResourceException;
@@ -65,6 +70,7 @@ class ActivationPropertiesTest extends AdapterTestBase {
         "subscriptionDurability, yes",
         "messageSelector, colour == 1",
         "user, nobody",
+        "identity, a b",
         "maxAttempts, -1",
         "maxAttempts, 9999999999",
         "retryDelay, 500",
@@ -174,7 +180,7 @@ class ActivationPropertiesTest extends AdapterTestBase {
     void aBeanHasItsOwnAttemptsDelayAndDeadLetterQueue() throws Exception {
         // Only the bean's own delay lets this test end.
         Duration year = Duration.ofDays(365);
-        waybill().declareQueue("orders", QueueSettings.defaults().withRetryDelay(year, year));
+        application().declareQueue("orders", QueueSettings.defaults().withRetryDelay(year, year));
         spec.setDestinationLookup("orders");
         spec.setMaxAttempts("3");
         spec.setMaxRetryDelay("2 MS");
@@ -193,6 +199,46 @@ class ActivationPropertiesTest extends AdapterTestBase {
                             .getIntProperty(DeadLetters.ATTEMPTS))
                     .isEqualTo(3);
         }
+    }
+
+    @Test
+    void aBeanWithAnIdentityGetsItsOwnQueueAndSendsAsItself() throws Exception {
+        spec.setDestinationLookup("orders");
+        spec.setIdentity(" Relay");
+        List<Throwable> refusals = new CopyOnWriteArrayList<>();
+        waybill().declareQueue("replies", QueueSettings.defaults());
+        waybill().acls().add("replies", AclEntry.allowing("app:unknown/relay", Right.SEND));
+        adapter.activate(
+                server.bean(Plain.class, false, message -> {
+                    try (JMSContext jms = Contexts.over(
+                            (Connection) assertDoesNotThrow(
+                                    () -> adapter.newConnection().getConnection(null, null)),
+                            JMSContext.AUTO_ACKNOWLEDGE)) {
+                        refusals.add(
+                                catchThrowable(() -> jms.createProducer().send(new WaybillQueue("orders"), "loop")));
+                        jms.createProducer().send(new WaybillQueue("replies"), "done");
+                    }
+                }),
+                spec);
+
+        send(new WaybillQueue("orders"));
+
+        try (JMSContext context = context()) {
+            assertThat(context.createConsumer(new WaybillQueue("replies"))
+                            .receive()
+                            .getStringProperty("JMSXUserID"))
+                    .isEqualTo("app:unknown/relay");
+        }
+        assertThat(refusals).singleElement().asString().contains("waybill acl allow orders app:unknown/relay send");
+    }
+
+    @Test
+    void aBeanWithNoRightIsNotActivatedAndTheErrorGivesTheCommand() {
+        waybill().declareQueue("payroll", QueueSettings.defaults());
+        spec.setDestinationLookup("payroll");
+
+        assertThatThrownBy(() -> activate(Plain.class))
+                .hasMessageContaining("waybill acl allow payroll app:unknown receive");
     }
 
     private static String property(String name) {

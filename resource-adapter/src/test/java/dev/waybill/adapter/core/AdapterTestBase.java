@@ -38,6 +38,11 @@ abstract class AdapterTestBase {
         await().until(() -> server.threads.stream().noneMatch(Thread::isAlive));
     }
 
+    /** Outside a server, the adapter takes every caller for this application. */
+    Waybill application() {
+        return new Extensions(adapter.engine(), Applications.current());
+    }
+
     Waybill waybill() {
         return new Extensions(adapter.engine(), Principal.OWNER);
     }

@@ -43,7 +43,7 @@ class InflowTest extends AdapterTestBase {
         start();
         spec.setDestinationLookup("orders");
         Duration delay = Duration.ofMillis(1);
-        waybill()
+        application()
                 .declareQueue(
                         "orders", QueueSettings.defaults().withMaxAttempts(2).withRetryDelay(delay, delay));
     }
@@ -87,7 +87,7 @@ class InflowTest extends AdapterTestBase {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void notNowBringsTheMessageBackPastItsAttempts(boolean transacted) throws Exception {
-        waybill().declareQueue("orders", QueueSettings.defaults().withMaxAttempts(1));
+        application().declareQueue("orders", QueueSettings.defaults().withMaxAttempts(1));
         activate(transacted, message -> {
             if (!message.getJMSRedelivered()) {
                 WaybillMessage.of(message).notNow("host down");

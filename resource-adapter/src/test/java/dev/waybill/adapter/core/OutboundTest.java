@@ -23,7 +23,7 @@ class OutboundTest extends AdapterTestBase {
     void connect() throws ResourceException {
         start();
         pooled = adapter.newConnection();
-        waybill().declareQueue("orders", QueueSettings.defaults());
+        application().declareQueue("orders", QueueSettings.defaults());
     }
 
     @Test

@@ -1,0 +1,106 @@
+package dev.waybill.jms;
+
+import static dev.waybill.jms.EmbeddedTestBase.drain;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.api.DestinationInfo;
+import dev.waybill.api.QueueSettings;
+import dev.waybill.api.User;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.admin.Acls;
+import dev.waybill.api.admin.Right;
+import jakarta.jms.Connection;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.Queue;
+import jakarta.jms.Session;
+import jakarta.jms.TextMessage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import javax.transaction.xa.XAResource;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** {@code store-0.1.0.zip} is a store as that release left it, filled by the application {@code shop}. */
+class ReleasedStoreTest {
+    @TempDir
+    Path folder;
+
+    @BeforeEach
+    void unpack() throws IOException {
+        try (var zip = new ZipInputStream(getClass().getResourceAsStream("/store-0.1.0.zip"))) {
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                if (!entry.isDirectory()) {
+                    Files.createDirectories(folder.resolve(entry.getName()).getParent());
+                    Files.copy(zip, folder.resolve(entry.getName()));
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void everythingInItIsThere(int earlierStarts) throws Exception {
+        IntStream.range(0, earlierStarts).forEach(start -> open().close());
+        try (var factory = open();
+                Connection connection = factory.createConnection()) {
+            connection.start();
+            Session session = connection.createSession();
+            Queue orders = session.createQueue("orders");
+            Waybill waybill = Waybill.of(factory);
+            assertThat(waybill.describe("orders"))
+                    .isEqualTo(new DestinationInfo(
+                            "orders",
+                            false,
+                            "app:shop",
+                            QueueSettings.defaults().withMaxAttempts(1).withDeadLetterQueue("failed"),
+                            3));
+            assertThat(waybill.authenticate("ann", "correct horse battery".toCharArray()))
+                    .contains(new User("ann", Set.of("agents")));
+
+            waybill.declareQueue("orders", QueueSettings.defaults().withEncryption(true));
+            TextMessage third = session.createTextMessage("third");
+            third.setStringProperty("JMSXGroupID", "g");
+            session.createProducer(orders).send(third, DeliveryMode.PERSISTENT, 9, 0);
+            XAResource recovery = factory.createXAConnection().createXASession().getXAResource();
+            recovery.commit(recovery.recover(XAResource.TMSTARTRSCAN)[0], false);
+
+            assertThat(drain(session.createConsumer(orders, "JMSCorrelationID = 'c1'")))
+                    .containsExactly("reply");
+            assertThat(drain(session.createConsumer(orders))).containsExactly("first", "second", "third");
+            assertThat(drain(session.createConsumer(session.createQueue("failed"))))
+                    .containsExactly("poison");
+            assertThat(drain(session.createConsumer(session.createQueue("doubtful"))))
+                    .containsExactly("prepared");
+            assertThat(drain(session.createSharedDurableConsumer(session.createTopic("news"), "audit", "level > 1")))
+                    .containsExactly("headline");
+        }
+    }
+
+    @Test
+    void itsQueuesStayOpenToEveryApplicationUntilSomeoneNarrowsThem() {
+        try (var factory = open()) {
+            Acls acls = Waybill.of(factory).acls();
+            assertThat(acls.explain("orders", "app:billing", Right.RECEIVE).allowed())
+                    .isTrue();
+            assertThat(acls.explain("orders", "ann", Right.RECEIVE).allowed()).isFalse();
+            acls.set("orders", List.of());
+        }
+        try (var factory = open()) {
+            assertThat(Waybill.of(factory).acls().whoMay("orders", Right.RECEIVE))
+                    .containsOnlyKeys("app:shop", "system:owner");
+        }
+    }
+
+    private WaybillConnectionFactory open() {
+        return new WaybillConnectionFactory("waybill:file:" + folder);
+    }
+}
