@@ -35,6 +35,7 @@
     <!-- The container sets these fields before any method runs. -->
     <injected.fields>jakarta.inject.Inject,jakarta.annotation.Resource,jakarta.ejb.EJB,jakarta.persistence.PersistenceContext,jakarta.ws.rs.core.Context,picocli.CommandLine.Spec</injected.fields>
     <errorprone>-Xplugin:ErrorProne</errorprone>
+    <bouncycastle.version>1.87</bouncycastle.version>
   </properties>
 
   <dependencyManagement>
@@ -119,7 +120,17 @@
       <dependency>
         <groupId>org.bouncycastle</groupId>
         <artifactId>bcprov-jdk18on</artifactId>
-        <version>1.87</version>
+        <version>${bouncycastle.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>${bouncycastle.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcutil-jdk18on</artifactId>
+        <version>${bouncycastle.version}</version>
       </dependency>
       <!-- The version inside Payara, which is the one that runs. -->
       <dependency>

@@ -31,6 +31,16 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcutil-jdk18on</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>jakarta.platform</groupId>
       <artifactId>jakarta.jakartaee-api</artifactId>
       <scope>provided</scope>
@@ -85,6 +95,16 @@
                   <groupId>org.bouncycastle</groupId>
                   <artifactId>bcprov-jdk18on</artifactId>
                   <destFileName>bcprov-jdk18on.library</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.bouncycastle</groupId>
+                  <artifactId>bcpkix-jdk18on</artifactId>
+                  <destFileName>bcpkix-jdk18on.library</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.bouncycastle</groupId>
+                  <artifactId>bcutil-jdk18on</artifactId>
+                  <destFileName>bcutil-jdk18on.library</destFileName>
                 </artifactItem>
               </artifactItems>
             </configuration>

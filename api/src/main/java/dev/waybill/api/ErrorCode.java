@@ -36,6 +36,10 @@ public enum ErrorCode {
     STORE_LOCKED,
     /** Stored data fails its checks. Nothing was discarded. */
     STORE_DAMAGED,
+    /** A key is missing or cannot be read. Nothing was discarded. */
+    KEY_UNAVAILABLE,
+    /** A message is unsigned where it must be signed, altered, wrongly addressed, too old or replayed. */
+    SIGNATURE_REFUSED,
     /** The data was written by a newer release. Nothing was changed. */
     UNKNOWN_FORMAT,
     /** The store cannot be read or written. The operation did not happen. */

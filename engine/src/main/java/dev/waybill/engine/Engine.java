@@ -28,6 +28,7 @@ import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.protection.KeyRing;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Commit;
@@ -35,6 +36,8 @@ import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Store;
 import dev.waybill.security.Principal;
 import dev.waybill.security.audit.AuditEvent;
+import dev.waybill.security.keys.KeySettings;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.List;
@@ -51,6 +54,7 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements AutoCloseable {
     private final Store store;
     private final InstantSource clock;
+    private final KeyRing keyRing;
     private final Catalogue catalogue;
     private final Audit audit;
     private final Gate gate;
@@ -62,9 +66,10 @@ public final class Engine implements AutoCloseable {
     private final Set<String> clientIds = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    private Engine(Store store, InstantSource clock, String node) {
+    private Engine(Store store, KeySettings keys, InstantSource clock, String node) {
         this.store = store;
         this.clock = clock;
+        keyRing = new KeyRing(store, keys, clock);
         audit = new Audit();
         catalogue = new Catalogue(store, audit, clock);
         gate = new Gate(store, catalogue, audit, clock);
@@ -81,9 +86,9 @@ public final class Engine implements AutoCloseable {
      * @param node the name recorded on this engine's XA branches
      * @param threads is given one task, which runs until the engine closes
      */
-    public static Engine start(Store store, InstantSource clock, String node, Executor threads) {
+    public static Engine start(Store store, KeySettings keys, InstantSource clock, String node, Executor threads) {
         try {
-            var engine = new Engine(store, clock, node);
+            var engine = new Engine(store, keys, clock, node);
             store.setListener(engine::onEntry);
             threads.execute(engine.housekeeper::run);
             return engine;
@@ -91,6 +96,11 @@ public final class Engine implements AutoCloseable {
             store.close();
             throw e;
         }
+    }
+
+    /** Where keys, and whatever else must outlast tampering with the store, are kept. It may not exist yet. */
+    public Path keysFolder() {
+        return keyRing.folder();
     }
 
     /** The time by which messages are stamped, delayed and expired. */

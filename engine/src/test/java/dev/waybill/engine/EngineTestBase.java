@@ -18,18 +18,22 @@ import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.StoreFixture;
 import dev.waybill.security.Principal;
+import dev.waybill.security.keys.KeySettings;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
 
 /** An engine on a real store, with a clock that only the test moves. */
 public abstract class EngineTestBase {
@@ -43,6 +47,12 @@ public abstract class EngineTestBase {
     /** Entries that the engine has listed or peeked at. */
     protected final AtomicLong entriesRead = new AtomicLong();
 
+    @TempDir
+    protected Path keysFolder;
+
+    /** Settings such as {@code waybill.master.key.file}, read at each start. */
+    protected final Map<String, String> keyOptions = new HashMap<>();
+
     protected Store store;
     protected Engine engine;
 
@@ -53,12 +63,16 @@ public abstract class EngineTestBase {
     @BeforeEach
     void startEngine() {
         store = countingReads(fixture.open());
-        engine = Engine.start(store, () -> Instant.ofEpochMilli(now), "test", housekeeping -> {});
+        engine = Engine.start(store, keySettings(), () -> Instant.ofEpochMilli(now), "test", housekeeping -> {});
     }
 
     @AfterEach
     void stopEngine() {
         engine.close();
+    }
+
+    private KeySettings keySettings() {
+        return KeySettings.read(name -> Optional.ofNullable(keyOptions.get(name)), keysFolder);
     }
 
     private Store countingReads(Store real) {

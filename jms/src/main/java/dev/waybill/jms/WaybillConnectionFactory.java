@@ -10,6 +10,7 @@ import dev.waybill.jms.classic.Extensions;
 import dev.waybill.jms.classic.JmsConnection;
 import dev.waybill.jms.simplified.Contexts;
 import dev.waybill.security.Principal;
+import dev.waybill.security.keys.KeySettings;
 import jakarta.jms.JMSException;
 import jakarta.jms.XAConnection;
 import jakarta.jms.XAJMSContext;
@@ -141,8 +142,10 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
     }
 
     private Engine start(String url, InstantSource clock) {
-        return Calls.unchecked(
-                () -> Calls.get(() -> Engine.start(StoreProvider.openUrl(url), clock, "embedded", this::startThread)));
+        return Calls.unchecked(() -> Calls.get(() -> {
+            KeySettings keys = KeySettings.ofProcess(StoreProvider.keysFolderOfUrl(url));
+            return Engine.start(StoreProvider.openUrl(url), keys, clock, "embedded", this::startThread);
+        }));
     }
 
     private void startThread(Runnable task) {

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * defines its own copies of Waybill's internal classes, since only those can link to what it holds.
  */
 final class PrivateLoader extends URLClassLoader {
-    private static final List<String> LIBRARIES = List.of("rocksdbjni", "bcprov-jdk18on");
+    private static final List<String> LIBRARIES =
+            List.of("rocksdbjni", "bcprov-jdk18on", "bcpkix-jdk18on", "bcutil-jdk18on");
 
     /** One class from each of Waybill's own jars. */
     private static final List<String> MODULES = List.of(

@@ -2,9 +2,11 @@ package dev.waybill.engine.store;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.function.BiFunction;
 
 /** Opens one kind of store. Found by {@link ServiceLoader}. */
 public interface StoreProvider {
@@ -14,15 +16,26 @@ public interface StoreProvider {
     /** Opens the store, or creates it. The location is what follows the scheme and its colon. */
     Store open(String location);
 
+    /** Where an embedded engine keeps this store's keys, unless a setting says otherwise. */
+    Path keysFolder(String location);
+
     /** Opens the store that a URL of the form {@code waybill:SCHEME:LOCATION} names. */
     static Store openUrl(String url) {
+        return atUrl(url, StoreProvider::open);
+    }
+
+    static Path keysFolderOfUrl(String url) {
+        return atUrl(url, StoreProvider::keysFolder);
+    }
+
+    private static <T> T atUrl(String url, BiFunction<StoreProvider, String, T> action) {
         String[] parts = url.strip().split(":", 3);
         List<String> forms = new ArrayList<>();
         for (StoreProvider provider : ServiceLoader.load(StoreProvider.class, StoreProvider.class.getClassLoader())) {
             if (parts.length == 3
                     && parts[0].equalsIgnoreCase("waybill")
                     && parts[1].equalsIgnoreCase(provider.scheme())) {
-                return provider.open(parts[2].strip());
+                return action.apply(provider, parts[2].strip());
             }
             forms.add("waybill:" + provider.scheme() + ":");
         }

@@ -36,7 +36,7 @@ public final class JmsErrors {
                     case INVALID_SELECTOR -> new InvalidSelectorException(text, code);
                     case INVALID_MESSAGE -> new MessageFormatException(text, code);
                     case TOO_LARGE, FULL, BUSY -> new ResourceAllocationException(text, code);
-                    case ACCESS_DENIED -> new JMSSecurityException(text, code);
+                    case ACCESS_DENIED, SIGNATURE_REFUSED -> new JMSSecurityException(text, code);
                     case ROLLED_BACK -> new TransactionRolledBackException(text, code);
                     case CLOSED, IN_USE -> new jakarta.jms.IllegalStateException(text, code);
                     default -> new JMSException(text, code);

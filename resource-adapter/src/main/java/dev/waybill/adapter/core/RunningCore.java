@@ -9,6 +9,7 @@ import dev.waybill.adapter.outbound.ServerConnectionFactory;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.store.StoreProvider;
 import dev.waybill.security.Principal;
+import dev.waybill.security.keys.KeySettings;
 import jakarta.jms.ConnectionFactory;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.BootstrapContext;
@@ -35,8 +36,10 @@ public final class RunningCore implements Core {
     public RunningCore(BootstrapContext server, Function<String, Optional<String>> source) {
         var settings = new Settings(source);
         this.server = server;
+        KeySettings keys = KeySettings.read(source, settings.dataFolder().resolve("keys"));
         this.engine = Engine.start(
                 StoreProvider.openUrl(settings.storeUrl()),
+                keys,
                 InstantSource.system(),
                 settings.node(),
                 task -> startHousekeeping(server, task));

@@ -16,11 +16,22 @@ public final class FileStoreProvider implements StoreProvider {
 
     @Override
     public Store open(String location) {
+        return FileStore.open(folder(location));
+    }
+
+    /** A server's data folder has {@code keys} beside {@code store}. Any other store keeps them within its own folder. */
+    @Override
+    public Path keysFolder(String location) {
+        Path folder = folder(location).toAbsolutePath().normalize();
+        return folder.endsWith("store") ? folder.resolveSibling("keys") : folder.resolve("keys");
+    }
+
+    private static Path folder(String location) {
         if (location.isEmpty()) {
             throw new WaybillException(ErrorCode.INVALID_SETTING, "The URL names no folder: use waybill:file:DIR");
         }
         try {
-            return FileStore.open(Path.of(location));
+            return Path.of(location);
         } catch (InvalidPathException e) {
             throw new WaybillException(ErrorCode.INVALID_SETTING, "The store's folder is no path: " + e.getMessage());
         }

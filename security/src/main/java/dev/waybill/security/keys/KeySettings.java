@@ -1,0 +1,72 @@
+package dev.waybill.security.keys;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the operator says about keys.
+ *
+ * @param folder the keys folder, if one is set
+ * @param lost the names of keys that the operator has given up
+ */
+public record KeySettings(
+        Path defaultFolder,
+        @Nullable Path folder,
+        @Nullable Path passwordFile,
+        @Nullable Path masterKeyFile,
+        Set<String> lost) {
+
+    /** Nothing is set. */
+    public static KeySettings in(Path defaultFolder) {
+        return read(name -> Optional.empty(), defaultFolder);
+    }
+
+    /** Reads system properties such as {@code waybill.keys}, or else variables such as {@code WAYBILL_KEYS}. */
+    public static KeySettings ofProcess(Path defaultFolder) {
+        return read(
+                name -> Optional.ofNullable(System.getProperty(name))
+                        .filter(value -> !value.isBlank())
+                        .or(() -> Optional.ofNullable(System.getenv(variable(name)))),
+                defaultFolder);
+    }
+
+    public static KeySettings read(Function<String, Optional<String>> source, Path defaultFolder) {
+        String lost = source.apply("waybill.keys.lost").orElse("").toLowerCase(Locale.ROOT);
+        return new KeySettings(
+                defaultFolder.toAbsolutePath().normalize(),
+                path(source, "waybill.keys"),
+                path(source, "waybill.keys.password.file"),
+                path(source, "waybill.master.key.file"),
+                Arrays.stream(lost.split("[,;\\s]+"))
+                        .filter(name -> !name.isEmpty())
+                        .collect(Collectors.toUnmodifiableSet()));
+    }
+
+    private static @Nullable Path path(Function<String, Optional<String>> source, String name) {
+        String text = source.apply(name).orElse("").strip();
+        if (text.isEmpty()) {
+            return null;
+        }
+        try {
+            boolean inHome = text.startsWith("~/") || text.equals("~");
+            return Path.of(inHome ? System.getProperty("user.home") + text.substring(1) : text)
+                    .toAbsolutePath()
+                    .normalize();
+        } catch (InvalidPathException e) {
+            throw new WaybillException(ErrorCode.INVALID_SETTING, variable(name) + " is no path: " + e.getMessage());
+        }
+    }
+
+    private static String variable(String name) {
+        return name.toUpperCase(Locale.ROOT).replace('.', '_');
+    }
+}
