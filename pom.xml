@@ -23,6 +23,7 @@
     <module>h2-recovery</module>
     <module>micro-extension</module>
     <module>ear</module>
+    <module>payara-domain</module>
     <module>cli</module>
     <module>arquillian-tests</module>
   </modules>

@@ -34,6 +34,7 @@
         <include>dev.waybill:waybill-h2-recovery</include>
         <include>dev.waybill:waybill-micro-extension</include>
         <include>info.picocli:picocli</include>
+        <include>dev.waybill:waybill-payara-domain</include>
       </includes>
     </dependencySet>
     <dependencySet>
@@ -61,6 +62,7 @@
         <exclude>dev.waybill:waybill-h2-recovery</exclude>
         <exclude>dev.waybill:waybill-micro-extension</exclude>
         <exclude>info.picocli:picocli</exclude>
+        <exclude>dev.waybill:waybill-payara-domain</exclude>
         <exclude>dev.waybill:waybill-resource-adapter</exclude>
         <exclude>dev.waybill:waybill-ear</exclude>
         <exclude>dev.waybill:waybill-web-module</exclude>

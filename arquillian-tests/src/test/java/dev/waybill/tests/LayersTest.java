@@ -30,6 +30,7 @@ class LayersTest {
             Map.entry("reactive-messaging", Set.of("api")),
             Map.entry("ejb-module", Set.of("api")),
             Map.entry("web-module", Set.of("api", "reactive-messaging", "ejb-module")),
+            Map.entry("payara-domain", Set.of("micro-extension")),
             Map.entry("h2-recovery", Set.of()),
             Map.entry("micro-extension", Set.of()),
             Map.entry("cli", Set.of()));

@@ -8,6 +8,8 @@ import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.PayaraDomain;
 import dev.waybill.tests.support.Workload;
 import dev.waybill.tests.support.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
@@ -15,6 +17,7 @@ import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
 import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
@@ -50,6 +53,28 @@ class PayaraServerIT extends AddressChangeFlow {
         assertThat(refusal).contains("FailingStart");
         Client agent = server.client("agent1");
         agent.awaitStatus(agent.submit(Client.move("M1030", "30 Main St")), "COMPLETED");
+    }
+
+    @Test
+    @Tag("slow")
+    void aDomainOfTheFirstReleaseIsUpgradedByItsUsualStart() throws IOException {
+        PayaraDomain domain = (PayaraDomain) server;
+        Path commands = Files.writeString(domain.folder().resolveSibling("as-released"), """
+                create-connector-connection-pool --raname waybill#waybill --transactionsupport XATransaction \
+                --connectiondefinition jakarta.jms.ConnectionFactory waybill-recovery
+                create-connector-resource --poolname waybill-recovery jms/waybill-recovery
+                set server.transaction-service.property.recover-txn-delay=2147483647
+                disable waybill
+                """);
+        assertThat(domain.asadmin("multimode", "--file", commands.toString()).awaitSuccess())
+                .doesNotContain("failed");
+        domain.close();
+        domain.script("undo", "--skip-recovery").awaitSuccess();
+
+        assertThat(domain.script("start").awaitSuccess()).contains("Add the lifecycle module", "Waybill is ready");
+
+        Client agent = server.client("agent1");
+        agent.awaitStatus(agent.submit(Client.move("M1031", "31 Main St")), "COMPLETED");
     }
 
     @Test

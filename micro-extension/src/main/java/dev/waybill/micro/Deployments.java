@@ -4,9 +4,6 @@ import com.sun.enterprise.deployment.Application;
 import com.sun.enterprise.deployment.BundleDescriptor;
 import com.sun.enterprise.deployment.DataSourceDefinitionDescriptor;
 import com.sun.enterprise.deployment.EjbBundleDescriptor;
-import com.sun.enterprise.deployment.EjbMessageBeanDescriptor;
-import com.sun.enterprise.deployment.JMSConnectionFactoryDefinitionDescriptor;
-import com.sun.enterprise.deployment.JMSDestinationDefinitionDescriptor;
 import com.sun.enterprise.deployment.JndiNameEnvironment;
 import com.sun.enterprise.deployment.ResourceDescriptor;
 import java.util.ArrayList;
@@ -22,9 +19,6 @@ import org.glassfish.internal.deployment.Deployment;
 
 /** Sees each application's descriptors, from annotations and XML alike, before the server acts on them. */
 public final class Deployments implements EventListener, PostConstruct {
-    private static final List<JavaEEResourceType> DEFINITIONS =
-            List.of(JavaEEResourceType.JMSCFDD, JavaEEResourceType.JMSDD, JavaEEResourceType.DSD);
-
     /** Called by the server. */
     public Deployments() {}
 
@@ -53,27 +47,16 @@ public final class Deployments implements EventListener, PostConstruct {
             return;
         }
         OwnDataSources.checkResourceFiles(deployment);
+        new JmsDefaults(JmsDefaults.WAYBILL, false).applyTo(application);
         for (JndiNameEnvironment component : components(application)) {
-            if (component instanceof EjbMessageBeanDescriptor bean) {
-                JmsDefaults.apply(bean);
-            }
-            for (JavaEEResourceType type : DEFINITIONS) {
-                component.getResourceDescriptors(type).forEach(definition -> adapt(definition, deployment));
+            for (ResourceDescriptor source : component.getResourceDescriptors(JavaEEResourceType.DSD)) {
+                OwnDataSources.replaceOrCheck((DataSourceDefinitionDescriptor) source, deployment.getClassLoader());
             }
         }
     }
 
-    private static void adapt(ResourceDescriptor definition, DeploymentContext deployment) {
-        if (definition instanceof JMSConnectionFactoryDefinitionDescriptor factory) {
-            JmsDefaults.apply(factory);
-        } else if (definition instanceof JMSDestinationDefinitionDescriptor destination) {
-            JmsDefaults.apply(destination);
-        } else if (definition instanceof DataSourceDefinitionDescriptor source) {
-            OwnDataSources.replaceOrCheck(source, deployment.getClassLoader());
-        }
-    }
-
-    private static List<JndiNameEnvironment> components(Application application) {
+    /** The application, and every module and bean in it that can define a resource. */
+    public static List<JndiNameEnvironment> components(Application application) {
         List<BundleDescriptor> modules = new ArrayList<>();
         for (BundleDescriptor module : application.getBundleDescriptors()) {
             modules.add(module);

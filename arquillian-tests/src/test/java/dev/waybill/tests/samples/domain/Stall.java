@@ -1,0 +1,66 @@
+package dev.waybill.tests.samples.domain;
+
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.concurrent.Semaphore;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+
+/** Answers the request when its transaction reaches {@code stall-prepare} or {@code stall-commit}, and never goes on. */
+public record Stall(String phase, HttpServletResponse response) implements XAResource {
+    @Override
+    public int prepare(Xid xid) {
+        stallAt("stall-prepare");
+        return XA_OK;
+    }
+
+    @Override
+    public void commit(Xid xid, boolean onePhase) {
+        stallAt("stall-commit");
+    }
+
+    private void stallAt(String reached) {
+        if (phase.equals(reached)) {
+            try {
+                response.setStatus(202);
+                response.setContentLength(0);
+                response.flushBuffer();
+            } catch (IOException e) {
+                throw new IllegalStateException(e);
+            }
+            new Semaphore(0).acquireUninterruptibly();
+        }
+    }
+
+    @Override
+    public void start(Xid xid, int flags) {}
+
+    @Override
+    public void end(Xid xid, int flags) {}
+
+    @Override
+    public void rollback(Xid xid) {}
+
+    @Override
+    public void forget(Xid xid) {}
+
+    @Override
+    public Xid[] recover(int flags) {
+        return new Xid[0];
+    }
+
+    @Override
+    public boolean isSameRM(XAResource other) {
+        return equals(other);
+    }
+
+    @Override
+    public int getTransactionTimeout() {
+        return 0;
+    }
+
+    @Override
+    public boolean setTransactionTimeout(int seconds) {
+        return false;
+    }
+}
