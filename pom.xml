@@ -18,6 +18,7 @@
     <module>jms</module>
     <module>resource-adapter</module>
     <module>reactive-messaging</module>
+    <module>sign-in</module>
     <module>ejb-module</module>
     <module>web-module</module>
     <module>h2-recovery</module>

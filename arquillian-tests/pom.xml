@@ -91,6 +91,18 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.unboundid</groupId>
+      <artifactId>unboundid-ldapsdk</artifactId>
+      <version>7.0.6</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>no.nav.security</groupId>
+      <artifactId>mock-oauth2-server</artifactId>
+      <version>3.0.1</version>
+      <scope>test</scope>
+    </dependency>
     <!-- camel-jms brings Spring JMS, which is tested too. -->
     <dependency>
       <groupId>org.apache.camel</groupId>

@@ -24,6 +24,28 @@
       <artifactId>jakarta.jakartaee-api</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-sign-in</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.microprofile.config</groupId>
+      <artifactId>microprofile-config-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <!-- MicroProfile Config's packages carry these, and the compiler warns if it cannot find them. -->
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.annotation.versioning</artifactId>
+      <version>1.1.2</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -44,7 +66,7 @@
             </goals>
             <configuration>
               <classifier>ear</classifier>
-              <packagingExcludes>**/StandAloneAdapter.class,WEB-INF/glassfish-ejb-jar.xml,WEB-INF/lib/*</packagingExcludes>
+              <packagingExcludes>**/StandAloneAdapter.class,WEB-INF/glassfish-ejb-jar.xml,WEB-INF/lib/waybill-ejb-module*</packagingExcludes>
             </configuration>
           </execution>
         </executions>

@@ -24,6 +24,10 @@
           <config-property-type>java.lang.String</config-property-type>
           <config-property-confidential>true</config-property-confidential>
         </config-property>
+        <config-property>
+          <config-property-name>identity</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
         <connectionfactory-interface>jakarta.jms.ConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>dev.waybill.adapter.outbound.ServerConnectionFactory</connectionfactory-impl-class>
         <connection-interface>jakarta.jms.Connection</connection-interface>
@@ -44,6 +48,10 @@
           <config-property-type>java.lang.String</config-property-type>
           <config-property-confidential>true</config-property-confidential>
         </config-property>
+        <config-property>
+          <config-property-name>identity</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
         <connectionfactory-interface>jakarta.jms.QueueConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>dev.waybill.adapter.outbound.ServerConnectionFactory</connectionfactory-impl-class>
         <connection-interface>jakarta.jms.QueueConnection</connection-interface>
@@ -63,6 +71,10 @@
           <config-property-name>password</config-property-name>
           <config-property-type>java.lang.String</config-property-type>
           <config-property-confidential>true</config-property-confidential>
+        </config-property>
+        <config-property>
+          <config-property-name>identity</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
         </config-property>
         <connectionfactory-interface>jakarta.jms.TopicConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>dev.waybill.adapter.outbound.ServerConnectionFactory</connectionfactory-impl-class>

@@ -6,6 +6,13 @@ import { byId, setText, showText } from './dom.js';
 const gate = byId('sign-in');
 const message = byId('sign-in-message');
 
+// How a trip to the company's sign-in can end, by the fragment that the server sends the browser back with.
+const OUTCOMES = new Map([
+  ['#sign-in-refused', "The company's sign-in did not succeed. Try again."],
+  ['#sign-in-no-agent', 'Your company account is not in a group of agents.'],
+  ['#sign-in-unreachable', "The company's sign-in cannot be reached just now."],
+]);
+
 export async function requireSignIn({ onIn, onOut }) {
   let user;
 
@@ -27,8 +34,9 @@ export async function requireSignIn({ onIn, onOut }) {
     byId('desk').hidden = true;
     gate.hidden = false;
     showText(message, reason);
-    byId('username').value = user ?? '';
+    byId('username').value = user?.replace(/^sso:/, '') ?? '';
     byId(user ? 'password' : 'username').focus();
+    call('GET', 'session/ways').then((ways) => (byId('company-sign-in').hidden = !ways.body.company), () => {});
   }
 
   gate.querySelector('form').addEventListener('submit', async (event) => {
@@ -59,6 +67,8 @@ export async function requireSignIn({ onIn, onOut }) {
   try {
     enter((await call('GET', 'session')).body);
   } catch (problem) {
-    leave(problem.status === 401 ? '' : problem.message);
+    const outcome = OUTCOMES.get(location.hash);
+    if (outcome) history.replaceState(null, '', location.pathname);
+    leave(problem.status === 401 ? (outcome ?? '') : problem.message);
   }
 }

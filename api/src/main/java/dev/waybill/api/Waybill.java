@@ -92,6 +92,9 @@ public interface Waybill {
      */
     Optional<Caller> signIn(String name, char[] password, Origin origin);
 
+    /** The same, but a name that no local user has goes to the directory, and its user is vouched for. */
+    Optional<Caller> signIn(String name, char[] password, Origin origin, CompanyDirectory directory);
+
     /** Checks an API token. */
     Optional<Caller> signIn(String token, Origin origin);
 

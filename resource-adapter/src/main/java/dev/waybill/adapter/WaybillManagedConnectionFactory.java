@@ -27,11 +27,13 @@ public class WaybillManagedConnectionFactory implements ManagedConnectionFactory
     }
 
     public void setClientId(@Nullable String value) {
-        settings = new FactorySettings(orEmpty(value).strip(), settings.user(), settings.password());
+        settings =
+                new FactorySettings(orEmpty(value).strip(), settings.user(), settings.password(), settings.identity());
     }
 
     public void setUserName(@Nullable String value) {
-        settings = new FactorySettings(settings.clientId(), orEmpty(value).strip(), settings.password());
+        settings = new FactorySettings(
+                settings.clientId(), orEmpty(value).strip(), settings.password(), settings.identity());
     }
 
     /** WildFly's name for the user of a {@code @JMSConnectionFactoryDefinition}. */
@@ -39,8 +41,16 @@ public class WaybillManagedConnectionFactory implements ManagedConnectionFactory
         setUserName(value);
     }
 
+    public void setIdentity(@Nullable String value) {
+        settings = new FactorySettings(
+                settings.clientId(),
+                settings.user(),
+                settings.password(),
+                orEmpty(value).strip());
+    }
+
     public void setPassword(@Nullable String value) {
-        settings = new FactorySettings(settings.clientId(), settings.user(), orEmpty(value));
+        settings = new FactorySettings(settings.clientId(), settings.user(), orEmpty(value), settings.identity());
     }
 
     @Override

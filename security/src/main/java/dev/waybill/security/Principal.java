@@ -23,7 +23,7 @@ public record Principal(Kind kind, String name, Set<String> groups, Proof proof,
     private static final Pattern BEAN_NAME = Pattern.compile(APPLICATION_NAME.pattern() + "/[a-z0-9][a-z0-9._-]{0,63}");
 
     /** Visible ASCII, so that no name can pass for another. */
-    private static final Pattern COMPANY_NAME = Pattern.compile("sso:[!-~&&[^A-Z*]]{1,255}");
+    private static final Pattern COMPANY_NAME = Pattern.compile("sso:[!-~&&[^A-Z*]]{1,250}");
 
     /** The process that opened the store. */
     public static final Principal OWNER = new Principal(Kind.OWNER, OWNER_NAME);

@@ -1,5 +1,6 @@
 package dev.waybill.engine.access;
 
+import dev.waybill.api.CompanyDirectory;
 import dev.waybill.api.Origin;
 import dev.waybill.api.User;
 import dev.waybill.api.WaybillException;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 
 /** Turns credentials into principals. Every attempt is audited, and failures are throttled. */
 public final class SignIns {
@@ -44,22 +46,27 @@ public final class SignIns {
     }
 
     public Optional<Principal> withPassword(String name, char[] password, Origin origin) {
-        Account claimed = gate.directory.find(Names.fold(name));
-        Principal who = (claimed == null ? Principal.NOBODY : Principal.user(claimed.name())).from(origin);
-        try {
-            throttle.admit(name, origin);
-        } catch (WaybillException tooSoon) {
-            audit.count(new AuditEvent(who, ACTION, "", false, "throttled"));
-            throw tooSoon;
+        return throttled(
+                name,
+                origin,
+                () -> gate.directory
+                        .passwords
+                        .authenticate(name, password)
+                        .map(account -> succeeded(
+                                Principal.user(account.name()).provedBy(new Proof.Password(account.version()), origin),
+                                "password")));
+    }
+
+    /** A local user's password never goes to the company, so {@code admin} signs in while the directory is down. */
+    public Optional<Principal> withPassword(
+            String name, char[] password, Origin origin, CompanyDirectory company, Principal by) {
+        if (gate.directory.find(Names.fold(name)) != null) {
+            return withPassword(name, password, origin);
         }
-        Optional<Account> account = gate.directory.passwords.authenticate(name, password);
-        if (account.isEmpty()) {
-            throttle.failed(name, origin);
-            return failed(who, "wrong name or password");
-        }
-        throttle.succeeded(name, origin);
-        return Optional.of(
-                succeeded(who.provedBy(new Proof.Password(account.get().version()), origin), "password"));
+        return throttled(
+                name,
+                origin,
+                () -> company.check(name, password).map(user -> vouchedFor(by, user.name(), user.groups(), origin)));
     }
 
     /** Not throttled: a token cannot be guessed, and costs little to check. */
@@ -89,6 +96,24 @@ public final class SignIns {
     /** Empty once the sign-in has ended. */
     public Optional<User> standing(Principal principal) {
         return Optional.ofNullable(gate.groupsOf(principal)).map(groups -> new User(principal.name(), groups));
+    }
+
+    private Optional<Principal> throttled(String name, Origin origin, Supplier<Optional<Principal>> check) {
+        Account claimed = gate.directory.find(Names.fold(name));
+        Principal who = (claimed == null ? Principal.NOBODY : Principal.user(claimed.name())).from(origin);
+        try {
+            throttle.admit(name, origin);
+        } catch (WaybillException tooSoon) {
+            audit.count(new AuditEvent(who, ACTION, "", false, "throttled"));
+            throw tooSoon;
+        }
+        Optional<Principal> signedIn = check.get();
+        if (signedIn.isEmpty()) {
+            throttle.failed(name, origin);
+            return failed(who, "wrong name or password");
+        }
+        throttle.succeeded(name, origin);
+        return signedIn;
     }
 
     private Optional<Principal> failed(Principal who, String reason) {

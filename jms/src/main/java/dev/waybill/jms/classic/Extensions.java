@@ -3,6 +3,7 @@ package dev.waybill.jms.classic;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.Caller;
+import dev.waybill.api.CompanyDirectory;
 import dev.waybill.api.DestinationInfo;
 import dev.waybill.api.LeaseConsumer;
 import dev.waybill.api.Origin;
@@ -134,6 +135,13 @@ public final class Extensions implements Waybill {
     @Override
     public Optional<Caller> signIn(String name, char[] password, Origin origin) {
         return engine.signIns().withPassword(name, password, origin).map(this::caller);
+    }
+
+    @Override
+    public Optional<Caller> signIn(String name, char[] password, Origin origin, CompanyDirectory directory) {
+        return engine.signIns()
+                .withPassword(name, password, origin, directory, principal)
+                .map(this::caller);
     }
 
     @Override

@@ -3,6 +3,9 @@ package dev.waybill.adapter.outbound;
 import dev.waybill.adapter.FactorySettings;
 import dev.waybill.adapter.WaybillManagedConnectionFactory;
 import dev.waybill.adapter.core.Applications;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Origin;
+import dev.waybill.api.User;
 import dev.waybill.api.Waybill;
 import dev.waybill.engine.Engine;
 import dev.waybill.jms.classic.BaseConnectionFactory;
@@ -13,6 +16,7 @@ import dev.waybill.jms.classic.JmsConnection;
 import dev.waybill.jms.error.JmsErrors;
 import dev.waybill.security.Principal;
 import jakarta.jms.JMSException;
+import jakarta.jms.JMSSecurityException;
 import jakarta.resource.Referenceable;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
@@ -57,9 +61,22 @@ public final class ServerConnectionFactory extends BaseConnectionFactory impleme
     /** Whom a connection with these credentials, or with none, acts as. */
     public Principal principal(@Nullable String user, @Nullable String password) throws JMSException {
         FactorySettings own = managed.settings();
-        return user == null || user.isEmpty()
-                ? Credentials.resolve(engine, Applications.current(), own.user(), own.password())
-                : Credentials.resolve(engine, Applications.current(), user, password);
+        Principal application = Applications.current();
+        if (user != null && !user.isEmpty()) {
+            return Credentials.resolve(engine, application, user, password);
+        }
+        if (own.identity().isEmpty()) {
+            return Credentials.resolve(engine, application, own.user(), own.password());
+        }
+        if (!own.identity().equalsIgnoreCase("caller")) {
+            throw new JMSException(
+                    "A factory's identity can only be 'caller', not '" + own.identity() + "'",
+                    ErrorCode.INVALID_SETTING.name());
+        }
+        User caller = Calls.get(ContainerCaller::current)
+                .orElseThrow(() -> new JMSSecurityException(
+                        "This factory acts as the caller, and nobody is signed in", ErrorCode.ACCESS_DENIED.name()));
+        return Calls.get(() -> engine.signIns().vouchedFor(application, caller.name(), caller.groups(), Origin.LOCAL));
     }
 
     @Override

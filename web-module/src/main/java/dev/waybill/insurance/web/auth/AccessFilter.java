@@ -1,10 +1,9 @@
 package dev.waybill.insurance.web.auth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.waybill.insurance.domain.Denied;
+import dev.waybill.api.WaybillException;
 import dev.waybill.insurance.service.Roles;
 import dev.waybill.insurance.web.http.Problem;
+import dev.waybill.signin.Session;
 import jakarta.annotation.Priority;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.Priorities;
@@ -15,7 +14,6 @@ import jakarta.ws.rs.container.ResourceInfo;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.Provider;
-import java.security.MessageDigest;
 import java.util.Set;
 
 /** Opens a route only to agents, unless it is {@link Public}, and refuses writes that another site's page sent. */
@@ -41,16 +39,18 @@ public class AccessFilter implements ContainerRequestFilter {
         if (route.getResourceMethod().isAnnotationPresent(Public.class)) {
             return;
         }
-        if (request.getAttribute(SessionOrBasicMechanism.NOT_CHECKED) instanceof Denied busy) {
-            throw busy;
+        if (request.getAttribute(SessionOrBasicMechanism.NOT_CHECKED) instanceof WaybillException notChecked) {
+            throw notChecked;
         }
         if (request.getUserPrincipal() == null) {
-            throw notSignedIn(request, "Sign in, or send Basic credentials that are right.");
+            throw notSignedIn(request, "Sign in, or send Basic credentials or a token that are right.");
         }
         if (!request.isUserInRole(Roles.AGENTS)) {
             throw Problem.FORBIDDEN.exception(NOT_AN_AGENT);
         }
-        if (writes && request.getAttribute(Session.ATTRIBUTE) instanceof Session session && !hasToken(session)) {
+        if (writes
+                && request.getAttribute(SessionOrBasicMechanism.SESSION) instanceof Session session
+                && !session.isProvedBy(request.getHeader("X-CSRF-Token"))) {
             throw Problem.FORBIDDEN.exception("The X-CSRF-Token header is missing or out of date. Reload the page.");
         }
     }
@@ -69,12 +69,5 @@ public class AccessFilter implements ContainerRequestFilter {
     private boolean isFromAnotherSite() {
         String origin = request.getHeader("Origin");
         return origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(request.getHeader("Host"));
-    }
-
-    private boolean hasToken(Session session) {
-        String token = request.getHeader("X-CSRF-Token");
-        return token != null
-                && MessageDigest.isEqual(
-                        token.getBytes(UTF_8), session.csrfToken().getBytes(UTF_8));
     }
 }

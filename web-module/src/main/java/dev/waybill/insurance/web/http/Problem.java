@@ -25,6 +25,7 @@ public enum Problem {
     NOT_JSON(415, "The body must be JSON"),
     INVALID_FIELDS(422, "Some fields need correcting"),
     KEY_REUSED(422, "The idempotency key belongs to another change"),
+    THROTTLED(429, "Too many sign-ins have failed"),
     INTERNAL_ERROR(500, "Something went wrong"),
     BUSY(503, "Try again shortly");
 

@@ -1,5 +1,7 @@
 package dev.waybill.insurance.web.http;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
 import dev.waybill.insurance.domain.Denied;
 import dev.waybill.insurance.domain.InvalidFields;
 import dev.waybill.insurance.hosts.Wire;
@@ -37,6 +39,12 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
         }
         if (exception instanceof Denied denied) {
             return Problem.of(denied).response(String.valueOf(denied.getMessage()));
+        }
+        if (exception instanceof WaybillException busy && busy.code() == ErrorCode.BUSY) {
+            String detail = busy.getMessage() + ".";
+            return busy.retryAfter()
+                    .map(wait -> Problem.THROTTLED.response(detail).header("Retry-After", wait.toSeconds()))
+                    .orElseGet(() -> Problem.BUSY.response(detail));
         }
         if (exception instanceof EJBAccessException) {
             return Problem.FORBIDDEN.response("Your account lacks the role that this needs.");

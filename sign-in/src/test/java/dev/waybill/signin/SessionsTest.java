@@ -1,16 +1,15 @@
-package dev.waybill.insurance.web.auth;
+package dev.waybill.signin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class SessionsTest {
     private static final Instant NOW = Instant.parse("2026-01-05T09:00:00Z");
 
     private final Sessions sessions = new Sessions();
-    private final Session session = sessions.start("ann", Set.of("agents"), NOW);
+    private final Session session = sessions.start("ann", null, NOW);
 
     @Test
     void anIdleSessionEnds() {
@@ -29,9 +28,9 @@ class SessionsTest {
 
     @Test
     void signingInOverAndOverEndsOnlyThatUsersOldestSessions() {
-        Session other = sessions.start("bob", Set.of("agents"), NOW);
+        Session other = sessions.start("bob", null, NOW);
         for (int i = 1; i <= Sessions.MOST_PER_USER; i++) {
-            sessions.start("ann", Set.of("agents"), NOW.plusSeconds(i));
+            sessions.start("ann", null, NOW.plusSeconds(i));
         }
         assertThat(sessions.use(session.id(), NOW)).isEmpty();
         assertThat(sessions.use(other.id(), NOW)).isPresent();
