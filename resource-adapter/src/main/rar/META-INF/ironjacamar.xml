@@ -3,8 +3,9 @@
 <ironjacamar xmlns="http://www.ironjacamar.org/doc/schema">
   <transaction-support>XATransaction</transaction-support>
   <connection-definitions>
+    <!-- With tracking, WildFly would close a connection that is still open when a transaction ends. -->
     <connection-definition class-name="dev.waybill.adapter.WaybillManagedConnectionFactory"
-                           jndi-name="java:/jms/waybill" pool-name="waybill">
+                           jndi-name="java:/jms/waybill" pool-name="waybill" tracking="false">
       <xa-pool>
         <max-pool-size>1000</max-pool-size>
       </xa-pool>

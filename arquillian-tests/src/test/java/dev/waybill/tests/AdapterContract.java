@@ -31,11 +31,14 @@ abstract class AdapterContract {
             """;
     private static final String WILDFLY_TIME_OUT = """
             <jboss:ejb-jar xmlns:jboss="urn:jboss:jakartaee:1.0" xmlns="https://jakarta.ee/xml/ns/jakartaee"
-                           xmlns:tx="urn:trans-timeout:2.0" version="4.0">
-              <assembly-descriptor><container-transaction>
-                <method><ejb-name>Overrunning</ejb-name><method-name>*</method-name></method>
-                <tx:trans-timeout><tx:timeout>2</tx:timeout><tx:unit>Seconds</tx:unit></tx:trans-timeout>
-              </container-transaction></assembly-descriptor>
+                           version="4.0">
+              <enterprise-beans><message-driven>
+                <ejb-name>Overrunning</ejb-name>
+                <activation-config><activation-config-property>
+                  <activation-config-property-name>transactionTimeout</activation-config-property-name>
+                  <activation-config-property-value>2</activation-config-property-value>
+                </activation-config-property></activation-config>
+              </message-driven></enterprise-beans>
             </jboss:ejb-jar>
             """;
     private static final String MISSPELT = """

@@ -8,11 +8,13 @@ import static org.awaitility.Awaitility.await;
 import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.Client.Reply;
 import dev.waybill.tests.support.Command;
+import dev.waybill.tests.support.Server;
 import dev.waybill.tests.support.WaybillServe;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -25,41 +27,55 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The insurance application's rules, over HTTP on a real server. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class InsuranceRulesIT {
     private static final String CHANGES = "/api/address-changes";
     private static final String REGIONAL_MEMBER = "M1002";
 
-    private static WaybillServe server;
+    private static Server server;
     private static Client ann;
     private static Client bob;
     private static Client anonymous;
 
+    Server demo(Map<String, String> settings) {
+        WaybillServe serve = WaybillServe.with("--demo");
+        settings.forEach(serve::set);
+        return serve;
+    }
+
+    Path log(Server stopped) {
+        return stopped.data().resolve("logs/server.0.log");
+    }
+
+    /** Calls that a simulated host is sitting on must not hold up the stop until they time out. */
+    void leaveACallInFlight() {
+        ann.setHost("health", true, 600_000);
+        awaitHostState(ann.submit(move("M1090", "20 Last Street")), "retirement", "APPLIED");
+    }
+
     @BeforeAll
-    static void start() {
-        server = WaybillServe.with("--demo")
-                .set("INSURANCE_HOST_ATTEMPTS", "2")
-                .set("INSURANCE_HOST_TIMEOUT_SECONDS", "3600")
-                .set("INSURANCE_CALLBACK_CLAIM_SECONDS", "8")
-                .started();
+    void start() {
+        server = demo(Map.of(
+                "INSURANCE_HOST_ATTEMPTS", "2",
+                "INSURANCE_HOST_TIMEOUT_SECONDS", "3600",
+                "INSURANCE_CALLBACK_CLAIM_SECONDS", "8"));
+        server.start();
         ann = server.client("agent1");
         bob = server.client("agent2");
         anonymous = new Client(server.address());
     }
 
     @AfterAll
-    static void stop() throws IOException {
-        // Calls that a simulated host is sitting on must not hold up the stop until they time out.
-        ann.setHost("health", true, 600_000);
-        awaitHostState(ann.submit(move("M1090", "20 Last Street")), "retirement", "APPLIED");
+    void stop() throws IOException {
+        leaveACallInFlight();
         server.close();
         // Every address that these tests submit is in some "Street".
-        assertThat(Files.readString(server.data().resolve("logs/server.0.log")))
-                .contains("could not process")
-                .doesNotContain(" Street");
+        assertThat(Files.readString(log(server))).contains("could not process").doesNotContain(" Street");
     }
 
     @BeforeEach

@@ -3,10 +3,12 @@ package dev.waybill.jms;
 import jakarta.jms.Queue;
 import java.io.Serializable;
 import java.util.Objects;
+import javax.naming.Reference;
+import javax.naming.Referenceable;
 import org.jspecify.annotations.Nullable;
 
 /** Names a queue. It is a JavaBean so that a server can make one as an administered object. */
-public final class WaybillQueue implements Queue, Serializable {
+public final class WaybillQueue implements Queue, Referenceable, Serializable {
     private static final long serialVersionUID = 1L;
 
     private @Nullable String name;
@@ -29,6 +31,11 @@ public final class WaybillQueue implements Queue, Serializable {
     @Override
     public @Nullable String getQueueName() {
         return name;
+    }
+
+    @Override
+    public Reference getReference() {
+        return DestinationReferences.to(getClass(), name);
     }
 
     @Override

@@ -3,10 +3,12 @@ package dev.waybill.jms;
 import jakarta.jms.Topic;
 import java.io.Serializable;
 import java.util.Objects;
+import javax.naming.Reference;
+import javax.naming.Referenceable;
 import org.jspecify.annotations.Nullable;
 
 /** Names a topic. It is a JavaBean so that a server can make one as an administered object. */
-public final class WaybillTopic implements Topic, Serializable {
+public final class WaybillTopic implements Topic, Referenceable, Serializable {
     private static final long serialVersionUID = 1L;
 
     private @Nullable String name;
@@ -29,6 +31,11 @@ public final class WaybillTopic implements Topic, Serializable {
     @Override
     public @Nullable String getTopicName() {
         return name;
+    }
+
+    @Override
+    public Reference getReference() {
+        return DestinationReferences.to(getClass(), name);
     }
 
     @Override

@@ -145,6 +145,21 @@ class XaResourceTest extends EmbeddedTestBase {
         assertXaError(XAER_NOTA, () -> resource.rollback(XID));
     }
 
+    @Test
+    void aResourceThatJoinedMayBeEndedTwiceAsOnWildFly() throws Exception {
+        XAResource first = resource();
+        XAResource joined = resource();
+        first.start(XID, TMNOFLAGS);
+        joined.start(XID, TMJOIN);
+
+        joined.end(XID, TMSUCCESS);
+        joined.end(XID, TMSUCCESS);
+
+        assertXaError(XAER_PROTO, () -> first.commit(XID, true));
+        first.end(XID, TMSUCCESS);
+        first.commit(XID, true);
+    }
+
     private XAResource resource() throws JMSException {
         return factory.createXAQueueConnection().createXAQueueSession().getXAResource();
     }

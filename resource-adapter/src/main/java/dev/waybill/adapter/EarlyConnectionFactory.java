@@ -99,7 +99,8 @@ public final class EarlyConnectionFactory
         reference = value;
     }
 
-    private <T> T real(Class<T> role) {
+    /** The factory that this stands for, as one of its types. */
+    public <T> T real(Class<T> role) {
         try {
             return role.cast(adapter.core().connectionFactory(managed, manager));
         } catch (ResourceException e) {

@@ -116,6 +116,10 @@ public final class WaybillActivationSpec implements ActivationSpec {
         put("endpointPoolMaxSize", value);
     }
 
+    public void setTransactionTimeout(@Nullable String value) {
+        put("transactionTimeout", value);
+    }
+
     public void setUseJNDI(@Nullable String value) {
         put("useJNDI", value);
     }

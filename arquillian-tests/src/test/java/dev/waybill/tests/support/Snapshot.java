@@ -77,7 +77,8 @@ public record Snapshot(Set<String> inWaybill, Set<String> inDatabase, Map<String
         return "in doubt in Waybill: " + inWaybill + ", in the database: " + inDatabase;
     }
 
-    private static Set<String> inDoubtInWaybill(Path store) throws JMSException, XAException {
+    /** Opens the store itself, so nothing else may have it. */
+    public static Set<String> inDoubtInWaybill(Path store) throws JMSException, XAException {
         try (WaybillConnectionFactory factory = new WaybillConnectionFactory("waybill:file:" + store);
                 XAConnection connection = factory.createXAConnection()) {
             return inDoubt(connection.createXASession().getXAResource());

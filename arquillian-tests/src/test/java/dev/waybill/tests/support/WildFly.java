@@ -82,6 +82,10 @@ public final class WildFly implements Server {
         return base.resolve("configuration").resolve(configurationName());
     }
 
+    public Path log() {
+        return base.resolve("log/server.log");
+    }
+
     /** The latest run, whose output is the server's log. */
     public Command command() {
         return command;

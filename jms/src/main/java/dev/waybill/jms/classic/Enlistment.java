@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Enlistment implements XAResource {
     private final XaBranches branches;
     private volatile @Nullable Active active;
+    private volatile @Nullable Active lastJoined;
     private volatile Duration timeout = Duration.ZERO;
 
     private record Active(Xid xid, Transaction work, Thread thread, boolean ended) {
@@ -53,6 +54,7 @@ public final class Enlistment implements XAResource {
                     default -> throw XaBranches.error(XAException.XAER_INVAL, "start takes no flags " + flags);
                 };
         active = new Active(xid, work, Thread.currentThread(), false);
+        lastJoined = flags == TMJOIN ? active : null;
     }
 
     @Override
@@ -69,8 +71,16 @@ public final class Enlistment implements XAResource {
         }
         Active ending = active;
         if (ending == null || ending.ended() || !ending.is(xid)) {
-            branches.leave(xid, false, how);
+            // WildFly ends a resource that joined a branch twice: as it delists it, and with the first resource.
+            Active joined = lastJoined;
+            lastJoined = null;
+            if (joined == null || !joined.is(xid) || how == Leaving.SUSPENDED) {
+                branches.leave(xid, false, how);
+            }
             return;
+        }
+        if (how == Leaving.SUSPENDED) {
+            lastJoined = null;
         }
         // A time-out ends the branch from another thread. The worker's late sends must then be refused with the
         // branch, not commit by themselves.

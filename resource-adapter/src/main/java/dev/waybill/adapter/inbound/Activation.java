@@ -133,7 +133,7 @@ public final class Activation {
     private void work(Delivery first) {
         try (Endpoint endpoint = Endpoint.create(server, endpoints, branches, first)) {
             Delivery next = first;
-            while (next != null && endpoint.deliver(next)) {
+            while (next != null && endpoint.deliver(next, plan.timeout())) {
                 inTrouble.set(false);
                 next = receiver.receive(WORKER_LINGER_NANOS);
             }

@@ -1,5 +1,6 @@
 package dev.waybill.adapter.inbound;
 
+import dev.waybill.adapter.EarlyConnectionFactory;
 import dev.waybill.adapter.WaybillActivationSpec;
 import dev.waybill.adapter.core.Applications;
 import dev.waybill.adapter.outbound.ServerConnectionFactory;
@@ -43,6 +44,7 @@ final class ActivationPlan {
     private final @Nullable Subscription subscription;
     private final ConsumerKind kind;
     private final int concurrency;
+    private final TransactionTimeout timeout;
 
     /** Call it from {@code endpointActivation}: only there does {@code java:app} resolve. */
     ActivationPlan(Engine engine, MessageEndpointFactory endpoints, WaybillActivationSpec spec)
@@ -72,6 +74,7 @@ final class ActivationPlan {
                         MAX_CONCURRENCY)
                 .orElse(DEFAULT_CONCURRENCY);
         kind = ConsumerKind.bean(RetryProperties.read(properties));
+        timeout = new TransactionTimeout(properties);
         selector = readSelector();
         source = resolveDestination();
         ServerConnectionFactory factory = resolveFactory();
@@ -90,6 +93,10 @@ final class ActivationPlan {
                     : "destinationLookup or deadLetterQueue";
             throw properties.invalid(property, "is refused. " + e.getMessage());
         }
+    }
+
+    TransactionTimeout timeout() {
+        return timeout;
     }
 
     int concurrency() {
@@ -152,7 +159,11 @@ final class ActivationPlan {
             return null;
         }
         try {
-            if (lookUp(name) instanceof ServerConnectionFactory factory) {
+            Object bound = lookUp(name);
+            if (bound instanceof EarlyConnectionFactory early) {
+                return early.real(ServerConnectionFactory.class);
+            }
+            if (bound instanceof ServerConnectionFactory factory) {
                 return factory;
             }
         } catch (NamingException e) {

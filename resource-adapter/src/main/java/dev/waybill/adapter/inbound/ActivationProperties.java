@@ -41,6 +41,7 @@ final class ActivationProperties {
             "maxSessions",
             "endpointPoolMaxSize",
             "useJNDI",
+            TransactionTimeout.PROPERTY,
             "resourceAdapter",
             "MaxPoolSize",
             "SteadyPoolSize",

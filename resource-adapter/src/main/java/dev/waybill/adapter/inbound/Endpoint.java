@@ -54,11 +54,11 @@ final class Endpoint implements AutoCloseable {
     }
 
     /** Settles the delivery, or leaves it to a prepared branch. Returns false if the bean threw, and so is spent. */
-    boolean deliver(Delivery delivery) throws ResourceException {
+    boolean deliver(Delivery delivery, TransactionTimeout timeout) throws ResourceException {
         Transaction transaction = null;
         try {
             Message message = Received.toJms(delivery, () -> {});
-            beforeDelivery();
+            beforeDelivery(timeout);
             boolean returned;
             try {
                 Transaction outer = containerTransaction();
@@ -93,12 +93,15 @@ final class Endpoint implements AutoCloseable {
         bean.release();
     }
 
-    private void beforeDelivery() throws ResourceException {
+    private void beforeDelivery(TransactionTimeout timeout) throws ResourceException {
         enlistment.reset();
+        timeout.impose();
         try {
             bean.beforeDelivery(ON_MESSAGE);
         } catch (NoSuchMethodException e) {
             throw notAListener(e);
+        } finally {
+            timeout.lift();
         }
     }
 
