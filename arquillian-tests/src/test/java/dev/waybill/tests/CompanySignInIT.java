@@ -1,38 +1,38 @@
 package dev.waybill.tests;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import dev.waybill.tests.support.Chromium;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.net.InetAddress;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.jboss.shrinkwrap.api.ShrinkWrap;
-import org.jboss.shrinkwrap.api.asset.StringAsset;
-import org.junit.jupiter.api.Test;
-import dev.waybill.tests.support.WaybillServe;
-import org.jboss.shrinkwrap.api.spec.WebArchive;
-import dev.waybill.tests.support.Workspace;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import com.microsoft.playwright.options.AriaRole;
+import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.PlainJWT;
+import com.nimbusds.jwt.SignedJWT;
 import com.unboundid.ldap.listener.InMemoryDirectoryServer;
 import com.unboundid.ldap.listener.InMemoryDirectoryServerConfig;
 import com.unboundid.ldap.listener.InMemoryListenerConfig;
 import com.unboundid.ldap.sdk.OperationType;
+import dev.waybill.tests.samples.callers.Counter;
+import dev.waybill.tests.support.Chromium;
+import dev.waybill.tests.support.Client;
+import dev.waybill.tests.support.WaybillServe;
+import dev.waybill.tests.support.Workspace;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import no.nav.security.mock.oauth2.MockOAuth2Server;
 import no.nav.security.mock.oauth2.http.Route;
 import no.nav.security.mock.oauth2.token.DefaultOAuth2TokenCallback;
-import com.nimbusds.jwt.SignedJWT;
-import com.nimbusds.jwt.PlainJWT;
-import com.nimbusds.jwt.JWTClaimsSet;
-import com.microsoft.playwright.Page;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import com.microsoft.playwright.options.AriaRole;
-import java.nio.file.Path;
-import dev.waybill.tests.samples.callers.Counter;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.waybill.tests.support.Client;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The company's users, from an LDAP server and an OpenID provider that run on loopback, and the container's callers. */
 class CompanySignInIT {
@@ -52,12 +52,14 @@ class CompanySignInIT {
     @BeforeAll
     static void start() throws Exception {
         var config = new InMemoryDirectoryServerConfig(BASE);
-        config.setListenerConfigs(InMemoryListenerConfig.createLDAPConfig("ldap", InetAddress.getLoopbackAddress(), Workspace.freePort(), null));
+        config.setListenerConfigs(InMemoryListenerConfig.createLDAPConfig(
+                "ldap", InetAddress.getLoopbackAddress(), Workspace.freePort(), null));
         config.addAdditionalBindCredentials("cn=waybill", "searcher");
         config.setAuthenticationRequiredOperationTypes(OperationType.SEARCH);
         ldap = new InMemoryDirectoryServer(config);
         ldap.add("dn: " + BASE, "objectClass: domain", "dc: example");
-        Map<String, String> groups = Map.of("lena", "Call Centre", "otto", "agents", "admin", "Leads", "gus", "Guessed");
+        Map<String, String> groups =
+                Map.of("lena", "Call Centre", "otto", "agents", "admin", "Leads", "gus", "Guessed");
         for (var person : groups.entrySet()) {
             String dn = "uid=" + person.getKey() + "," + BASE;
             ldap.add("dn: " + dn, "objectClass: inetOrgPerson", "cn: x", "sn: x", "userPassword: " + PASSWORD);
@@ -125,10 +127,14 @@ class CompanySignInIT {
     void guessesAtACompanyPasswordAreThrottledAndAuditedWithTheProxysWordForTheAddress() {
         var guesser = new Client(server.address(), "gus", "guess");
 
-        Client.Reply refusal = await().until(() -> guesser.get("/api/callbacks", "X-Forwarded-For", "forged, 192.0.2.7"), reply -> reply.status() != 401);
+        Client.Reply refusal = await().until(
+                        () -> guesser.get("/api/callbacks", "X-Forwarded-For", "forged, 192.0.2.7"),
+                        reply -> reply.status() != 401);
 
         assertThat(refusal.expect(429).header("Retry-After")).isEqualTo("1");
-        assertThat(admin.get("/waybill/api/audit?action=sign-in").body()).contains("192.0.2.7").doesNotContain("forged");
+        assertThat(admin.get("/waybill/api/audit?action=sign-in").body())
+                .contains("192.0.2.7")
+                .doesNotContain("forged");
     }
 
     @Test
@@ -141,7 +147,12 @@ class CompanySignInIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"company, waybill, 600, 200", "rival, waybill, 600, 401", "company, payroll, 600, 401", "company, waybill, -600, 401"})
+    @CsvSource({
+        "company, waybill, 600, 200",
+        "rival, waybill, 600, 401",
+        "company, payroll, 600, 401",
+        "company, waybill, -600, 401"
+    })
     void aTokenMustBeTheProvidersForWaybillAndAlive(String issuer, String audience, int seconds, int status) {
         withToken(token(issuer, audience, seconds), "/api/callbacks").expect(status);
     }
@@ -184,12 +195,14 @@ class CompanySignInIT {
     }
 
     private static void signInAtProvider(Page page, String group) {
-        provider.enqueueCallback(new DefaultOAuth2TokenCallback("company", "olive", "JWT", List.of("waybill"), Map.of("groups", List.of(group))));
+        provider.enqueueCallback(new DefaultOAuth2TokenCallback(
+                "company", "olive", "JWT", List.of("waybill"), Map.of("groups", List.of(group))));
         page.getByText("Sign in with your company account").click();
     }
 
     private static String token(String issuer, String audience, int seconds) {
-        return provider.issueToken(issuer, "olive", audience, Map.of("groups", List.of("Leads")), seconds).serialize();
+        return provider.issueToken(issuer, "olive", audience, Map.of("groups", List.of("Leads")), seconds)
+                .serialize();
     }
 
     private static Client.Reply withToken(String token, String path) {

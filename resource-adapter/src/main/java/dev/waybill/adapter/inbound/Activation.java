@@ -135,7 +135,7 @@ public final class Activation {
         Runnable endIdentity = Applications.actAs(plan.principal());
         try (Endpoint endpoint = Endpoint.create(server, endpoints, branches, first)) {
             Delivery next = first;
-            while (next != null && endpoint.deliver(next)) {
+            while (next != null && endpoint.deliver(next, plan.timeout())) {
                 inTrouble.set(false);
                 next = receiver.receive(WORKER_LINGER_NANOS);
             }

@@ -42,6 +42,7 @@ final class ActivationProperties {
             "maxSessions",
             "endpointPoolMaxSize",
             "useJNDI",
+            TransactionTimeout.PROPERTY,
             "resourceAdapter",
             "MaxPoolSize",
             "SteadyPoolSize",

@@ -1,20 +1,19 @@
 package dev.waybill.tests.samples.callers;
 
-import jakarta.jms.ConnectionFactory;
+import jakarta.annotation.Resource;
 import jakarta.ejb.EJB;
-import jakarta.servlet.http.HttpServlet;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
+import jakarta.inject.Inject;
+import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSConnectionFactory;
 import jakarta.jms.JMSConnectionFactoryDefinition;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.servlet.annotation.WebServlet;
-
-import jakarta.annotation.Resource;
-import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 
 /** Sends as whoever calls it, and answers with the sender that the engine stamped. */
 @JMSConnectionFactoryDefinition(name = "java:app/jms/asCaller", properties = "identity=caller")

@@ -12,8 +12,11 @@ import java.util.Set;
 @ApplicationScoped
 public class NameInTheQuery implements HttpAuthenticationMechanism {
     @Override
-    public AuthenticationStatus validateRequest(HttpServletRequest request, HttpServletResponse response, HttpMessageContext context) {
+    public AuthenticationStatus validateRequest(
+            HttpServletRequest request, HttpServletResponse response, HttpMessageContext context) {
         String name = request.getParameter("as");
-        return name == null ? context.doNothing() : context.notifyContainerAboutLogin(name, Set.of(request.getParameter("group")));
+        return name == null
+                ? context.doNothing()
+                : context.notifyContainerAboutLogin(name, Set.of(request.getParameter("group")));
     }
 }

@@ -1,11 +1,10 @@
 package dev.waybill.tests.samples.callers;
 
+import jakarta.annotation.security.RunAs;
+import jakarta.ejb.Stateless;
+import jakarta.inject.Inject;
 import jakarta.jms.JMSConnectionFactory;
 import jakarta.jms.JMSContext;
-import jakarta.ejb.Stateless;
-
-import jakarta.annotation.security.RunAs;
-import jakarta.inject.Inject;
 
 @Stateless
 @RunAs("batch")
