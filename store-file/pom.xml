@@ -13,6 +13,10 @@
   <name>Waybill file store</name>
   <description>Keeps queues in a folder, on RocksDB.</description>
 
+  <properties>
+    <excludedGroups>slow</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
@@ -35,4 +39,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>all</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

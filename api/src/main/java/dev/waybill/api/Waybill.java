@@ -1,6 +1,7 @@
 package dev.waybill.api;
 
 import dev.waybill.api.admin.Acls;
+import dev.waybill.api.admin.AuditTrail;
 import dev.waybill.api.admin.Users;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
@@ -78,6 +79,8 @@ public interface Waybill {
     Acls acls();
 
     Users users();
+
+    AuditTrail audit();
 
     /** {@link #signIn(String, char[], Origin)} from this JVM, for a program that needs only the name and the groups. */
     default Optional<User> authenticate(String name, char[] password) {

@@ -6,6 +6,7 @@ import dev.waybill.api.QueueSettings;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.AclEntry;
 import dev.waybill.api.admin.Acls;
+import dev.waybill.api.admin.AuditTrail;
 import dev.waybill.api.admin.Right;
 import dev.waybill.api.admin.Users;
 import dev.waybill.engine.access.AclAdministration;
@@ -14,6 +15,7 @@ import dev.waybill.engine.access.Gate;
 import dev.waybill.engine.access.SignIns;
 import dev.waybill.engine.access.UserAdministration;
 import dev.waybill.engine.audit.Audit;
+import dev.waybill.engine.audit.Traffic;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.LiveQueue;
@@ -37,6 +39,7 @@ import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Store;
 import dev.waybill.security.Principal;
 import dev.waybill.security.audit.AuditEvent;
+import dev.waybill.security.audit.Retention;
 import dev.waybill.security.keys.KeySettings;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -46,6 +49,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +62,7 @@ public final class Engine implements AutoCloseable {
     private final KeyRing keyRing;
     private final Catalogue catalogue;
     private final Audit audit;
+    private final Traffic traffic;
     private final Gate gate;
     private final Declarations declarations;
     private final SignIns signIns;
@@ -67,18 +72,19 @@ public final class Engine implements AutoCloseable {
     private final Set<String> clientIds = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    private Engine(Store store, KeySettings keys, InstantSource clock, String node) {
+    private Engine(Store store, KeySettings keys, Retention retention, InstantSource clock, String node) {
         this.store = store;
         this.clock = clock;
         keyRing = new KeyRing(store, keys, clock);
-        audit = new Audit();
+        audit = new Audit(store, keyRing, clock, node, retention);
         catalogue = new Catalogue(store, audit, clock);
+        traffic = new Traffic(audit, catalogue);
         gate = new Gate(store, catalogue, audit, clock);
         declarations = new Declarations(gate, catalogue);
         signIns = new SignIns(gate, audit, clock);
-        failures = new Failures(store, catalogue, clock);
+        failures = new Failures(store, catalogue, traffic, clock);
         branches = new XaBranches(store, clock, node);
-        housekeeper = new Housekeeper(store, failures, new Orphans(store, catalogue.queues()), branches, clock);
+        housekeeper = new Housekeeper(store, failures, new Orphans(store, catalogue.queues()), branches, audit, clock);
     }
 
     /**
@@ -87,9 +93,10 @@ public final class Engine implements AutoCloseable {
      * @param node the name recorded on this engine's XA branches
      * @param threads is given one task, which runs until the engine closes
      */
-    public static Engine start(Store store, KeySettings keys, InstantSource clock, String node, Executor threads) {
+    public static Engine start(
+            Store store, KeySettings keys, Retention retention, InstantSource clock, String node, Executor threads) {
         try {
-            var engine = new Engine(store, keys, clock, node);
+            var engine = new Engine(store, keys, retention, clock, node);
             store.setListener(engine::onEntry);
             threads.execute(engine.housekeeper::run);
             return engine;
@@ -124,10 +131,13 @@ public final class Engine implements AutoCloseable {
         var stored = new StoredMessage(principal.name(), null, message);
         byte[] payload = encodeWithinLimits(stored);
         List<Long> queues = catalogue.route(publisher, stored);
+        Consumer<Batch> record = batch -> traffic.sent(batch, principal, message);
         if (transaction == null) {
-            return store.commit(new Batch().put(payload, stored.envelope(), queues));
+            var batch = new Batch();
+            record.accept(batch);
+            return store.commit(batch.put(payload, stored.envelope(), queues));
         }
-        transaction.addSend(payload, stored.envelope(), queues);
+        transaction.addSend(payload, stored.envelope(), queues, record);
         return Commit.DURABLE;
     }
 
@@ -265,6 +275,10 @@ public final class Engine implements AutoCloseable {
         return new UserAdministration(gate, catalogue, clock, principal);
     }
 
+    public AuditTrail audit(Principal principal) {
+        return audit.trail(principal, () -> gate.requireOnNode(principal, Right.READ_AUDIT));
+    }
+
     /** Does all the housekeeping that is due, for a caller that moves the clock itself. */
     public void catchUp() {
         boolean more = true;
@@ -278,8 +292,8 @@ public final class Engine implements AutoCloseable {
     public void close() {
         closed = true;
         housekeeper.stop();
-        try {
-            store.close();
+        try (store) {
+            audit.close();
         } finally {
             catalogue.queues().all().forEach(LiveQueue::wakeAll);
         }
@@ -299,6 +313,11 @@ public final class Engine implements AutoCloseable {
             @Override
             public boolean shows(StoredMessage stored) {
                 return gate.shows(principal, stored, Right.RECEIVE);
+            }
+
+            @Override
+            public Traffic.Receipt receipt(StoredMessage stored) {
+                return traffic.receipt(principal, queue, stored);
             }
 
             @Override

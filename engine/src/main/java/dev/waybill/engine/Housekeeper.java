@@ -1,5 +1,6 @@
 package dev.waybill.engine;
 
+import dev.waybill.engine.audit.Audit;
 import dev.waybill.engine.delivery.Failures;
 import dev.waybill.engine.delivery.XaBranches;
 import dev.waybill.engine.store.Store;
@@ -9,7 +10,7 @@ import java.time.InstantSource;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Does what time alone brings about: ends delays and retries, expires messages and branches, and sweeps. */
+/** Does what time alone brings about: ends delays and retries, expires messages and branches, sweeps, and seals audit records. */
 final class Housekeeper {
     private static final Logger LOG = System.getLogger(Housekeeper.class.getName());
 
@@ -20,11 +21,14 @@ final class Housekeeper {
     private final Failures failures;
     private final Orphans orphans;
     private final XaBranches branches;
+    private final Audit audit;
     private final InstantSource clock;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private boolean failing;
 
-    Housekeeper(Store store, Failures failures, Orphans orphans, XaBranches branches, InstantSource clock) {
+    Housekeeper(
+            Store store, Failures failures, Orphans orphans, XaBranches branches, Audit audit, InstantSource clock) {
+        this.audit = audit;
         this.branches = branches;
         this.store = store;
         this.failures = failures;
@@ -35,9 +39,10 @@ final class Housekeeper {
     /** Does a bounded amount, so that a large sweep makes no delay late, and returns whether there may be more. */
     synchronized boolean step() {
         store.maintain(clock.millis());
+        boolean moreAudit = audit.step();
         branches.rollBackOverdue();
         boolean moreOrphans = orphans.sweep();
-        return failures.sweepExpired() || moreOrphans;
+        return failures.sweepExpired() || moreOrphans || moreAudit;
     }
 
     /** Steps until {@link #stop}. */

@@ -74,10 +74,10 @@ public abstract class DestinationContract extends EngineTestBase {
 
         engine.unsubscribe(APP, BILLING);
         restart();
-        assertThat(store.occupiedQueues()).hasSize(1);
+        assertThat(queuesWithMessages()).hasSize(1);
         engine.catchUp();
 
-        assertThat(store.occupiedQueues()).isEmpty();
+        assertThat(queuesWithMessages()).isEmpty();
         assertThat(drain(subscriber("billing"))).isEmpty();
     }
 
@@ -96,7 +96,7 @@ public abstract class DestinationContract extends EngineTestBase {
         late.commit();
         engine.catchUp();
 
-        assertThat(store.occupiedQueues()).isEmpty();
+        assertThat(queuesWithMessages()).isEmpty();
     }
 
     @Test
@@ -144,7 +144,7 @@ public abstract class DestinationContract extends EngineTestBase {
         engine.catchUp();
 
         assertThat(drain(moved)).containsExactly("sport");
-        assertThat(store.occupiedQueues()).isEmpty();
+        assertThat(queuesWithMessages()).isEmpty();
     }
 
     @Test
@@ -173,7 +173,7 @@ public abstract class DestinationContract extends EngineTestBase {
 
         assertFails(ErrorCode.CLOSED, "behind", () -> next(stalled));
         engine.catchUp();
-        assertThat(store.occupiedQueues()).isEmpty();
+        assertThat(queuesWithMessages()).isEmpty();
     }
 
     @Test
@@ -201,12 +201,12 @@ public abstract class DestinationContract extends EngineTestBase {
         engine.subscribe(APP, new Subscription(NEWS, null, false, false, Selector.ALL, null), ConsumerKind.SESSION);
         message(temporary, "a").send();
         message(NEWS, "a").send();
-        assertThat(store.occupiedQueues()).hasSize(2);
+        assertThat(queuesWithMessages()).hasSize(2);
 
         restart();
         engine.catchUp();
 
-        assertThat(store.occupiedQueues()).isEmpty();
+        assertThat(queuesWithMessages()).isEmpty();
         assertFails(ErrorCode.NO_SUCH_DESTINATION, "temporary", message(temporary, "b")::send);
     }
 
@@ -277,7 +277,7 @@ public abstract class DestinationContract extends EngineTestBase {
 
         refused.forEach((draft, code) -> assertFails(code, " ", draft::send));
 
-        assertThat(store.occupiedQueues()).isEmpty();
+        assertThat(queuesWithMessages()).isEmpty();
     }
 
     @Test

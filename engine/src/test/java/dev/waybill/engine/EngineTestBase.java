@@ -15,9 +15,11 @@ import dev.waybill.engine.message.Body;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.selector.Selector;
+import dev.waybill.engine.store.ReservedQueues;
 import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.StoreFixture;
 import dev.waybill.security.Principal;
+import dev.waybill.security.audit.Retention;
 import dev.waybill.security.keys.KeySettings;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -47,6 +49,8 @@ public abstract class EngineTestBase {
     /** Entries that the engine has listed or peeked at. */
     protected final AtomicLong entriesRead = new AtomicLong();
 
+    protected final AtomicLong commits = new AtomicLong();
+
     @TempDir
     protected Path keysFolder;
 
@@ -63,7 +67,13 @@ public abstract class EngineTestBase {
     @BeforeEach
     void startEngine() {
         store = countingReads(fixture.open());
-        engine = Engine.start(store, keySettings(), () -> Instant.ofEpochMilli(now), "test", housekeeping -> {});
+        engine = Engine.start(
+                store,
+                keySettings(),
+                Retention.read(this::option),
+                () -> Instant.ofEpochMilli(now),
+                "test",
+                housekeeping -> {});
     }
 
     @AfterEach
@@ -72,7 +82,11 @@ public abstract class EngineTestBase {
     }
 
     private KeySettings keySettings() {
-        return KeySettings.read(name -> Optional.ofNullable(keyOptions.get(name)), keysFolder);
+        return KeySettings.read(this::option, keysFolder);
+    }
+
+    private Optional<String> option(String name) {
+        return Optional.ofNullable(keyOptions.get(name));
     }
 
     private Store countingReads(Store real) {
@@ -80,6 +94,7 @@ public abstract class EngineTestBase {
                 Store.class.getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
                     try {
                         Object result = method.invoke(real, arguments);
+                        commits.addAndGet(method.getName().equals("commit") ? 1 : 0);
                         entriesRead.addAndGet(
                                 method.getName().equals("scan")
                                         ? ((List<?>) result).size()
@@ -89,6 +104,12 @@ public abstract class EngineTestBase {
                         throw e.getCause();
                     }
                 });
+    }
+
+    protected List<Long> queuesWithMessages() {
+        return store.occupiedQueues().stream()
+                .filter(queue -> !ReservedQueues.contains(queue))
+                .toList();
     }
 
     protected void restart() {

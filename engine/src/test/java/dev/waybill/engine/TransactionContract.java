@@ -270,7 +270,7 @@ public abstract class TransactionContract extends EngineTestBase {
         engine.catchUp();
 
         assertThat(browse("replies")).hasSize(commit ? 1 : 0);
-        assertThat(store.occupiedQueues()).hasSize(commit ? 1 : 0);
+        assertThat(queuesWithMessages()).hasSize(commit ? 1 : 0);
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.waybill.jms.classic.Extensions;
 import dev.waybill.jms.classic.JmsConnection;
 import dev.waybill.jms.simplified.Contexts;
 import dev.waybill.security.Principal;
+import dev.waybill.security.audit.Retention;
 import dev.waybill.security.keys.KeySettings;
 import jakarta.jms.JMSException;
 import jakarta.jms.XAConnection;
@@ -144,7 +145,8 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
     private Engine start(String url, InstantSource clock) {
         return Calls.unchecked(() -> Calls.get(() -> {
             KeySettings keys = KeySettings.ofProcess(StoreProvider.keysFolderOfUrl(url));
-            return Engine.start(StoreProvider.openUrl(url), keys, clock, "embedded", this::startThread);
+            Retention retention = Retention.ofProcess();
+            return Engine.start(StoreProvider.openUrl(url), keys, retention, clock, "embedded", this::startThread);
         }));
     }
 

@@ -33,6 +33,10 @@ class TightSurroundingsTest {
 
     @Test
     void aMillionSubscribersAndTemporaryQueuesComeAndGo() throws Exception {
+        // A store's first run makes certificates, and Bouncy Castle alone would fill this heap. No later run may load
+        // it.
+        new WaybillConnectionFactory("waybill:file:" + folder.resolve("store")).close();
+
         assertThat(run(Churn.class, "16m")).isEqualTo("done");
     }
 

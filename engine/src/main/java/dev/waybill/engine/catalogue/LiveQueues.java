@@ -3,6 +3,7 @@ package dev.waybill.engine.catalogue;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.WaybillException;
+import dev.waybill.engine.store.ReservedQueues;
 import dev.waybill.engine.store.Store;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -41,7 +42,7 @@ public final class LiveQueues {
 
     /** Notes that the store has entries under this number, in case no queue owns them. */
     public synchronized void suspect(long id) {
-        if (!byId.containsKey(id)) {
+        if (!byId.containsKey(id) && !ReservedQueues.contains(id)) {
             abandoned.add(id);
         }
     }

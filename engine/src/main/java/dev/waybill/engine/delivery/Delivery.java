@@ -2,6 +2,7 @@ package dev.waybill.engine.delivery;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.engine.audit.Traffic;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Claim;
@@ -17,6 +18,7 @@ public final class Delivery {
     private final Receiver receiver;
     private final Valve.Turn turn;
     private final Claim claim;
+    private final Traffic.Receipt receipt;
 
     private @Nullable StoredMessage stored;
     private @Nullable Entry counted;
@@ -25,7 +27,8 @@ public final class Delivery {
     private boolean settled;
     private boolean turnEnded;
 
-    Delivery(Receiver receiver, Valve.Turn turn, Claim claim, StoredMessage stored) {
+    Delivery(Receiver receiver, Valve.Turn turn, Claim claim, StoredMessage stored, Traffic.Receipt receipt) {
+        this.receipt = receipt;
         this.receiver = receiver;
         this.turn = turn;
         this.claim = claim;
@@ -78,7 +81,7 @@ public final class Delivery {
             release();
             return Commit.DURABLE;
         }
-        Commit commit = receiver.store.commit(new Batch().remove(claim));
+        Commit commit = receiver.store.commit(removeIn(new Batch()));
         consumed();
         if (claim.entry().envelope().group() != null) {
             // The next of its group is hidden until then.
@@ -93,6 +96,9 @@ public final class Delivery {
             return;
         }
         settled = true;
+        if (counted != null) {
+            receipt.returned();
+        }
         try {
             if (counted == null || notNow) {
                 receiver.store.release(claim, 0, counted != null);
@@ -104,8 +110,9 @@ public final class Delivery {
         }
     }
 
-    Claim claim() {
-        return claim;
+    Batch removeIn(Batch batch) {
+        receipt.consumed(batch);
+        return batch.remove(claim);
     }
 
     synchronized void consumed() {

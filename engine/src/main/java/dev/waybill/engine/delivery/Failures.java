@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.DeadLetters;
 import dev.waybill.api.QueueSettings;
+import dev.waybill.engine.audit.Traffic;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.catalogue.SubscriptionName;
@@ -34,9 +35,11 @@ public final class Failures {
 
     private final Store store;
     private final Catalogue catalogue;
+    private final Traffic traffic;
     private final InstantSource clock;
 
-    public Failures(Store store, Catalogue catalogue, InstantSource clock) {
+    public Failures(Store store, Catalogue catalogue, Traffic traffic, InstantSource clock) {
+        this.traffic = traffic;
         this.store = store;
         this.catalogue = catalogue;
         this.clock = clock;
@@ -122,6 +125,7 @@ public final class Failures {
         if (queue == null) {
             batch.remove(claim);
         } else if (entry.envelope().express() || queue.isTemporary()) {
+            traffic.dropped(batch, queue, () -> StoredMessage.decode(claim.payload()));
             batch.remove(claim);
             queue.dropped().increment();
         } else {
@@ -161,6 +165,7 @@ public final class Failures {
             target = Catalogue.SYSTEM_DEAD_LETTERS;
         }
         var dead = new StoredMessage(stored.sender(), letter, stored.message());
+        traffic.buried(batch, queue, stored, reason, target);
         batch.move(
                 claim,
                 dead.encode(),

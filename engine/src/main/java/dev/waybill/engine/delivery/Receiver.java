@@ -1,6 +1,7 @@
 package dev.waybill.engine.delivery;
 
 import dev.waybill.api.WaybillException;
+import dev.waybill.engine.audit.Traffic;
 import dev.waybill.engine.catalogue.Arrivals;
 import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.message.StoredMessage;
@@ -40,6 +41,8 @@ public final class Receiver implements AutoCloseable {
 
         /** False for a dead letter from a queue that the consumer may not read. */
         boolean shows(StoredMessage stored);
+
+        Traffic.Receipt receipt(StoredMessage stored);
 
         void end();
     }
@@ -191,7 +194,7 @@ public final class Receiver implements AutoCloseable {
                     store.release(claim, 0, false);
                     passOverWhatIsHidden();
                 } else if (!failures.buryIfDead(queue, claim, kind)) {
-                    delivery = new Delivery(this, turn, claim, stored);
+                    delivery = new Delivery(this, turn, claim, stored, lease.receipt(stored));
                     break;
                 }
             }

@@ -10,12 +10,14 @@ import dev.waybill.engine.store.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /** Sends and receives that take effect together. It ends once; work that comes later is refused. */
 public final class Transaction {
     private final Store store;
     private final List<Delivery> deliveries = new ArrayList<>();
     private Batch batch = new Batch();
+    private int sends;
     private long sentBytes;
     private boolean ended;
 
@@ -23,17 +25,20 @@ public final class Transaction {
         this.store = store;
     }
 
-    public synchronized void addSend(byte[] payload, Envelope envelope, List<Long> queues) {
+    /** The record is what else must commit with this send. */
+    public synchronized void addSend(byte[] payload, Envelope envelope, List<Long> queues, Consumer<Batch> record) {
         requireRoom();
         Limits.require("Bytes sent in one transaction", sentBytes + payload.length, Limits.TRANSACTION_BYTES);
+        record.accept(batch);
         batch.put(payload, envelope, queues);
+        sends++;
         sentBytes += payload.length;
     }
 
     /** Makes the delivery share this transaction's outcome. If it is refused, the caller must release it. */
     public synchronized void addReceive(Delivery delivery) {
         requireRoom();
-        batch.remove(delivery.claim());
+        delivery.removeIn(batch);
         deliveries.add(delivery);
     }
 
@@ -111,10 +116,7 @@ public final class Transaction {
 
     private void requireRoom() {
         requireOpen();
-        Limits.require(
-                "Messages in one transaction",
-                batch.puts().size() + deliveries.size() + 1L,
-                Limits.TRANSACTION_MESSAGES);
+        Limits.require("Messages in one transaction", sends + 1L + deliveries.size(), Limits.TRANSACTION_MESSAGES);
     }
 
     private void requireOpen() {

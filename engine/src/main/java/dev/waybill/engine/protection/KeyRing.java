@@ -7,7 +7,6 @@ import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.CatalogueEntry;
 import dev.waybill.engine.store.Store;
-import dev.waybill.security.cms.CmsSigner;
 import dev.waybill.security.keys.Authority;
 import dev.waybill.security.keys.CertifiedKey;
 import dev.waybill.security.keys.KeyFile;
@@ -60,7 +59,6 @@ public final class KeyRing {
     private final KeyFile file;
     private final List<String> givenUp;
     private final Map<String, SecretKey> secrets = new ConcurrentHashMap<>();
-    private final Map<String, CmsSigner> signers = new ConcurrentHashMap<>();
 
     /** Finds the keys folder, and fails with {@code KEY_UNAVAILABLE} if a key that the store names is not there. */
     public KeyRing(Store store, KeySettings settings, InstantSource clock) {
@@ -117,17 +115,12 @@ public final class KeyRing {
         return known;
     }
 
-    /** The lasting signer for a purpose such as {@code checkpoints}. The built-in authority certifies it. */
-    public CmsSigner signer(String purpose) {
-        CmsSigner known = signers.get(purpose);
-        if (known == null) {
-            String name = nameOrCreate(
-                    purpose,
-                    fresh -> file.add(fresh, Authority.issue(authority(), fresh, clock.instant(), Authority.LIFETIME)));
-            known = new CmsSigner(present(file.certifiedKey(name), name));
-            signers.put(purpose, known);
-        }
-        return known;
+    /** The lasting signing key for a purpose such as {@code checkpoints}. The built-in authority certifies it. */
+    public CertifiedKey certifiedKey(String purpose) {
+        String name = nameOrCreate(
+                purpose,
+                fresh -> file.add(fresh, Authority.issue(authority(), fresh, clock.instant(), Authority.LIFETIME)));
+        return present(file.certifiedKey(name), name);
     }
 
     public CertifiedKey authority() {

@@ -11,7 +11,7 @@ public final class Batch {
     private final List<Claim> removes = new ArrayList<>();
     private final List<CatalogueChange> catalogueChanges = new ArrayList<>();
 
-    /** A put that is {@code moved} replaces an entry that the batch removes, so it never lacks room. */
+    /** A put that is {@code moved} never lacks room: it replaces an entry that the batch removes, or is small and vital. */
     public record Put(byte[] payload, Envelope envelope, List<Long> queues, boolean moved) {}
 
     /** A null value deletes the entry. */
@@ -22,6 +22,12 @@ public final class Batch {
         if (!queues.isEmpty()) {
             puts.add(new Put(payload, envelope, queues, false));
         }
+        return this;
+    }
+
+    /** For the engine's own small records, without which a full store could not be drained or administered. */
+    public Batch putEvenIfFull(byte[] payload, Envelope envelope, long queue) {
+        puts.add(new Put(payload, envelope, List.of(queue), true));
         return this;
     }
 

@@ -10,6 +10,7 @@ import dev.waybill.api.QueueSettings;
 import dev.waybill.api.User;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.admin.Acls;
+import dev.waybill.api.admin.AuditTrail;
 import dev.waybill.api.admin.Users;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.catalogue.Subscription;
@@ -129,6 +130,11 @@ public final class Extensions implements Waybill {
     @Override
     public Users users() {
         return engine.users(principal);
+    }
+
+    @Override
+    public AuditTrail audit() {
+        return engine.audit(principal);
     }
 
     @Override

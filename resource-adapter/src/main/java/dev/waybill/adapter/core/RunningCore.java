@@ -9,6 +9,7 @@ import dev.waybill.adapter.outbound.ServerConnectionFactory;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.store.StoreProvider;
 import dev.waybill.security.Principal;
+import dev.waybill.security.audit.Retention;
 import dev.waybill.security.keys.KeySettings;
 import jakarta.jms.ConnectionFactory;
 import jakarta.resource.ResourceException;
@@ -37,9 +38,11 @@ public final class RunningCore implements Core {
         var settings = new Settings(source);
         this.server = server;
         KeySettings keys = KeySettings.read(source, settings.dataFolder().resolve("keys"));
+        Retention retention = Retention.read(source);
         this.engine = Engine.start(
                 StoreProvider.openUrl(settings.storeUrl()),
                 keys,
+                retention,
                 InstantSource.system(),
                 settings.node(),
                 task -> startHousekeeping(server, task));

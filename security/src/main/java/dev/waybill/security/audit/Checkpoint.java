@@ -5,11 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.AuditCheckpoint;
-import dev.waybill.security.cms.CmsSigner;
-import dev.waybill.security.keys.Certificates;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +32,9 @@ public record Checkpoint(
     private static final int FORMAT = 1;
 
     public static Checkpoint sign(
-            CmsSigner signer, String trail, long sequence, String hash, long now, long exportFrom) {
+            CheckpointSigner signer, String trail, long sequence, String hash, long now, long exportFrom) {
         var time = Instant.ofEpochMilli(now);
-        String certificate = certificateOf(signer);
+        String certificate = signer.certificate();
         String signed = OPENING + FORMAT
                 + ",\"sequence\":" + sequence
                 + ",\"hash\":" + Texts.quote(hash)
@@ -45,12 +42,8 @@ public record Checkpoint(
                 + ",\"time\":" + Texts.quote(time)
                 + ",\"exportFrom\":" + exportFrom
                 + ",\"certificate\":" + Texts.quote(certificate);
-        String signature = Base64.getEncoder().encodeToString(signer.sign(signed.getBytes(UTF_8)));
+        String signature = signer.sign(signed.getBytes(UTF_8));
         return new Checkpoint(sequence, hash, trail, time, exportFrom, certificate, signed, signature);
-    }
-
-    public static String certificateOf(CmsSigner signer) {
-        return Base64.getEncoder().encodeToString(Certificates.der(signer.certificate()));
     }
 
     /** Returns null if the line is no checkpoint of this format. It does not check the signature. */

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.AuditVerification;
 import dev.waybill.security.Principal;
-import dev.waybill.security.cms.CmsSigner;
 import dev.waybill.security.keys.Authority;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -21,19 +20,19 @@ import org.junit.jupiter.api.Test;
 
 class ExportVerifierTest {
     private static final long NOW = 1_700_000_000_000L;
-    private static final CmsSigner SIGNER = signer();
-    private static final CmsSigner STRANGER = signer();
+    private static final CheckpointSigner SIGNER = signer();
+    private static final CheckpointSigner STRANGER = signer();
 
     /** The opening line, then records 1 to 30 with a checkpoint after every tenth. */
     private final List<String> lines = export(30, SIGNER, sequence -> "orders");
 
     private final String saved = lines.get(lines.size() - 1);
 
-    private static CmsSigner signer() {
-        return new CmsSigner(Authority.create("test", Instant.ofEpochMilli(NOW)));
+    private static CheckpointSigner signer() {
+        return new CheckpointSigner(Authority.create("test", Instant.ofEpochMilli(NOW)));
     }
 
-    private static List<String> export(int records, CmsSigner signer, LongFunction<String> target) {
+    private static List<String> export(int records, CheckpointSigner signer, LongFunction<String> target) {
         List<String> lines = new ArrayList<>();
         String hash = Link.NO_HASH;
         for (long sequence = 1; sequence <= records; sequence++) {

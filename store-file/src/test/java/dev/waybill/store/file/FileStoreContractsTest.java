@@ -1,6 +1,8 @@
 package dev.waybill.store.file;
 
 import dev.waybill.engine.AccessContract;
+import dev.waybill.engine.AuditContract;
+import dev.waybill.engine.AuditIntegrityContract;
 import dev.waybill.engine.DeliveryContract;
 import dev.waybill.engine.DestinationContract;
 import dev.waybill.engine.IdentityContract;
@@ -23,6 +25,20 @@ class FileStoreContractsTest {
     @Nested
     class TheStore extends StoreContract {
         TheStore() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Auditing extends AuditContract {
+        Auditing() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class AuditIntegrity extends AuditIntegrityContract {
+        AuditIntegrity() {
             super(fixture);
         }
     }

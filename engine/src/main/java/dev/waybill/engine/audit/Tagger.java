@@ -1,0 +1,57 @@
+package dev.waybill.engine.audit;
+
+import dev.waybill.engine.protection.KeyRing;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+
+/** Appends an HMAC to what no signature covers yet, so that it cannot be written without the keys. Thread-safe. */
+final class Tagger {
+    static final String KEY_PURPOSE = "audit";
+    private static final String ALGORITHM = "HmacSHA256";
+    private static final int TAG_BYTES = 32;
+
+    private final KeyRing keys;
+    private final byte use;
+    private volatile @Nullable SecretKeySpec key;
+
+    /** What is tagged for one use does not pass for another. */
+    Tagger(KeyRing keys, char use) {
+        this.keys = keys;
+        this.use = (byte) use;
+    }
+
+    byte[] tagged(byte[] content) {
+        byte[] tagged = Arrays.copyOf(content, content.length + TAG_BYTES);
+        System.arraycopy(tag(content), 0, tagged, content.length, TAG_BYTES);
+        return tagged;
+    }
+
+    boolean isAuthentic(byte[] tagged) {
+        byte[] content = content(tagged);
+        return MessageDigest.isEqual(tag(content), Arrays.copyOfRange(tagged, content.length, tagged.length));
+    }
+
+    static byte[] content(byte[] tagged) {
+        return Arrays.copyOf(tagged, Math.max(0, tagged.length - TAG_BYTES));
+    }
+
+    private byte[] tag(byte[] content) {
+        SecretKeySpec known = key;
+        if (known == null) {
+            known = new SecretKeySpec(keys.secret(KEY_PURPOSE).getEncoded(), ALGORITHM);
+            key = known;
+        }
+        try {
+            Mac mac = Mac.getInstance(ALGORITHM);
+            mac.init(known);
+            mac.update(use);
+            return mac.doFinal(content);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("Every JDK has " + ALGORITHM, e);
+        }
+    }
+}
