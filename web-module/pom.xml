@@ -20,6 +20,10 @@
       <artifactId>waybill-ejb-module</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-reactive-messaging</artifactId>
+    </dependency>
+    <dependency>
       <groupId>jakarta.platform</groupId>
       <artifactId>jakarta.jakartaee-api</artifactId>
       <scope>provided</scope>
@@ -44,7 +48,7 @@
             </goals>
             <configuration>
               <classifier>ear</classifier>
-              <packagingExcludes>**/StandAloneAdapter.class,WEB-INF/glassfish-ejb-jar.xml,WEB-INF/lib/*</packagingExcludes>
+              <packagingExcludes>**/StandAloneAdapter.class,WEB-INF/glassfish-ejb-jar.xml,WEB-INF/lib/waybill-ejb-module*</packagingExcludes>
             </configuration>
           </execution>
         </executions>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A field that is not named here has a column of its own name. The tables are in schema-1.sql. -->
+<!-- A field that is not named here has a column of its own name. The tables are in schema-N.sql. -->
 <entity-mappings xmlns="https://jakarta.ee/xml/ns/persistence/orm" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
                  xsi:schemaLocation="https://jakarta.ee/xml/ns/persistence/orm https://jakarta.ee/xml/ns/persistence/orm/orm_3_1.xsd"
                  version="3.1">
@@ -66,6 +66,14 @@
         <attribute-override name="zip"><column name="order_zip"/></attribute-override>
       </embedded>
       <embedded name="callback"/>
+    </attributes>
+  </entity>
+
+  <entity class="Notice">
+    <table name="insurance_notice"/>
+    <attributes>
+      <id name="reference"/>
+      <basic name="writtenAtMillis"><column name="written_at"/></basic>
     </attributes>
   </entity>
 

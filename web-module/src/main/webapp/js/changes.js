@@ -1,6 +1,7 @@
 // "My recent changes".
 
 import { announce, byId, fromTemplate, keyedList, setState, setText, showText } from './dom.js';
+import { openLetter } from './letter.js';
 import { addressLine, changeState, clock, SYSTEMS, systemState } from './wording.js';
 
 const render = keyedList(byId('changes'), (change) => change.reference, createRow);
@@ -13,6 +14,7 @@ export function showChanges(changes) {
 function createRow(first) {
   const { root, slots } = fromTemplate('change-template');
   let shown = changeState(first).label;
+  slots.letter.addEventListener('click', () => openLetter(first.reference));
 
   function update(change) {
     const state = changeState(change);
@@ -22,6 +24,7 @@ function createRow(first) {
     setText(slots.to, addressLine(change.address));
     setText(slots.from, addressLine(change.previousAddress));
     showText(slots.note, state.note);
+    slots.letter.hidden = !change.noticeWrittenAt;
     setState(slots.status, state);
     for (const system of Object.keys(SYSTEMS)) setState(slots[system], systemState(change, system));
     // Progress is not news, and a call-back announces itself.

@@ -2,6 +2,7 @@
 
 import { call } from './api.js';
 import { byId, fromTemplate, setText, showText, slotsOf } from './dom.js';
+import { openLetter } from './letter.js';
 import { addressLine, changeState } from './wording.js';
 
 const PAUSE_MILLIS = 150;
@@ -48,15 +49,15 @@ export async function findMember() {
 /** Keeps the chosen member's details in step with a change of theirs that has moved on. */
 export function refreshMember(changes) {
   const shown = chosen?.latestChange;
-  if (shown && changes.some(({ reference, status }) => reference === shown.reference && status !== shown.status)) {
-    findMember();
-  }
+  const now = changes.find(({ reference }) => reference === shown?.reference);
+  if (now && (now.status !== shown.status || now.noticeWrittenAt !== shown.noticeWrittenAt)) findMember();
 }
 
 function showMember(member, otherwise) {
   chosen = member;
   showText(card.empty, otherwise);
   card.found.hidden = !member;
+  byId('last-letter').hidden = !member?.latestChange?.noticeWrittenAt;
   if (!member) return;
   setText(card.name, member.name);
   setText(card.phone, `${member.memberId} · ${member.phone}`);
@@ -103,6 +104,8 @@ function choose(member) {
   showMember(member);
   byId('street').focus();
 }
+
+byId('last-letter').addEventListener('click', () => openLetter(chosen.latestChange.reference));
 
 input.addEventListener('input', () => {
   clearMember();

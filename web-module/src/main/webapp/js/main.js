@@ -5,6 +5,7 @@ import { focusForm, onSubmitted } from './change-form.js';
 import { showChanges } from './changes.js';
 import { onDemoAction, showDemo } from './demo.js';
 import { byId, setText } from './dom.js';
+import { closeLetter } from './letter.js';
 import { refreshMember } from './lookup.js';
 import { createPoller } from './poller.js';
 import { requireSignIn } from './sign-in.js';
@@ -55,5 +56,8 @@ requireSignIn({
     poller.start();
     focusForm();
   },
-  onOut: poller.stop,
+  onOut() {
+    poller.stop();
+    closeLetter();
+  },
 });

@@ -47,6 +47,21 @@ abstract class AddressChangeFlow {
     }
 
     @Test
+    void aCompletedChangeGetsItsNoticeThroughReactiveMessaging() {
+        String reference = agent.submit(move("M1006", "6 Main St"));
+
+        JsonObject notice = agent.awaitNotice(reference);
+        JsonObject change = agent.change(reference);
+        assertThat(change.getString("status")).isEqualTo("COMPLETED");
+        assertThat(change.getString("noticeWrittenAt")).isEqualTo(notice.getString("writtenAt"));
+        assertThat(notice.getString("letter"))
+                .contains("Dear " + change.getString("memberName"), "6 Main St\nReno, NV 89501", reference);
+        new Client(server.address())
+                .get("/api/address-changes/" + reference + "/notice")
+                .expect(401);
+    }
+
+    @Test
     void aSubmitStoresItsChangeAndSendsItsMessageInOneTwoPhaseCommit() throws IOException {
         HOSTS.forEach(host -> agent.setHost(host, false, 0)); // So that no answer commits meanwhile.
         long before = server.twoPhaseCommits();
@@ -77,6 +92,7 @@ abstract class AddressChangeFlow {
         agent.awaitStatus(reference, "NEEDS_CALLBACK");
         JsonObject callback = agent.get("/api/callbacks").expect(200).array().getJsonObject(0);
         assertThat(callback.getString("reference")).isEqualTo(reference);
+        agent.get("/api/address-changes/" + reference + "/notice").expect(404);
         String plan = callback.getJsonArray("plans").getString(0);
 
         agent.post("/api/callbacks/" + reference + "/resolve", Map.of("plan", plan))
@@ -84,6 +100,7 @@ abstract class AddressChangeFlow {
         agent.awaitStatus(reference, "RESOLVED");
 
         assertThat(agent.held("health", "M1002").getString("plan")).isEqualTo(plan);
+        assertThat(agent.awaitNotice(reference).getString("letter")).contains("New health plan: " + plan);
         assertThat(HOSTS)
                 .allSatisfy(host ->
                         assertThat(agent.held(host, "M1002").getString("state")).isEqualTo("NV"));

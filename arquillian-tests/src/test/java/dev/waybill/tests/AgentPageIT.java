@@ -9,6 +9,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.Media;
 import dev.waybill.tests.support.Chromium;
 import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.WaybillServe;
@@ -114,6 +115,35 @@ class AgentPageIT {
         assertThat(row(reference)).containsText("from 155 Juniper Avenue");
         assertThat(page.evaluate("localStorage.length + sessionStorage.length + document.cookie.length"))
                 .isEqualTo(0);
+    }
+
+    @Test
+    void anAgentOpensAndPrintsAConfirmationLetter() {
+        String street = "<b>7</b> Letter Lane";
+        String reference = server.client("agent1").submit(move("M1077", street));
+        Locator open = row(reference).getByText("Confirmation letter");
+        open.click();
+
+        Locator letter = page.getByRole(AriaRole.DIALOG);
+        assertThat(letter).containsText("New address: " + street);
+        assertThat(letter.getByText("Close")).isFocused();
+        page.evaluate("addEventListener('beforeprint', () => document.title = 'printing')");
+        letter.getByText("Print").click();
+        assertThat(page).hasTitle("printing");
+
+        page.emulateMedia(new Page.EmulateMediaOptions().setMedia(Media.PRINT));
+        assertThat(page.locator("body").innerText().strip())
+                .isEqualTo(colleague.awaitNotice(reference).getString("letter").strip());
+        page.emulateMedia(new Page.EmulateMediaOptions().setMedia(Media.SCREEN));
+        press("Escape");
+        assertThat(open).isFocused();
+
+        memberField().fill("M1077");
+        assertThat(page.locator("#last-letter")).isVisible();
+        press("Tab");
+        assertThat(page.locator("#street")).isFocused();
+        page.locator("#last-letter").click();
+        assertThat(letter).containsText("quote reference " + reference);
     }
 
     @Test

@@ -62,7 +62,8 @@ class DistributionIT {
                         entries(home.resolve("deploy/insurance.war")))
                 .flatMap(List::stream)
                 .filter(file -> file.endsWith(".jar") || file.endsWith(".library"))
-                .map(file -> file.replaceFirst(".*/", "").replaceFirst("(-[0-9][0-9.]*)?(\\.jar|\\.library)+$", ""))
+                .map(file ->
+                        file.replaceFirst(".*/", "").replaceFirst("(-[0-9][0-9.]*(Final)?)?(\\.jar|\\.library)+$", ""))
                 .filter(name -> !name.startsWith("waybill"))
                 .toList();
 

@@ -111,6 +111,16 @@ public final class Client {
                         change -> change.getString("status").equals(status));
     }
 
+    /** Waits for a change's confirmation notice, and returns it. */
+    public JsonObject awaitNotice(String reference) {
+        return await(reference + " has its notice")
+                .pollDelay(Duration.ZERO)
+                .atMost(Command.PATIENCE)
+                .until(() -> get("/api/address-changes/" + reference + "/notice"), reply -> reply.status() != 404)
+                .expect(200)
+                .object();
+    }
+
     public void setHost(String host, boolean online, int delayMillis) {
         Reply reply = put("/api/demo/hosts/" + host, Map.of("online", online, "delayMillis", delayMillis));
         assertThat(reply.status()).as(reply.body()).isBetween(200, 204);

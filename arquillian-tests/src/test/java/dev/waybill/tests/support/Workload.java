@@ -70,6 +70,8 @@ public final class Workload {
         assertThat(accepted).hasSize(CHANGES);
         assertThat(accepted.values()).doesNotHaveDuplicates();
         accepted.values().forEach(reference -> agent.awaitStatus(reference, "COMPLETED"));
+        accepted.forEach((street, reference) ->
+                assertThat(agent.awaitNotice(reference).getString("letter")).contains("New address: " + street + ","));
         for (String member : MEMBERS) {
             for (String host : Client.HOSTS) {
                 assertThat(agent.applied(host, member))

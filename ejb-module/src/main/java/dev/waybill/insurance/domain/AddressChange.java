@@ -171,6 +171,13 @@ public class AddressChange {
         return issue(back.address(), back.plan(), now);
     }
 
+    /** Whether both hosts have applied the address that the member asked for. That is final, and earns a {@link Notice}. */
+    public boolean isConfirmed() {
+        return status == Status.COMPLETED
+                || (status == Status.RESOLVED
+                        && (resolution == Resolution.PLAN_CHANGED || resolution == Resolution.RETRIED));
+    }
+
     /** Whether it is unfinished through no fault of its own, so that withdrawing a later change must not lose it. */
     public boolean stands() {
         return status == Status.PENDING || restorable;

@@ -11,6 +11,7 @@ public final class Destinations {
     static final String HEALTH_SUBSCRIPTION = "insurance.health";
     static final String RETIREMENT_SUBSCRIPTION = "insurance.retirement";
     static final String ANSWERS = "insurance.answers";
+    static final String NOTICES = "insurance.notices";
     static final String DEAD_LETTERS = "insurance.dead-letters";
     static final String STRAYS = "insurance.strays";
 
@@ -22,5 +23,7 @@ public final class Destinations {
         QueueSettings watched = QueueSettings.defaults().withDeadLetterQueue(DEAD_LETTERS);
         waybill.declareTopic(ORDERS, watched.withMaxAttempts(attemptsPerOrder));
         waybill.declareQueue(ANSWERS, watched);
+        // A member is owed the notice however long it takes.
+        waybill.declareQueue(NOTICES, QueueSettings.defaults().withMaxAttempts(Integer.MAX_VALUE));
     }
 }

@@ -19,7 +19,7 @@ import java.util.Optional;
  * still leads to its change.
  */
 final class Messages {
-    private static final int FORMAT_VERSION = 1;
+    static final int FORMAT_VERSION = 1;
 
     private static final String FORMAT = "format";
     private static final String GROUP = "JMSXGroupID";
@@ -45,6 +45,16 @@ final class Messages {
                 .send(
                         jms.createQueue(Destinations.ANSWERS),
                         Wire.json(answer.verdict()).build().toString());
+    }
+
+    /** Sends a {@link NoticeRequest}. It has no group, so one that keeps failing holds up no other. */
+    static void requestNotice(JMSContext jms, String memberId, String reference) {
+        JsonObject body = Wire.object()
+                .add(FORMAT, FORMAT_VERSION)
+                .add(MEMBER, memberId)
+                .add(REFERENCE, reference)
+                .build();
+        jms.createProducer().send(jms.createQueue(Destinations.NOTICES), body.toString());
     }
 
     static Order order(Message message) throws JMSException {

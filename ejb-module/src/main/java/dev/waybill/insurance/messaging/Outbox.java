@@ -1,5 +1,6 @@
 package dev.waybill.insurance.messaging;
 
+import dev.waybill.insurance.domain.AddressChange;
 import dev.waybill.insurance.domain.Answer;
 import dev.waybill.insurance.domain.Order;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -25,6 +26,10 @@ public class Outbox {
 
     public void reply(Answer answer) {
         Messages.send(jms, answer);
+    }
+
+    public void requestNotice(AddressChange change) {
+        Messages.requestNotice(jms, change.member().id(), change.reference());
     }
 
     /** Keeps a message that belongs to no change, for an operator. Retrying it would only hold up its member's others. */

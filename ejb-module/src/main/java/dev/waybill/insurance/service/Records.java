@@ -4,6 +4,7 @@ import dev.waybill.insurance.domain.AddressChange;
 import dev.waybill.insurance.domain.AddressChange.Status;
 import dev.waybill.insurance.domain.Denied;
 import dev.waybill.insurance.domain.Member;
+import dev.waybill.insurance.domain.Notice;
 import dev.waybill.insurance.domain.SearchWords;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -137,6 +138,13 @@ public class Records {
                 .setParameter("status", Status.NEEDS_CALLBACK)
                 .setParameter("demo", settings.isDemo())
                 .getSingleResult();
+    }
+
+    /** It takes at least one reference. */
+    public List<Notice> notices(List<String> references) {
+        return entities.createQuery("SELECT n FROM Notice n WHERE n.reference IN :references", Notice.class)
+                .setParameter("references", references)
+                .getResultList();
     }
 
     public Optional<Member> member(String id) {

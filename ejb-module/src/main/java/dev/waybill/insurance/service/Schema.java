@@ -12,7 +12,7 @@ import java.util.Objects;
 
 /** Brings the database's tables up to this release's version. */
 final class Schema {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     private Schema() {}
 

@@ -38,6 +38,30 @@ class SchemaTest {
     }
 
     @Test
+    void aDatabaseOfSchemaOneGainsNoticesAndKeepsItsData() throws SQLException, IOException {
+        run("DROP ALL OBJECTS");
+        run("RUNSCRIPT FROM 'classpath:/dev/waybill/insurance/service/schema-1.sql'");
+        run("CREATE TABLE insurance_schema (version INTEGER PRIMARY KEY) AS SELECT 1");
+        DemoMembers.insertMissing(database);
+        run("""
+                INSERT INTO insurance_change (reference, member_id, submitted_by, submitted_at, previous_street,
+                    previous_city, previous_state, previous_zip, street, city, state, zip, status, restorable,
+                    order_version, ordered_at, order_street, order_city, order_state, order_zip, health_reason,
+                    offered_plans, retirement_reason)
+                SELECT id, id, 'ann', 1, street, city, state, zip, 'New', city, state, zip, 'COMPLETED', FALSE,
+                    1, 1, 'New', city, state, zip, '', '', ''
+                FROM insurance_member""");
+        run("CREATE TABLE earlier AS SELECT * FROM insurance_change");
+
+        Schema.migrate(database);
+        assertThat(count("insurance_schema WHERE version = 2")).isOne();
+        assertThat(count("insurance_notice")).isZero();
+        assertThat(count("insurance_member")).isEqualTo(200);
+        assertThat(count("(SELECT * FROM insurance_change INTERSECT SELECT * FROM earlier)"))
+                .isEqualTo(200);
+    }
+
+    @Test
     void aNewerSchemaIsRefused() throws SQLException {
         run("INSERT INTO insurance_schema VALUES (99)");
         assertThatThrownBy(this::start).hasMessageContaining("schema version 99");

@@ -68,8 +68,23 @@ public class WaybillConnector implements InboundConnector, OutboundConnector {
         return channel;
     }
 
-    /** Comes after the application's own observers. In an EAR the event can come once for each module. */
-    synchronized void start(@Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) Startup event) {
+    /** In a server, {@link WebLifecycle} starts the channels. */
+    void startOutsideAServer(@Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) Startup event) {
+        if (!(resources instanceof ServerResources)) {
+            start();
+        }
+    }
+
+    /** A server may end CDI before the web module, or after it. */
+    void stopWithCdi(
+            @Observes(notifyObserver = Reception.IF_EXISTS)
+                    @Priority(Interceptor.Priority.PLATFORM_BEFORE)
+                    @BeforeDestroyed(ApplicationScoped.class)
+                    Object event) {
+        stop();
+    }
+
+    public synchronized void start() {
         if (started) {
             return;
         }
@@ -80,17 +95,13 @@ public class WaybillConnector implements InboundConnector, OutboundConnector {
             outgoing.forEach(channel -> channel.start(factory(channel.settings), executor));
             incoming.forEach(channel -> channel.start(executor));
         } catch (RuntimeException e) {
-            stop(event);
+            stop();
             throw e;
         }
     }
 
     /** Incoming channels end first, since a message of theirs may be waiting to be sent on. */
-    synchronized void stop(
-            @Observes(notifyObserver = Reception.IF_EXISTS)
-                    @Priority(Interceptor.Priority.PLATFORM_BEFORE)
-                    @BeforeDestroyed(ApplicationScoped.class)
-                    Object event) {
+    public synchronized void stop() {
         incoming.forEach(IncomingChannel::stopTakingMessages);
         long incomingSince = System.nanoTime();
         incoming.forEach(channel -> channel.awaitMessagesInFlight(incomingSince));

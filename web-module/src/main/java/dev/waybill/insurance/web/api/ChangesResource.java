@@ -2,9 +2,12 @@ package dev.waybill.insurance.web.api;
 
 import dev.waybill.insurance.domain.Address;
 import dev.waybill.insurance.domain.AddressChange;
+import dev.waybill.insurance.domain.Denied;
 import dev.waybill.insurance.domain.Form;
+import dev.waybill.insurance.domain.Notice;
 import dev.waybill.insurance.domain.References;
 import dev.waybill.insurance.service.Changes;
+import dev.waybill.insurance.service.Notices;
 import dev.waybill.insurance.web.http.Body;
 import dev.waybill.insurance.web.http.Problem;
 import dev.waybill.insurance.web.http.Replies;
@@ -21,6 +24,7 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Request;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Submits an address change, and reports on it. */
@@ -29,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 public class ChangesResource {
     @Inject
     private Changes changes;
+
+    @Inject
+    private Notices notices;
 
     @Inject
     private Views views;
@@ -51,6 +58,15 @@ public class ChangesResource {
     public Response show(@PathParam("reference") String reference, @Context Request request) {
         return Replies.tagged(request, views.change(changes.find(References.tidy(reference))))
                 .build();
+    }
+
+    @GET
+    @Path("{reference}/notice")
+    public Response showNotice(@PathParam("reference") String reference) {
+        Notice notice = notices.of(List.of(changes.find(References.tidy(reference)))).stream()
+                .findFirst()
+                .orElseThrow(() -> new Denied(Denied.Why.NOT_FOUND, "This change has no confirmation notice."));
+        return Replies.ok(views.notice(notice)).build();
     }
 
     /** The answer to a request whose work is now durably queued. */

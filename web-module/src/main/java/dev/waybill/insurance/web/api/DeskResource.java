@@ -53,11 +53,7 @@ public class DeskResource {
         }
         JsonObjectBuilder desk = Wire.object()
                 .add("user", caller.getUserPrincipal().getName())
-                .add(
-                        "changes",
-                        Wire.array(changes.mine(RECENT_CHANGES).stream()
-                                .map(views::change)
-                                .toList()))
+                .add("changes", Wire.array(views.changes(changes.mine(RECENT_CHANGES))))
                 .add(
                         "callbacks",
                         Wire.array(callbacks.open(0, "", OLDEST_CALLBACKS).stream()

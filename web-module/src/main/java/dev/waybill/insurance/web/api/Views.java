@@ -5,16 +5,22 @@ import dev.waybill.insurance.domain.AddressChange.Resolution;
 import dev.waybill.insurance.domain.Callback;
 import dev.waybill.insurance.domain.Host;
 import dev.waybill.insurance.domain.Member;
+import dev.waybill.insurance.domain.Notice;
 import dev.waybill.insurance.domain.Order;
 import dev.waybill.insurance.hosts.Hosts;
 import dev.waybill.insurance.hosts.Wire;
 import dev.waybill.insurance.service.Members.Profile;
+import dev.waybill.insurance.service.Notices;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What the API shows of changes, call-backs and members. */
 @ApplicationScoped
@@ -24,7 +30,34 @@ public class Views {
     @Inject
     private Hosts hosts;
 
+    @Inject
+    private Notices notices;
+
     JsonObject change(AddressChange change) {
+        return changes(List.of(change)).get(0);
+    }
+
+    /** Looks up all their notices at once. */
+    List<JsonObject> changes(List<AddressChange> changes) {
+        List<AddressChange> confirmed =
+                changes.stream().filter(AddressChange::isConfirmed).toList();
+        Map<String, Instant> written = confirmed.isEmpty()
+                ? Map.of()
+                : notices.of(confirmed).stream().collect(Collectors.toMap(Notice::reference, Notice::writtenAt));
+        return changes.stream()
+                .map(change -> json(change, written.get(change.reference())))
+                .toList();
+    }
+
+    JsonObject notice(Notice notice) {
+        return Wire.object()
+                .add("reference", notice.reference())
+                .add("writtenAt", notice.writtenAt().toString())
+                .add("letter", notice.letter())
+                .build();
+    }
+
+    private JsonObject json(AddressChange change, @Nullable Instant noticeWrittenAt) {
         Order order = change.order();
         JsonObjectBuilder progress = Wire.object();
         for (Host host : Host.values()) {
@@ -55,6 +88,9 @@ public class Views {
         }
         if (!change.reason().isEmpty()) {
             json.add("reason", change.reason());
+        }
+        if (noticeWrittenAt != null) {
+            json.add("noticeWrittenAt", noticeWrittenAt.toString());
         }
         return json.build();
     }

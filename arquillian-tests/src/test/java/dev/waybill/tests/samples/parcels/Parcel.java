@@ -1,0 +1,3 @@
+package dev.waybill.tests.samples.parcels;
+
+public record Parcel(String to, int grams) {}

@@ -1,0 +1,7 @@
+package dev.waybill.tests.samples.parcels;
+
+import jakarta.ws.rs.ApplicationPath;
+import jakarta.ws.rs.core.Application;
+
+@ApplicationPath("api")
+public class ParcelsApi extends Application {}
