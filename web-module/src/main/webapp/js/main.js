@@ -9,6 +9,7 @@ import { closeLetter } from './letter.js';
 import { refreshMember } from './lookup.js';
 import { createPoller } from './poller.js';
 import { requireSignIn } from './sign-in.js';
+import { onAssignment, showSupervision } from './supervision.js';
 import { showSystems } from './systems.js';
 import { clock } from './wording.js';
 
@@ -20,6 +21,7 @@ const poller = createPoller({
     changes = desk.changes;
     showChanges(changes);
     showCallbacks(desk);
+    showSupervision(desk.supervision);
     showSystems(desk.hosts);
     showDemo(desk.hosts);
     refreshMember(changes);
@@ -50,6 +52,7 @@ onCallbackAction((reply, settled) => {
 });
 
 onDemoAction(poller.hurry);
+onAssignment(poller.hurry);
 
 requireSignIn({
   onIn() {

@@ -20,6 +20,12 @@ export function clock(time) {
   return date.toLocaleString([], { hour: 'numeric', minute: '2-digit', ...(!today && { month: 'short', day: 'numeric' }) });
 }
 
+export function age(time) {
+  const minutes = Math.max(0, Math.floor((Date.now() - new Date(time)) / 60_000));
+  if (minutes < 60) return minutes ? `${minutes} min` : 'New';
+  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / (24 * 60))} days`;
+}
+
 export function systemState(change, system) {
   const { state } = change.hosts[system];
   const restored = state === 'APPLIED' && change.resolution === 'WITHDRAWN';

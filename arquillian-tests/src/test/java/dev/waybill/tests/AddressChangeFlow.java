@@ -1,5 +1,13 @@
 package dev.waybill.tests;
 
+import java.nio.file.Files;
+import java.util.stream.Stream;
+import java.io.UncheckedIOException;
+
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import static dev.waybill.tests.support.Client.HOSTS;
 import static dev.waybill.tests.support.Client.move;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -72,6 +80,38 @@ abstract class AddressChangeFlow {
         agent.setHostDelay(0);
         agent.awaitStatus(reference, "COMPLETED");
         assertThat(after).isGreaterThan(before);
+    }
+
+    @Test
+    void noStreetShowsInTheStoreOrTheLogs() throws IOException {
+        agent.awaitNotice(agent.submit(move("M1007", "7 Quillfeather Lane")));
+
+        List<String> files;
+        try (Stream<Path> all = Files.walk(server.data().getParent())) {
+            files = all.filter(file -> file.startsWith(server.data().resolve("store")) || file.toString().matches(".*/logs?/.*"))
+                    .filter(Files::isRegularFile)
+                    .map(AddressChangeFlow::contentOf)
+                    .toList();
+        }
+
+        assertThat(files.stream().filter(text -> text.contains("insurance.orders"))).as("the search reads the store").isNotEmpty();
+        assertThat(files.stream().filter(text -> text.contains("Waybill has started"))).as("and the log").isNotEmpty();
+        assertThat(files.stream().filter(text -> text.contains("Quillfeather") || text.contains("Main St")).count()).isZero();
+    }
+
+    @Test
+    void eachMdbWorksUnderItsOwnNameAndIsAudited() {
+        agent.awaitNotice(agent.submit(move("M1008", "8 Main St")));
+        Client admin = server.client("admin");
+        JsonObject answers = admin.get("/waybill/api/queues/insurance.answers").expect(200).object();
+        String application = answers.getString("owner");
+
+        assertThat(List.of("encrypted", "requireSignature", "audited")).allMatch(answers::getBoolean);
+        assertThat(admin.get("/waybill/api/audit?target=insurance.answers&action=send").expect(200).body())
+                .contains(application + "/health", application + "/retirement");
+        assertThat(admin.get("/waybill/api/acls/insurance.answers/who?right=receive").expect(200).body())
+                .contains(application + "/answers")
+                .doesNotContain(application + "/health", "agent1");
     }
 
     @Test
@@ -155,5 +195,15 @@ abstract class AddressChangeFlow {
                 .get("/api/callbacks")
                 .expect(401);
         server.client("admin").get("/api/callbacks").expect(200);
+    }
+
+    private static String contentOf(Path file) {
+        try {
+            return Files.readString(file, ISO_8859_1);
+        } catch (NoSuchFileException compactedMeanwhile) {
+            return "";
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -74,6 +74,42 @@ class AgentPageIT {
     }
 
     @Test
+    void aSupervisorSeesAllOpenWorkByAgeAndReassignsACallBack() {
+        colleague.put("/api/demo/hosts/health", Map.of("failingMembers", List.of("M1151")));
+        String older = colleague.submit(Client.move("M1151", "1 Main St"));
+        colleague.awaitStatus(older, "NEEDS_CALLBACK");
+        colleague.post("/api/callbacks/" + older + "/take", Map.of()).expect(200);
+        colleague.setHost("retirement", false, 0);
+        String newer = colleague.submit(Client.move("M1152", "2 Main St"));
+        Client supervisor = server.client("supervisor1");
+        String assign = "/api/callbacks/" + older + "/assign";
+        colleague.get("/api/open-work").expect(403);
+        colleague.post(assign, Map.of("agent", "agent1")).expect(403);
+        supervisor.post(assign, Map.of("agent", "agnet1")).expect(422);
+        assertThat(supervisor.get("/api/open-work").expect(200).body()).containsSubsequence(older, newer);
+        assertThat(page.getByText("All open work")).isHidden();
+
+        Page desk = browser.newPage();
+        desk.navigate(server.address().toString());
+        assertThat(desk.getByLabel("User name")).isFocused();
+        desk.keyboard().type("supervisor1");
+        desk.getByLabel("Password").fill(server.password("supervisor1"));
+        desk.keyboard().press("Enter");
+        Locator row = desk.locator("#open-work > li").filter(new Locator.FilterOptions().setHasText(older));
+        assertThat(row.locator("select")).hasValue("agent2");
+        row.locator("select").selectOption("agent1");
+        row.locator("button").click();
+
+        assertThat(page.locator(".callback.mine")).containsText(older);
+        desk.screenshot(new Page.ScreenshotOptions().setPath(server.data().resolveSibling("supervisor.png")));
+        desk.close();
+        colleague.post("/api/callbacks/" + older + "/withdraw", Map.of()).expect(409);
+        supervisor.post(assign, Map.of("agent", "")).expect(200);
+        colleague.put("/api/demo/hosts/health", Map.of("failingMembers", List.of()));
+        colleague.post("/api/callbacks/" + older + "/withdraw", Map.of()).expect(202);
+    }
+
+    @Test
     void anAgentGoesByKeyboardFromSignInToAResolvedCallback() {
         type("okafor");
         assertThat(page.getByRole(AriaRole.OPTION).first()).containsText("Daniel Okafor");

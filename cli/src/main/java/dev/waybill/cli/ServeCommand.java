@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
             "docs/running.md has the rest."
         })
 final class ServeCommand implements Callable<Integer> {
-    @Option(names = "--demo", description = "Adds the insurance application, its simulated hosts and two agents.")
+    @Option(names = "--demo", description = "Adds the insurance application, its simulated hosts, agents and a supervisor.")
     private boolean demo;
 
     @Option(names = "--deploy", paramLabel = "FILE", description = "Deploys a WAR, an EJB jar or a RAR. Repeatable.")

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  */
 final class Server {
     private static final String LOOPBACK = "127.0.0.1";
-    private static final String DEMO_USERS = "agent1:agents,agent2:agents";
+    private static final String DEMO_USERS = "agent1:agents,agent2:agents,supervisor1:supervisors";
     private static final String CONFIG = "configs.config.server-config.";
 
     private final Settings settings;

@@ -51,7 +51,7 @@ public final class DistributionContainer implements DeployableContainer<Distribu
                 ? new PayaraDomain(file)
                 : WaybillServe.with("--deploy", file.toString())
                         .set("WAYBILL_DEMO", "true")
-                        .set("WAYBILL_USERS", "agent1:agents,agent2:agents");
+                        .set("WAYBILL_USERS", "agent1:agents,agent2:agents,supervisor1:supervisors");
     }
 
     @Override

@@ -25,6 +25,11 @@ public class Callback {
     /** Claims it, or extends the agent's own claim. */
     public void take(String agent, Instant now, Duration claim) {
         requireOpenTo(agent, now);
+        assign(agent, now, claim);
+    }
+
+    /** Gives it to an agent, whoever holds it. */
+    public void assign(String agent, Instant now, Duration claim) {
         claimedBy = agent;
         claimLapsesAtMillis = now.plus(claim).toEpochMilli();
     }

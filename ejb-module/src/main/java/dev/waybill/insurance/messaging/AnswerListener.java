@@ -11,6 +11,7 @@ import jakarta.jms.MessageListener;
         activationConfig = {
             @ActivationConfigProperty(propertyName = "destinationLookup", propertyValue = Destinations.ANSWERS),
             @ActivationConfigProperty(propertyName = "destinationType", propertyValue = "jakarta.jms.Queue"),
+            @ActivationConfigProperty(propertyName = "identity", propertyValue = Destinations.ANSWERS_BEAN),
             @ActivationConfigProperty(propertyName = "concurrency", propertyValue = "4")
         })
 public class AnswerListener implements MessageListener {

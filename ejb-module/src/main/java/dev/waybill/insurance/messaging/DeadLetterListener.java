@@ -11,6 +11,7 @@ import jakarta.jms.MessageListener;
         activationConfig = {
             @ActivationConfigProperty(propertyName = "destinationLookup", propertyValue = Destinations.DEAD_LETTERS),
             @ActivationConfigProperty(propertyName = "destinationType", propertyValue = "jakarta.jms.Queue"),
+            @ActivationConfigProperty(propertyName = "identity", propertyValue = Destinations.DEAD_LETTERS_BEAN),
             @ActivationConfigProperty(propertyName = "concurrency", propertyValue = "1")
         })
 public class DeadLetterListener implements MessageListener {

@@ -16,6 +16,7 @@ import jakarta.jms.MessageListener;
             @ActivationConfigProperty(
                     propertyName = "subscriptionName",
                     propertyValue = Destinations.HEALTH_SUBSCRIPTION),
+            @ActivationConfigProperty(propertyName = "identity", propertyValue = Destinations.HEALTH_BEAN),
             @ActivationConfigProperty(propertyName = "concurrency", propertyValue = "16")
         })
 public class HealthHostListener implements MessageListener {

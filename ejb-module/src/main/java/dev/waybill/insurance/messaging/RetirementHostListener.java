@@ -16,6 +16,7 @@ import jakarta.jms.MessageListener;
             @ActivationConfigProperty(
                     propertyName = "subscriptionName",
                     propertyValue = Destinations.RETIREMENT_SUBSCRIPTION),
+            @ActivationConfigProperty(propertyName = "identity", propertyValue = Destinations.RETIREMENT_BEAN),
             @ActivationConfigProperty(propertyName = "concurrency", propertyValue = "16")
         })
 public class RetirementHostListener implements MessageListener {

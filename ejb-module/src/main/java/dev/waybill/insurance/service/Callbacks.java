@@ -1,7 +1,7 @@
 package dev.waybill.insurance.service;
 
 import dev.waybill.insurance.domain.AddressChange;
-import dev.waybill.insurance.domain.Denied;
+import dev.waybill.insurance.domain.AddressChange.Status;
 import dev.waybill.insurance.messaging.Outbox;
 import jakarta.annotation.Resource;
 import jakarta.annotation.security.RolesAllowed;
@@ -33,30 +33,30 @@ public class Callbacks {
     }
 
     public long count() {
-        return records.countCallbacks();
+        return records.count(Status.NEEDS_CALLBACK);
     }
 
     public AddressChange take(String reference) {
-        AddressChange change = lock(reference);
+        AddressChange change = records.lockVisibleChange(reference);
         change.openCallback().take(agent(), Instant.now(), settings.claimDuration());
         return change;
     }
 
     public AddressChange release(String reference) {
-        AddressChange change = lock(reference);
+        AddressChange change = records.lockVisibleChange(reference);
         change.openCallback().release(agent(), Instant.now());
         return change;
     }
 
     public AddressChange noteNoAnswer(String reference) {
-        AddressChange change = lock(reference);
+        AddressChange change = records.lockVisibleChange(reference);
         change.openCallback().noteNoAnswer(agent(), Instant.now());
         return change;
     }
 
     /** Sends the change again with this plan, which is empty where none is on offer. */
     public AddressChange resolve(String reference, String plan) {
-        AddressChange change = lock(reference);
+        AddressChange change = records.lockVisibleChange(reference);
         if (!change.wasSettled(agent(), false, plan)) {
             outbox.publish(change.resolve(agent(), plan, Instant.now()));
         }
@@ -64,18 +64,12 @@ public class Callbacks {
     }
 
     public AddressChange withdraw(String reference) {
-        AddressChange change = lock(reference);
+        AddressChange change = records.lockVisibleChange(reference);
         if (!change.wasSettled(agent(), true, "")) {
             AddressChange earlier = records.newestStanding(change.member()).orElse(null);
             outbox.publish(change.withdraw(agent(), earlier, Instant.now()));
         }
         return change;
-    }
-
-    private AddressChange lock(String reference) {
-        return records.lockChange(reference)
-                .filter(change -> records.isVisible(change.member()))
-                .orElseThrow(() -> new Denied(Denied.Why.NOT_FOUND, "No change has this reference."));
     }
 
     private String agent() {

@@ -68,12 +68,14 @@ public class Records {
                 Denied.Why.DATABASE_DOWN, "The database cannot be reached, and nothing was saved. Try again.");
     }
 
-    public Optional<AddressChange> lockChange(String reference) {
+    public AddressChange lockVisibleChange(String reference) {
         return first(entities.createQuery(
                                 "SELECT c.member.id FROM AddressChange c WHERE c.reference = :reference", String.class)
                         .setParameter("reference", reference))
                 .flatMap(this::lockMember)
-                .flatMap(member -> change(reference));
+                .filter(this::isVisible)
+                .flatMap(member -> change(reference))
+                .orElseThrow(() -> new Denied(Denied.Why.NOT_FOUND, "No change has this reference."));
     }
 
     public boolean isVisible(Member member) {
@@ -132,10 +134,23 @@ public class Records {
                 .getResultList();
     }
 
-    public long countCallbacks() {
+    /** Pending changes and open call-backs, by when they were submitted, from just after the given position. */
+    public List<AddressChange> unfinished(long afterMillis, String afterReference, int most) {
+        return changes("c.status IN :statuses" + VISIBLE
+                        + " AND (c.submittedAtMillis > :time OR c.submittedAtMillis = :time AND c.reference > :reference)"
+                        + " ORDER BY c.submittedAtMillis, c.reference")
+                .setParameter("statuses", List.of(Status.PENDING, Status.NEEDS_CALLBACK))
+                .setParameter("demo", settings.isDemo())
+                .setParameter("time", afterMillis)
+                .setParameter("reference", afterReference)
+                .setMaxResults(most)
+                .getResultList();
+    }
+
+    public long count(Status... statuses) {
         return entities.createQuery(
-                        "SELECT COUNT(c) FROM AddressChange c WHERE c.status = :status" + VISIBLE, Long.class)
-                .setParameter("status", Status.NEEDS_CALLBACK)
+                        "SELECT COUNT(c) FROM AddressChange c WHERE c.status IN :statuses" + VISIBLE, Long.class)
+                .setParameter("statuses", List.of(statuses))
                 .setParameter("demo", settings.isDemo())
                 .getSingleResult();
     }

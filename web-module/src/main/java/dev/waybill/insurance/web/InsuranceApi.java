@@ -7,5 +7,5 @@ import jakarta.ws.rs.core.Application;
 
 /** The HTTP API. In an EAR, Payara knows a role in the WAR only if a class in the WAR declares it. */
 @ApplicationPath("api")
-@DeclareRoles({Roles.AGENTS, Roles.ADMINISTRATORS})
+@DeclareRoles({Roles.AGENTS, Roles.SUPERVISORS, Roles.ADMINISTRATORS})
 public class InsuranceApi extends Application {}

@@ -6,6 +6,9 @@ import dev.waybill.insurance.hosts.Hosts;
 import dev.waybill.insurance.hosts.Wire;
 import dev.waybill.insurance.service.Callbacks;
 import dev.waybill.insurance.service.Changes;
+import dev.waybill.insurance.service.Roles;
+import dev.waybill.insurance.service.Roster;
+import dev.waybill.insurance.service.Supervision;
 import dev.waybill.insurance.web.http.Replies;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
@@ -22,13 +25,18 @@ import jakarta.ws.rs.core.SecurityContext;
 @RequestScoped
 public class DeskResource {
     private static final int RECENT_CHANGES = 20;
-    private static final int OLDEST_CALLBACKS = 250;
 
     @Inject
     private Changes changes;
 
     @Inject
     private Callbacks callbacks;
+
+    @Inject
+    private Supervision supervision;
+
+    @Inject
+    private Roster roster;
 
     @Inject
     private Hosts hosts;
@@ -56,11 +64,23 @@ public class DeskResource {
                 .add("changes", Wire.array(views.changes(changes.mine(RECENT_CHANGES))))
                 .add(
                         "callbacks",
-                        Wire.array(callbacks.open(0, "", OLDEST_CALLBACKS).stream()
+                        Wire.array(callbacks.open(0, "", Pages.SIZE).stream()
                                 .map(views::callback)
                                 .toList()))
                 .add("openCallbacks", callbacks.count())
                 .add("hosts", systems);
+        if (caller.isUserInRole(Roles.SUPERVISORS)) {
+            desk.add(
+                    "supervision",
+                    Wire.object()
+                            .add(
+                                    "openWork",
+                                    Wire.array(supervision.openWork(0, "", Pages.SIZE).stream()
+                                            .map(views::work)
+                                            .toList()))
+                            .add("total", supervision.countOpenWork())
+                            .add("agents", Wire.array(roster.agents())));
+        }
         return Replies.tagged(request, desk.build()).build();
     }
 }

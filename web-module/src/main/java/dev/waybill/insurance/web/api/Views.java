@@ -95,6 +95,10 @@ public class Views {
         return json.build();
     }
 
+    JsonObject work(AddressChange unfinished) {
+        return unfinished.status() == AddressChange.Status.NEEDS_CALLBACK ? callback(unfinished) : change(unfinished);
+    }
+
     /** The change, with what an agent needs to ring the member. */
     JsonObject callback(AddressChange change) {
         Callback callback = change.openCallback();

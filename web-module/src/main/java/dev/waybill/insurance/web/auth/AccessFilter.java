@@ -2,9 +2,11 @@ package dev.waybill.insurance.web.auth;
 
 import dev.waybill.api.WaybillException;
 import dev.waybill.insurance.service.Roles;
+import dev.waybill.insurance.service.Roster;
 import dev.waybill.insurance.web.http.Problem;
 import dev.waybill.signin.Session;
 import jakarta.annotation.Priority;
+import jakarta.inject.Inject;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.Priorities;
 import jakarta.ws.rs.WebApplicationException;
@@ -23,6 +25,9 @@ public class AccessFilter implements ContainerRequestFilter {
     static final String NOT_AN_AGENT = "This account is not in the group 'agents'.";
 
     private static final Set<String> READS = Set.of("GET", "HEAD", "OPTIONS");
+
+    @Inject
+    private Roster roster;
 
     @Context
     private ResourceInfo route;
@@ -48,6 +53,7 @@ public class AccessFilter implements ContainerRequestFilter {
         if (!request.isUserInRole(Roles.AGENTS)) {
             throw Problem.FORBIDDEN.exception(NOT_AN_AGENT);
         }
+        roster.noteAtWork(request.getUserPrincipal().getName());
         if (writes
                 && request.getAttribute(SessionOrBasicMechanism.SESSION) instanceof Session session
                 && !session.isProvedBy(request.getHeader("X-CSRF-Token"))) {
