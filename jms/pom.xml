@@ -13,6 +13,10 @@
   <name>Waybill JMS</name>
   <description>Jakarta Messaging on the engine, and the embedded connection factory.</description>
 
+  <properties>
+    <excludedGroups>slow</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
@@ -36,4 +40,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>all</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -2,6 +2,7 @@ package dev.waybill.api;
 
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.AuditTrail;
+import dev.waybill.api.admin.Keys;
 import dev.waybill.api.admin.Users;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
@@ -79,6 +80,8 @@ public interface Waybill {
     Acls acls();
 
     Users users();
+
+    Keys keys();
 
     AuditTrail audit();
 

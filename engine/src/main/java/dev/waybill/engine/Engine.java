@@ -7,6 +7,7 @@ import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.AclEntry;
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.AuditTrail;
+import dev.waybill.api.admin.Keys;
 import dev.waybill.api.admin.Right;
 import dev.waybill.api.admin.Users;
 import dev.waybill.engine.access.AclAdministration;
@@ -19,6 +20,7 @@ import dev.waybill.engine.audit.Traffic;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.catalogue.StoreIdentity;
 import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.delivery.Browser;
@@ -28,10 +30,12 @@ import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.delivery.XaBranches;
 import dev.waybill.engine.message.Address;
-import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.protection.KeyAdministration;
 import dev.waybill.engine.protection.KeyRing;
+import dev.waybill.engine.protection.Payloads;
+import dev.waybill.engine.protection.Protection;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Commit;
@@ -49,7 +53,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +67,7 @@ public final class Engine implements AutoCloseable {
     private final Audit audit;
     private final Traffic traffic;
     private final Gate gate;
+    private final Protection protection;
     private final Declarations declarations;
     private final SignIns signIns;
     private final Failures failures;
@@ -77,14 +81,17 @@ public final class Engine implements AutoCloseable {
         this.clock = clock;
         keyRing = new KeyRing(store, keys, clock);
         audit = new Audit(store, keyRing, clock, node, retention);
-        catalogue = new Catalogue(store, audit, clock);
+        catalogue = new Catalogue(store, audit, clock, keys.masterKeyFile() != null);
         traffic = new Traffic(audit, catalogue);
         gate = new Gate(store, catalogue, audit, clock);
+        var identity = new StoreIdentity(store);
+        protection = new Protection(store, identity, keyRing, catalogue, audit, clock);
         declarations = new Declarations(gate, catalogue);
         signIns = new SignIns(gate, audit, clock);
-        failures = new Failures(store, catalogue, traffic, clock);
-        branches = new XaBranches(store, clock, node);
-        housekeeper = new Housekeeper(store, failures, new Orphans(store, catalogue.queues()), branches, audit, clock);
+        failures = new Failures(store, catalogue, protection.payloads(), traffic, clock);
+        branches = new XaBranches(store, identity, clock, node);
+        housekeeper = new Housekeeper(
+                store, failures, new Orphans(store, catalogue.queues()), branches, audit, protection, clock);
     }
 
     /**
@@ -123,21 +130,17 @@ public final class Engine implements AutoCloseable {
      */
     public Commit send(
             Principal principal, @Nullable String publisher, Message message, @Nullable Transaction transaction) {
-        gate.admit(principal, Right.SEND, message.destination());
-        if (message.replyTo() != null && !message.replyTo().isTemporary()) {
-            // Or a sender could have a responder write where the sender may not.
-            gate.admit(principal, Right.SEND, message.replyTo());
-        }
-        var stored = new StoredMessage(principal.name(), null, message);
-        byte[] payload = encodeWithinLimits(stored);
-        List<Long> queues = catalogue.route(publisher, stored);
-        Consumer<Batch> record = batch -> traffic.sent(batch, principal, message);
+        admitSend(principal, message);
+        StoredMessage stored = protection.accept(principal, catalogue.existing(message.destination()), message);
         if (transaction == null) {
-            var batch = new Batch();
-            record.accept(batch);
-            return store.commit(batch.put(payload, stored.envelope(), queues));
+            return commitSend(principal, publisher, stored, new Batch());
         }
-        transaction.addSend(payload, stored.envelope(), queues, record);
+        Payloads.Packed packed = protection.payloads().pack(stored);
+        transaction.addSend(
+                packed.payload(),
+                packed.envelope(),
+                catalogue.route(publisher, stored),
+                batch -> traffic.sent(batch, principal, message));
         return Commit.DURABLE;
     }
 
@@ -183,7 +186,7 @@ public final class Engine implements AutoCloseable {
         List<Right> rights =
                 content || !selector.isAll() ? List.of(Right.BROWSE, Right.READ_CONTENT) : List.of(Right.BROWSE);
         rights.forEach(right -> gate.admit(principal, right, address));
-        long id = catalogue.existingQueue(address).id();
+        LiveQueue live = catalogue.existingQueue(address);
         if (rights.contains(Right.READ_CONTENT)) {
             var view = new AuditEvent(principal, Right.READ_CONTENT.toString(), address.name(), true, "");
             // A program may look many times a second.
@@ -193,7 +196,7 @@ public final class Engine implements AutoCloseable {
                 audit.commit(view);
             }
         }
-        return new Browser(store, clock, id, selector, content, stored -> {
+        return new Browser(store, protection.payloads(), clock, principal, live, selector, content, stored -> {
             rights.forEach(right -> gate.require(principal, right, address.name()));
             return rights.stream().allMatch(right -> gate.shows(principal, stored, right));
         });
@@ -230,6 +233,7 @@ public final class Engine implements AutoCloseable {
     /** Creates a queue or topic if it is absent, and gives it these settings. */
     public void declare(Principal principal, Address address, QueueSettings settings) {
         declarations.declare(principal, address, settings);
+        protection.prepareFor(catalogue.existing(address));
     }
 
     /** Begins a local transaction. It needs no right: each send and receive in it is checked. */
@@ -279,6 +283,13 @@ public final class Engine implements AutoCloseable {
         return audit.trail(principal, () -> gate.requireOnNode(principal, Right.READ_AUDIT));
     }
 
+    public Keys keys(Principal principal) {
+        return new KeyAdministration(protection, gate, principal, (stored, batch) -> {
+            admitSend(principal, stored.message());
+            commitSend(principal, null, stored, batch).await();
+        });
+    }
+
     /** Does all the housekeeping that is due, for a caller that moves the clock itself. */
     public void catchUp() {
         boolean more = true;
@@ -299,32 +310,48 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    private void admitSend(Principal principal, Message message) {
+        gate.admit(principal, Right.SEND, message.destination());
+        if (message.replyTo() != null && !message.replyTo().isTemporary()) {
+            // Or a sender could have a responder write where the sender may not.
+            gate.admit(principal, Right.SEND, message.replyTo());
+        }
+    }
+
+    private Commit commitSend(Principal principal, @Nullable String publisher, StoredMessage stored, Batch batch) {
+        Payloads.Packed packed = protection.payloads().pack(stored);
+        List<Long> queues = catalogue.route(publisher, stored);
+        traffic.sent(batch, principal, stored.message());
+        return store.commit(batch.put(packed.payload(), packed.envelope(), queues));
+    }
+
     private Receiver receiver(Principal principal, LiveQueue queue, Selector selector, ConsumerKind kind) {
-        return new Receiver(store, failures, clock, queue, selector, kind, new Receiver.Lease() {
-            @Override
-            public void check() {
-                if (closed) {
-                    throw new WaybillException(ErrorCode.CLOSED, "The engine is closed");
-                }
-                queue.requireNotDeleted();
-                gate.require(principal, Right.RECEIVE, queue.origin().name());
-            }
+        return new Receiver(
+                store, failures, protection.payloads(), clock, principal, queue, selector, kind, new Receiver.Lease() {
+                    @Override
+                    public void check() {
+                        if (closed) {
+                            throw new WaybillException(ErrorCode.CLOSED, "The engine is closed");
+                        }
+                        queue.requireNotDeleted();
+                        gate.require(principal, Right.RECEIVE, queue.origin().name());
+                    }
 
-            @Override
-            public boolean shows(StoredMessage stored) {
-                return gate.shows(principal, stored, Right.RECEIVE);
-            }
+                    @Override
+                    public boolean shows(StoredMessage stored) {
+                        return gate.shows(principal, stored, Right.RECEIVE);
+                    }
 
-            @Override
-            public Traffic.Receipt receipt(StoredMessage stored) {
-                return traffic.receipt(principal, queue, stored);
-            }
+                    @Override
+                    public Traffic.Receipt receipt(StoredMessage stored) {
+                        return traffic.receipt(principal, queue, stored);
+                    }
 
-            @Override
-            public void end() {
-                catalogue.closeConsumer(queue);
-            }
-        });
+                    @Override
+                    public void end() {
+                        catalogue.closeConsumer(queue);
+                    }
+                });
     }
 
     private void admitConsumer(Principal principal, Address source, ConsumerKind kind) {
@@ -357,21 +384,5 @@ public final class Engine implements AutoCloseable {
         } else if (entry.state() == Entry.State.READY) {
             queue.onReady(entry);
         }
-    }
-
-    private static byte[] encodeWithinLimits(StoredMessage stored) {
-        Message message = stored.message();
-        Limits.require("Bytes in a message's body", message.body().sizeBytes(), Limits.BODY_BYTES);
-        for (String name : message.properties().keySet()) {
-            if (Message.isEngineProperty(name)) {
-                throw new WaybillException(ErrorCode.INVALID_MESSAGE, "A sender cannot set the property " + name);
-            }
-        }
-        byte[] payload = stored.encode();
-        Limits.require(
-                "Bytes in a message's headers and properties",
-                payload.length - message.body().sizeBytes(),
-                Limits.HEADER_BYTES);
-        return payload;
     }
 }

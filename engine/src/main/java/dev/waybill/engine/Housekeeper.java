@@ -3,6 +3,7 @@ package dev.waybill.engine;
 import dev.waybill.engine.audit.Audit;
 import dev.waybill.engine.delivery.Failures;
 import dev.waybill.engine.delivery.XaBranches;
+import dev.waybill.engine.protection.Protection;
 import dev.waybill.engine.store.Store;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -22,13 +23,21 @@ final class Housekeeper {
     private final Orphans orphans;
     private final XaBranches branches;
     private final Audit audit;
+    private final Protection protection;
     private final InstantSource clock;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private boolean failing;
 
     Housekeeper(
-            Store store, Failures failures, Orphans orphans, XaBranches branches, Audit audit, InstantSource clock) {
+            Store store,
+            Failures failures,
+            Orphans orphans,
+            XaBranches branches,
+            Audit audit,
+            Protection protection,
+            InstantSource clock) {
         this.audit = audit;
+        this.protection = protection;
         this.branches = branches;
         this.store = store;
         this.failures = failures;
@@ -41,6 +50,7 @@ final class Housekeeper {
         store.maintain(clock.millis());
         boolean moreAudit = audit.step();
         branches.rollBackOverdue();
+        protection.tidy();
         boolean moreOrphans = orphans.sweep();
         return failures.sweepExpired() || moreOrphans || moreAudit;
     }

@@ -3,9 +3,11 @@ package dev.waybill.jms;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
+import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -23,6 +25,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -43,6 +46,12 @@ class TightSurroundingsTest {
     @Test
     void sixteenSendsOfTheLargestBodyWaitTheirTurn() throws Exception {
         assertThat(run(LargestSends.class, "256m")).isEqualTo("16 stored");
+    }
+
+    @Test
+    @Tag("slow")
+    void theLargestBodyIsSignedSealedAndReceivedInTheSameHeap() throws Exception {
+        assertThat(run(LargestProtected.class, "256m")).endsWith("4 received");
     }
 
     @Test
@@ -120,6 +129,34 @@ class TightSurroundingsTest {
                 all(Collections.nCopies(16, sender).stream());
                 System.out.print(Waybill.of(waybill).depth("orders") + " stored");
             }
+        }
+    }
+
+    static final class LargestProtected {
+        public static void main(String[] arguments) throws Exception {
+            try (var waybill = new WaybillConnectionFactory(arguments[0]);
+                    JMSContext jms = waybill.createContext()) {
+                QueueSettings settings =
+                        QueueSettings.defaults().withEncryption(true).withRequiredSignature(true);
+                Waybill.of(waybill).declareQueue("orders", settings);
+                sendFour(waybill, "x".repeat(64 << 20));
+                JMSConsumer consumer = jms.createConsumer(EmbeddedTestBase.ORDERS);
+                int received = 0;
+                while (consumer.receiveNoWait() != null) {
+                    received++;
+                }
+                System.out.print(received + " received");
+            }
+        }
+
+        private static void sendFour(WaybillConnectionFactory waybill, String body) throws Exception {
+            Callable<Object> sender = () -> {
+                try (JMSContext jms = waybill.createContext()) {
+                    jms.createProducer().send(EmbeddedTestBase.ORDERS, body);
+                    return true;
+                }
+            };
+            all(Collections.nCopies(4, sender).stream());
         }
     }
 

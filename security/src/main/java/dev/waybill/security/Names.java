@@ -11,6 +11,7 @@ public final class Names {
     private static final int MAX_SHOWN = 255;
     private static final Pattern CANONICAL = Pattern.compile("[a-z0-9][a-z0-9._-]{0," + (MAX_LENGTH - 1) + "}");
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
+    private static final Pattern SAFE_IN_A_SHELL = Pattern.compile("[\\w@][\\w@:./-]*");
 
     private Names() {}
 
@@ -32,6 +33,13 @@ public final class Names {
                             .formatted(quote(typed), what, MAX_LENGTH));
         }
         return name;
+    }
+
+    /** For a command in an error: the name is a caller's, and an operator will paste the line. */
+    public static String shellWord(String name) {
+        String quoted = quote(name);
+        String plain = quoted.substring(1, quoted.length() - 1);
+        return SAFE_IN_A_SHELL.matcher(plain).matches() ? plain : "'" + plain.replace("'", "'\\''") + "'";
     }
 
     /** Makes a refused name safe to log. */

@@ -20,7 +20,7 @@ public interface Keys {
     /** The property that holds the fingerprint of the signer's certificate. */
     String SIGNER_CERTIFICATE = "JMS_Waybill_SignerCertificate";
 
-    /** The property that is true if the body is still CMS ciphertext for the queue's recipients. */
+    /** Present while the body is CMS ciphertext for the queue's recipients. It names the type inside, such as {@code TEXT}. */
     String ENVELOPED = "JMS_Waybill_Enveloped";
 
     Duration DEFAULT_VALIDITY = Duration.ofDays(365);
@@ -99,7 +99,7 @@ public interface Keys {
     /** Enrols the first certificate in the text. The engine holds the private key if the text has that too. */
     Certificate importPem(String principal, String pem);
 
-    /** Enrols the file's one private key and its certificate, or its one certificate. */
+    /** Enrols the file's one private key and its certificate. */
     Certificate importPkcs12(String principal, byte[] file, char[] password);
 
     /** Ends new sends with a certificate. What it has signed is still delivered. */

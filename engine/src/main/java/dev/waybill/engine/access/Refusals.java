@@ -15,13 +15,11 @@ import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 
 /** Audits each refusal, and tells the caller and the log how to lift it. */
 final class Refusals {
     private static final Logger LOG = System.getLogger(Refusals.class.getName());
     private static final int LOGGED_EACH_MINUTE = 20;
-    private static final Pattern SAFE_IN_A_SHELL = Pattern.compile("[\\w@][\\w@:./-]*");
 
     private final Audit audit;
     private final InstantSource clock;
@@ -73,13 +71,11 @@ final class Refusals {
 
     private static String command(String verb, String target, String principal, Right right) {
         return "waybill acl %s %s%s %s %s"
-                .formatted(verb, target.startsWith("-") ? "-- " : "", shellWord(target), shellWord(principal), right);
-    }
-
-    /** The names are a caller's, and an operator will paste the line. */
-    private static String shellWord(String name) {
-        String quoted = Names.quote(name);
-        String plain = quoted.substring(1, quoted.length() - 1);
-        return SAFE_IN_A_SHELL.matcher(plain).matches() ? plain : "'" + plain.replace("'", "'\\''") + "'";
+                .formatted(
+                        verb,
+                        target.startsWith("-") ? "-- " : "",
+                        Names.shellWord(target),
+                        Names.shellWord(principal),
+                        right);
     }
 }

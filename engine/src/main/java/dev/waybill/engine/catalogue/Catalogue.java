@@ -15,10 +15,16 @@ import dev.waybill.security.Principal;
 import dev.waybill.security.audit.AuditEvent;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.LongPredicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +36,14 @@ public final class Catalogue {
     private final Definitions definitions;
     private final Audit audit;
     private final InstantSource clock;
+    private final QueueSettings forNew;
     private final LiveQueues queues;
     private final Subscriptions subscriptions;
     private final Map<String, DestinationDefinition> destinations = new ConcurrentHashMap<>();
 
-    public Catalogue(Store store, Audit audit, InstantSource clock) {
+    /** @param encryptsNew whether a new destination is encrypted unless its declaration says otherwise */
+    public Catalogue(Store store, Audit audit, InstantSource clock, boolean encryptsNew) {
+        forNew = QueueSettings.defaults().withEncryption(encryptsNew);
         this.audit = audit;
         this.clock = clock;
         queues = new LiveQueues(store);
@@ -47,7 +56,7 @@ public final class Catalogue {
                 Principal.OWNER.name(),
                 // There is nowhere further to go, and a dead letter must not vanish.
                 QueueSettings.defaults().withMaxAttempts(Integer.MAX_VALUE),
-                false));
+                Holdings.UNPROTECTED));
         definitions
                 .list(DestinationDefinition.KEY_PREFIX)
                 .map(DestinationDefinition::decode)
@@ -68,6 +77,45 @@ public final class Catalogue {
                 .forEach(old -> commit.accept(
                         definitions.change(new Batch(), old.key(), old.encode()),
                         old.address().name()));
+    }
+
+    /**
+     * Lets each destination that is empty forget what it once held. Call it at the start, after {@link #upgrade}.
+     *
+     * @return whether the destination with an id held nothing then
+     */
+    public synchronized LongPredicate startAfreshWhereEmpty() {
+        Set<String> occupied = store.occupiedQueues().stream()
+                .map(queues::find)
+                .filter(Objects::nonNull)
+                .map(queue -> queue.origin().name())
+                .collect(Collectors.toSet());
+        // A prepared branch may hold sends for any of them.
+        boolean inDoubt = !store.preparedBranches().isEmpty();
+        Set<Long> notEmpty = new HashSet<>();
+        var batch = new Batch();
+        for (DestinationDefinition definition : all().toList()) {
+            DestinationDefinition fresh = definition.with(Holdings.ofEmpty(definition.settings()));
+            if (inDoubt || occupied.contains(definition.address().name())) {
+                notEmpty.add(definition.id());
+            } else if (!fresh.equals(definition)) {
+                definitions.change(batch, fresh.key(), fresh.encode());
+                remember(fresh);
+            }
+        }
+        // Whatever relies on it commits later, so the start need not wait for a sync.
+        store.commit(batch);
+        return id -> !notEmpty.contains(id);
+    }
+
+    /** Records, durably, what a destination is about to hold. */
+    public synchronized void amend(Address address, UnaryOperator<Holdings> change) {
+        DestinationDefinition current = existing(address);
+        DestinationDefinition next = current.with(change.apply(current.holdings()));
+        if (!next.equals(current)) {
+            definitions.write(new Batch(), next.key(), next.encode());
+            remember(next);
+        }
     }
 
     /** Null if there is no queue or topic of this name. */
@@ -124,7 +172,7 @@ public final class Catalogue {
 
     public synchronized void createIfAbsent(Principal principal, Address address) {
         if (named(address.name()) == null) {
-            create(principal, address, QueueSettings.defaults());
+            create(principal, address, forNew);
         }
     }
 
@@ -139,7 +187,7 @@ public final class Catalogue {
             QueueSettings declared,
             BiConsumer<@Nullable DestinationDefinition, QueueSettings> check) {
         DestinationDefinition current = named(address.name());
-        QueueSettings settings = current == null ? declared : declared.over(current.settings());
+        QueueSettings settings = declared.over(current == null ? forNew : current.settings());
         refuseSystemQueue(address);
         if (address.isTemporary() || current == null) {
             DestinationNames.checkDestination(address);
@@ -157,8 +205,8 @@ public final class Catalogue {
                 definitions.nextTemporaryId(),
                 Address.newTemporary(kind),
                 principal.name(),
-                QueueSettings.defaults(),
-                false);
+                forNew,
+                Holdings.ofEmpty(forNew));
         remember(created);
         return created.address();
     }
@@ -253,7 +301,8 @@ public final class Catalogue {
         var batch = new Batch();
         write(
                 batch,
-                new DestinationDefinition(definitions.nextId(batch), address, principal.name(), settings, true),
+                new DestinationDefinition(
+                        definitions.nextId(batch), address, principal.name(), settings, Holdings.ofEmpty(settings)),
                 principal,
                 ".create");
     }

@@ -13,10 +13,8 @@ import java.util.Set;
  *
  * @param id a queue's number in the store; never reused
  * @param owner the principal that created it
- * @param keyedIndex whether the store knows its group and correlation ids by keyed hashes. Format 1 has plain ones
  */
-public record DestinationDefinition(
-        long id, Address address, String owner, QueueSettings settings, boolean keyedIndex) {
+public record DestinationDefinition(long id, Address address, String owner, QueueSettings settings, Holdings holdings) {
     static final String KEY_PREFIX = "destination/";
 
     /** Format 1 ends before the protections. */
@@ -37,9 +35,9 @@ public record DestinationDefinition(
                 .withRetryDelay(Duration.ofNanos(in.getLong()), Duration.ofNanos(in.getLong()))
                 .withDeadLetterQueue(in.getString());
         if (format == 1) {
-            return new DestinationDefinition(id, address, owner, settings, false);
+            return new DestinationDefinition(id, address, owner, settings, Holdings.UNPROTECTED);
         }
-        boolean keyedIndex = in.getBoolean();
+        var holdings = new Holdings(in.getEnum(Holdings.Index.class), in.getBoolean(), in.getBoolean());
         settings = settings.withEncryption(in.getBoolean())
                 .withRequiredSignature(in.getBoolean())
                 .withAudit(in.getBoolean());
@@ -47,11 +45,15 @@ public record DestinationDefinition(
         for (int left = in.getInt(); left > 0; left--) {
             recipients.add(in.getString());
         }
-        return new DestinationDefinition(id, address, owner, settings.withRecipients(recipients), keyedIndex);
+        return new DestinationDefinition(id, address, owner, settings.withRecipients(recipients), holdings);
     }
 
     DestinationDefinition with(QueueSettings changed) {
-        return new DestinationDefinition(id, address, owner, changed, keyedIndex);
+        return new DestinationDefinition(id, address, owner, changed, holdings.under(changed));
+    }
+
+    DestinationDefinition with(Holdings changed) {
+        return new DestinationDefinition(id, address, owner, settings, changed);
     }
 
     String key() {
@@ -66,7 +68,9 @@ public record DestinationDefinition(
                 .putLong(settings.firstRetryDelay().toNanos())
                 .putLong(settings.maxRetryDelay().toNanos())
                 .putString(settings.deadLetterQueue())
-                .putBoolean(keyedIndex)
+                .putString(holdings.index().name())
+                .putBoolean(holdings.allSealed())
+                .putBoolean(holdings.allSigned())
                 .putBoolean(settings.encrypted())
                 .putBoolean(settings.requiresSignature())
                 .putBoolean(settings.audited())

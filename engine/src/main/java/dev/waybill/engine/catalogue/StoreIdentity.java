@@ -14,20 +14,24 @@ public final class StoreIdentity {
     private static final int FORMAT = 1;
 
     private final Store store;
-    private @Nullable String name;
+    private volatile @Nullable String name;
 
     public StoreIdentity(Store store) {
         this.store = store;
     }
 
-    public synchronized String name() {
-        if (name == null) {
-            CatalogueEntry stored = store.readCatalogue(KEY);
-            name = stored == null
-                    ? create()
-                    : new Decoder(stored.value()).expectVersion(FORMAT, KEY).getString();
-        }
-        return name;
+    public String name() {
+        String known = name;
+        return known != null ? known : read();
+    }
+
+    private synchronized String read() {
+        CatalogueEntry stored = store.readCatalogue(KEY);
+        String found = stored == null
+                ? create()
+                : new Decoder(stored.value()).expectVersion(FORMAT, KEY).getString();
+        name = found;
+        return found;
     }
 
     private String create() {

@@ -78,6 +78,17 @@ public final class Encoder {
                 "A message cannot hold a " + value.getClass().getName());
     }
 
+    /** Writes what {@link #putValue} does, short of the bytes themselves, which the caller adds without another copy. */
+    public Encoder putValueUpToBytes(byte @Nullable [] value) {
+        return value == null ? putByte(Tags.NULL) : putByte(Tags.BYTES).putInt(value.length);
+    }
+
+    public static byte[] join(byte[] first, byte[] second) {
+        byte[] both = Arrays.copyOf(first, first.length + second.length);
+        System.arraycopy(second, 0, both, first.length, second.length);
+        return both;
+    }
+
     /** Writes named values, sorted by the bytes of their names. */
     public Encoder putValues(Map<String, ? extends @Nullable Object> values) {
         var sorted = new TreeMap<byte[], @Nullable Object>(Arrays::compareUnsigned);

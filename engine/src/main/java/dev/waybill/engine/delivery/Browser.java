@@ -1,22 +1,28 @@
 package dev.waybill.engine.delivery;
 
+import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Scan;
 import dev.waybill.engine.store.Store;
+import dev.waybill.security.Principal;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Walks a queue a page at a time. It claims nothing, counts nothing, and leaves out what has expired. */
+/** Walks a queue a page at a time. It consumes nothing, counts nothing, and leaves out what has expired. */
 public final class Browser {
     private static final int PAGE = 100;
 
     private final Store store;
+    private final Payloads payloads;
     private final InstantSource clock;
+    private final Principal reader;
+    private final LiveQueue queue;
     private final Selector selector;
     private final boolean content;
     private final Predicate<StoredMessage> visible;
@@ -28,17 +34,24 @@ public final class Browser {
     /** The test of what is visible runs for each message, and throws if the right to browse has gone. */
     public Browser(
             Store store,
+            Payloads payloads,
             InstantSource clock,
-            long queue,
+            Principal reader,
+            LiveQueue queue,
             Selector selector,
             boolean content,
             Predicate<StoredMessage> visible) {
         this.content = content;
         this.visible = visible;
         this.store = store;
+        this.payloads = payloads;
         this.clock = clock;
+        this.reader = reader;
+        this.queue = queue;
         this.selector = selector;
-        this.rest = Scan.of(queue, StoredMessage.opaque(selector.requiredCorrelationId()));
+        this.rest = Scan.of(
+                queue.id(),
+                payloads.correlationKey(queue, selector.requiredCorrelationId()).get());
     }
 
     /** Null at the end. */
@@ -50,10 +63,9 @@ public final class Browser {
             // JMS hides a message until its delivery time.
             boolean hidden = entry.envelope().isExpired(now)
                     || (entry.deliveries() == 0 && entry.envelope().dueAt() > now);
-            byte[] payload = hidden ? null : store.peek(entry.queue(), entry.id());
-            StoredMessage stored = payload == null ? null : StoredMessage.decode(payload);
+            StoredMessage stored = hidden ? null : payloads.peek(queue, entry);
             if (stored != null && visible.test(stored) && selector.matches(stored, entry.deliveries() + 1)) {
-                return new Seen(entry, content ? stored : stored.headers());
+                return new Seen(entry, content ? payloads.showTo(reader, stored) : stored.headers());
             }
         }
         return null;

@@ -3,7 +3,9 @@ package dev.waybill.engine.delivery;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.DeadLetters;
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.QueueSettings;
+import dev.waybill.api.WaybillException;
 import dev.waybill.engine.audit.Traffic;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.LiveQueue;
@@ -11,6 +13,7 @@ import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.DeadLetter;
 import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Entry;
@@ -23,6 +26,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,13 +40,16 @@ public final class Failures {
 
     private final Store store;
     private final Catalogue catalogue;
+    private final Payloads payloads;
     private final Traffic traffic;
     private final InstantSource clock;
+    private final Set<Long> lockedQueues = ConcurrentHashMap.newKeySet();
 
-    public Failures(Store store, Catalogue catalogue, Traffic traffic, InstantSource clock) {
+    public Failures(Store store, Catalogue catalogue, Payloads payloads, Traffic traffic, InstantSource clock) {
         this.traffic = traffic;
         this.store = store;
         this.catalogue = catalogue;
+        this.payloads = payloads;
         this.clock = clock;
     }
 
@@ -87,7 +95,7 @@ public final class Failures {
                     bytes += expired.getFirst().entry().sizeBytes();
                     some.add(expired.removeFirst());
                 }
-                commitOrRelease(some, batch -> some.forEach(claim -> expire(batch, claim)));
+                commitOrRelease(some, batch -> some.forEach(claim -> expireUnlessLocked(batch, claim)));
             }
         } finally {
             expired.forEach(claim -> store.release(claim, 0, false));
@@ -108,15 +116,29 @@ public final class Failures {
 
     private void buryExhausted(
             LiveQueue queue, QueueSettings rules, Claim claim, Entry entry, @Nullable String failure) {
-        String detail = "Failed " + entry.attempts() + (entry.attempts() == 1 ? " attempt" : " attempts")
-                + (failure == null ? "" : "; the last: " + failure);
+        String detail = "Failed " + entry.attempts() + (entry.attempts() == 1 ? " attempt" : " attempts");
         commitOrRelease(
                 List.of(claim),
-                batch -> bury(batch, queue, rules, claim, entry, DeadLetters.Reason.ATTEMPTS_EXHAUSTED, detail));
+                batch -> bury(
+                        batch, queue, rules, claim, entry, DeadLetters.Reason.ATTEMPTS_EXHAUSTED, detail, failure));
         // The failure's text may hold the message's content, so it goes with the dead letter and not to the log.
         LOG.log(
                 Level.WARNING,
                 () -> "A message in %s failed %d attempts and is now a dead letter".formatted(queue, entry.attempts()));
+    }
+
+    /** A message whose key is missing stays claimed until a restart, or every sweep would stop at it. */
+    private void expireUnlessLocked(Batch batch, Claim claim) {
+        try {
+            expire(batch, claim);
+        } catch (WaybillException e) {
+            if (e.code() != ErrorCode.KEY_UNAVAILABLE) {
+                throw e;
+            }
+            if (lockedQueues.add(claim.entry().queue())) {
+                LOG.log(Level.ERROR, "Expired messages are kept where they are. " + e.getMessage());
+            }
+        }
     }
 
     private void expire(Batch batch, Claim claim) {
@@ -125,13 +147,19 @@ public final class Failures {
         if (queue == null) {
             batch.remove(claim);
         } else if (entry.envelope().express() || queue.isTemporary()) {
-            traffic.dropped(batch, queue, () -> StoredMessage.decode(claim.payload()));
+            if (catalogue.settings(queue).audited()) {
+                Payloads.Opened opened = payloads.open(queue, claim, batch);
+                if (opened == null) {
+                    return;
+                }
+                traffic.dropped(batch, queue, opened::stored);
+            }
             batch.remove(claim);
             queue.dropped().increment();
         } else {
             String detail =
                     "Expired at " + Instant.ofEpochMilli(entry.envelope().expiresAt());
-            bury(batch, queue, catalogue.settings(queue), claim, entry, DeadLetters.Reason.EXPIRED, detail);
+            bury(batch, queue, catalogue.settings(queue), claim, entry, DeadLetters.Reason.EXPIRED, detail, null);
         }
     }
 
@@ -142,8 +170,15 @@ public final class Failures {
             Claim claim,
             Entry entry,
             DeadLetters.Reason reason,
-            String detail) {
-        StoredMessage stored = StoredMessage.decode(claim.payload());
+            String cause,
+            @Nullable String failure) {
+        Payloads.Opened opened = payloads.open(queue, claim, batch);
+        if (opened == null) {
+            return;
+        }
+        StoredMessage stored = opened.stored();
+        // A failure's text may quote a body that only its recipients may read.
+        String detail = failure == null || stored.message().isEnveloped() ? cause : cause + "; the last: " + failure;
         DeadLetter first = stored.deadLetter();
         DeadLetter letter;
         Address target;
@@ -164,11 +199,11 @@ public final class Failures {
                     first.reason(), story, first.origin(), first.subscription(), first.at(), first.attempts());
             target = Catalogue.SYSTEM_DEAD_LETTERS;
         }
-        var dead = new StoredMessage(stored.sender(), letter, stored.message());
+        Payloads.Packed dead = payloads.packDeadLetter(target, stored.with(letter), opened.sealed());
         traffic.buried(batch, queue, stored, reason, target);
         batch.move(
                 claim,
-                dead.encode(),
+                dead.payload(),
                 dead.envelope(),
                 catalogue.existingQueue(target).id());
     }

@@ -5,9 +5,11 @@ import dev.waybill.engine.audit.Traffic;
 import dev.waybill.engine.catalogue.Arrivals;
 import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Store;
+import dev.waybill.security.Principal;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.InstantSource;
@@ -28,6 +30,8 @@ public final class Receiver implements AutoCloseable {
     final Failures failures;
     final ConsumerKind kind;
 
+    private final Payloads payloads;
+    private final Principal consumer;
     private final LiveQueue queue;
     private final InstantSource clock;
     private final Lease lease;
@@ -50,18 +54,23 @@ public final class Receiver implements AutoCloseable {
     public Receiver(
             Store store,
             Failures failures,
+            Payloads payloads,
             InstantSource clock,
+            Principal consumer,
             LiveQueue queue,
             Selector selector,
             ConsumerKind kind,
             Lease lease) {
         this.store = store;
         this.failures = failures;
+        this.payloads = payloads;
+        this.consumer = consumer;
         this.queue = queue;
         this.clock = clock;
         queue.noteActivity(clock.millis());
-        this.source =
-                selector.isAll() ? Source.whole(store, queue) : Source.selective(store, queue, selector, lease::shows);
+        this.source = selector.isAll()
+                ? Source.whole(store, queue)
+                : Source.selective(store, payloads, queue, selector, lease::shows);
         this.kind = kind;
         this.lease = lease;
         this.valve = new Valve(clock, kind);
@@ -185,7 +194,10 @@ public final class Receiver implements AutoCloseable {
             lease.check();
             queue.noteActivity(clock.millis());
             for (Claim claim = source.claimNext(); claim != null; claim = source.claimNext()) {
-                StoredMessage stored = read(claim);
+                StoredMessage stored = payloads.read(queue, claim);
+                if (stored == null) {
+                    continue;
+                }
                 if (valve.isShut()) {
                     // A long search can outlast a stop.
                     store.release(claim, 0, false);
@@ -194,8 +206,11 @@ public final class Receiver implements AutoCloseable {
                     store.release(claim, 0, false);
                     passOverWhatIsHidden();
                 } else if (!failures.buryIfDead(queue, claim, kind)) {
-                    delivery = new Delivery(this, turn, claim, stored, lease.receipt(stored));
-                    break;
+                    StoredMessage revealed = payloads.revealTo(consumer, queue, claim, stored);
+                    if (revealed != null) {
+                        delivery = new Delivery(this, turn, claim, revealed, lease.receipt(stored));
+                        break;
+                    }
                 }
             }
             return delivery;
@@ -210,18 +225,8 @@ public final class Receiver implements AutoCloseable {
     private synchronized void passOverWhatIsHidden() {
         Source whole = source;
         if (!(whole instanceof Selection) && !valve.isClosed()) {
-            source = Source.selective(store, queue, Selector.ALL, lease::shows);
+            source = Source.selective(store, payloads, queue, Selector.ALL, lease::shows);
             whole.arrivals().wakeAll();
-        }
-    }
-
-    /** A message that cannot be read stays where it is: the error must not look like an empty queue. */
-    private StoredMessage read(Claim claim) {
-        try {
-            return StoredMessage.decode(claim.payload());
-        } catch (RuntimeException | Error e) {
-            store.release(claim, 0, false);
-            throw e;
         }
     }
 }

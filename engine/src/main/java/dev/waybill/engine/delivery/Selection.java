@@ -3,6 +3,7 @@ package dev.waybill.engine.delivery;
 import dev.waybill.engine.catalogue.Arrivals;
 import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Entry;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Claims the messages that match a selector. It reads each message once, however deep the queue and long the wait. */
@@ -22,27 +24,30 @@ final class Selection implements Source, LiveQueue.Watcher {
     private static final int PAGE = 200;
 
     private final Store store;
+    private final Payloads payloads;
     private final LiveQueue queue;
     private final Selector selector;
     private final Predicate<StoredMessage> visible;
-    private final @Nullable OpaqueKey correlation;
+    private final Supplier<@Nullable OpaqueKey> correlation;
     private final Arrivals arrivals = new Arrivals();
     private final Candidates[] byPriority = new Candidates[Envelope.MAX_PRIORITY + 1];
     private final AtomicBoolean rightsChanged = new AtomicBoolean();
     private boolean passedOverHidden;
 
-    Selection(Store store, LiveQueue queue, Selector selector, Predicate<StoredMessage> visible) {
+    Selection(Store store, Payloads payloads, LiveQueue queue, Selector selector, Predicate<StoredMessage> visible) {
         this.visible = visible;
         this.store = store;
+        this.payloads = payloads;
         this.queue = queue;
         this.selector = selector;
-        this.correlation = StoredMessage.opaque(selector.requiredCorrelationId());
+        this.correlation = payloads.correlationKey(queue, selector.requiredCorrelationId());
         Arrays.setAll(byPriority, priority -> new Candidates());
     }
 
     @Override
     public void onReady(Entry entry) {
-        if (correlation == null || correlation.equals(entry.envelope().correlation())) {
+        OpaqueKey wanted = correlation.get();
+        if (wanted == null || wanted.equals(entry.envelope().correlation())) {
             byPriority[entry.envelope().priority()].offer(entry);
             arrivals.wakeOne();
         }
@@ -86,8 +91,8 @@ final class Selection implements Source, LiveQueue.Watcher {
     /** An entry that is held or not ready is passed over: the store reports it when that changes. */
     private @Nullable Claim claimIfMatch(Candidates candidates, Entry entry) {
         try {
-            byte[] payload = store.peek(queue.id(), entry.id());
-            if (payload == null || !wants(StoredMessage.decode(payload), entry)) {
+            StoredMessage stored = payloads.peek(queue, entry);
+            if (stored == null || !wants(stored, entry)) {
                 return null;
             }
         } catch (RuntimeException | Error e) {
@@ -118,7 +123,7 @@ final class Selection implements Source, LiveQueue.Watcher {
         }
         List<Entry> page;
         try {
-            page = store.scan(new Scan(queue.id(), correlation, priority, from.getAsLong(), priority), PAGE);
+            page = store.scan(new Scan(queue.id(), correlation.get(), priority, from.getAsLong(), priority), PAGE);
         } catch (RuntimeException | Error e) {
             candidates.scannedOnlyTo(from.getAsLong());
             throw e;

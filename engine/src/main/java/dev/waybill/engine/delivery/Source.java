@@ -3,6 +3,7 @@ package dev.waybill.engine.delivery;
 import dev.waybill.engine.catalogue.Arrivals;
 import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Store;
@@ -19,8 +20,9 @@ interface Source {
 
     void close();
 
-    static Source selective(Store store, LiveQueue queue, Selector selector, Predicate<StoredMessage> visible) {
-        var selection = new Selection(store, queue, selector, visible);
+    static Source selective(
+            Store store, Payloads payloads, LiveQueue queue, Selector selector, Predicate<StoredMessage> visible) {
+        var selection = new Selection(store, payloads, queue, selector, visible);
         queue.watchers().add(selection);
         return selection;
     }

@@ -74,11 +74,11 @@ public final class XaBranches {
         void take(Branch branch) throws XAException;
     }
 
-    public XaBranches(Store store, InstantSource clock, String node) {
+    public XaBranches(Store store, StoreIdentity identity, InstantSource clock, String node) {
         this.clock = clock;
         this.store = store;
         this.node = node;
-        this.identity = new StoreIdentity(store);
+        this.identity = identity;
         for (PreparedBranch prepared : store.preparedBranches()) {
             var id = new BranchId(prepared.id());
             branches.put(id, new Branch(id, new Transaction(store), State.RECOVERED));

@@ -24,6 +24,10 @@ public record Body(Type type, byte @Nullable [] bytes) {
         OBJECT
     }
 
+    public byte[] bytesOrNone() {
+        return bytes == null ? new byte[0] : bytes;
+    }
+
     public int sizeBytes() {
         return bytes == null ? 0 : bytes.length;
     }

@@ -7,6 +7,7 @@ import dev.waybill.api.WaybillException;
 public final class Limits {
     public static final int NAME_CHARS = 255;
     public static final int BODY_BYTES = 64 << 20;
+    public static final int END_TO_END_BYTES = 16 << 20;
     public static final int HEADER_BYTES = 256 << 10;
     public static final int TRANSACTION_MESSAGES = 100_000;
     public static final long TRANSACTION_BYTES = 256 << 20;

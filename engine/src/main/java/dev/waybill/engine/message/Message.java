@@ -1,5 +1,6 @@
 package dev.waybill.engine.message;
 
+import dev.waybill.api.admin.Keys;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,11 @@ public record Message(
                 type,
                 otherProperties,
                 otherBody);
+    }
+
+    /** Whether the body is encrypted to its recipients' certificates. */
+    public boolean isEnveloped() {
+        return properties.containsKey(Keys.ENVELOPED);
     }
 
     public @Nullable String groupId() {

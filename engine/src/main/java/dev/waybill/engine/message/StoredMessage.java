@@ -1,6 +1,7 @@
 package dev.waybill.engine.message;
 
 import dev.waybill.api.DeadLetters;
+import dev.waybill.api.admin.Keys;
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.codec.Utf8;
@@ -19,34 +20,77 @@ import org.jspecify.annotations.Nullable;
  * <p>The message's part is canonical. Its fields are tagged and in a fixed order, so the same message always gives the
  * same bytes, whatever the notes say.
  */
-public record StoredMessage(String sender, @Nullable DeadLetter deadLetter, Message message) {
-    private static final int NOTES_FORMAT = 1;
+public record StoredMessage(
+        String sender,
+        @Nullable DeadLetter deadLetter,
+        Message message,
+        @Nullable Signature signature) {
+    /** A payload of one of the other formats, encrypted. */
+    public static final int SEALED_FORMAT = 3;
+
+    private static final int UNSIGNED_FORMAT = 1;
+
+    /** Its notes end with a signature. */
+    private static final int SIGNED_FORMAT = 2;
+
     private static final int MESSAGE_FORMAT = 1;
 
+    public StoredMessage(String sender, @Nullable DeadLetter deadLetter, Message message) {
+        this(sender, deadLetter, message, null);
+    }
+
+    public static boolean isSigned(byte[] payload) {
+        return payload.length > 0 && payload[0] == SIGNED_FORMAT;
+    }
+
+    /** Reads a payload that is not sealed. */
     public static StoredMessage decode(byte[] payload) {
-        var in = new Decoder(payload).expectVersion(NOTES_FORMAT, "message");
-        return new StoredMessage(in.getString(), in.getBoolean() ? getDeadLetter(in) : null, getMessage(in));
+        var in = new Decoder(payload);
+        boolean signed = in.getVersion(SEALED_FORMAT, "message") == SIGNED_FORMAT;
+        String sender = in.getString();
+        DeadLetter letter = in.getBoolean() ? getDeadLetter(in) : null;
+        Signature signature = signed ? new Signature(in.getString(), in.getLong(), in.getBytes()) : null;
+        return new StoredMessage(sender, letter, getMessage(in), signature);
     }
 
     public byte[] encode() {
-        var out = new Encoder(320).putByte(NOTES_FORMAT).putString(sender).putBoolean(deadLetter != null);
+        return Encoder.join(encodeUpToBody(), message.body().bytesOrNone());
+    }
+
+    /** The payload is these bytes and then the body's. */
+    public byte[] encodeUpToBody() {
+        var out = new Encoder(320).putByte(signature == null ? UNSIGNED_FORMAT : SIGNED_FORMAT);
+        out.putString(sender).putBoolean(deadLetter != null);
         if (deadLetter != null) {
             putDeadLetter(out, deadLetter);
         }
-        putMessage(out, message);
+        if (signature != null) {
+            out.putString(signature.certificate())
+                    .putLong(signature.acceptedAt())
+                    .putBytes(signature.cms());
+        }
+        putMessageUpToBody(out, message);
         return out.toBytes();
     }
 
+    public StoredMessage with(Message other) {
+        return new StoredMessage(sender, deadLetter, other, signature);
+    }
+
+    public StoredMessage with(DeadLetter letter) {
+        return new StoredMessage(sender, letter, message, signature);
+    }
+
     /** What a store may know of it. A dead letter neither waits nor expires, and is never lost at a restart. */
-    public Envelope envelope() {
+    public Envelope envelope(@Nullable OpaqueKey group, @Nullable OpaqueKey correlation) {
         boolean live = deadLetter == null;
         return new Envelope(
                 message.priority(),
                 live && message.deliverAt() > message.sentAt() ? message.deliverAt() : 0,
                 live ? message.expiresAt() : 0,
                 live && !message.persistent(),
-                opaque(message.groupId()),
-                opaque(message.correlationId()));
+                group,
+                correlation);
     }
 
     /** Without its properties and body, or a failure's text, which may quote them. */
@@ -60,16 +104,23 @@ public record StoredMessage(String sender, @Nullable DeadLetter deadLetter, Mess
                         deadLetter.subscription(),
                         deadLetter.at(),
                         deadLetter.attempts());
-        return new StoredMessage(sender, letter, message.withContent(Map.of(), Body.NONE));
+        return new StoredMessage(sender, letter, message.withContent(Map.of(), Body.NONE), signature);
     }
 
     /** The notes, as the properties that a consumer sees. */
     public Map<String, Object> engineProperties() {
-        if (deadLetter == null) {
+        if (deadLetter == null && signature == null) {
             return Map.of(Message.SENDER, sender);
         }
         Map<String, Object> properties = new HashMap<>();
         properties.put(Message.SENDER, sender);
+        if (signature != null) {
+            properties.put(Keys.SIGNER, sender);
+            properties.put(Keys.SIGNER_CERTIFICATE, signature.certificate());
+        }
+        if (deadLetter == null) {
+            return properties;
+        }
         properties.put(DeadLetters.REASON, deadLetter.reason().name());
         properties.put(DeadLetters.DETAIL, deadLetter.detail());
         properties.put(DeadLetters.ORIGIN, deadLetter.origin());
@@ -81,7 +132,7 @@ public record StoredMessage(String sender, @Nullable DeadLetter deadLetter, Mess
         return properties;
     }
 
-    /** The key by which a store knows a group or correlation id. */
+    /** The plain hash of a group or correlation id. */
     public static @Nullable OpaqueKey opaque(@Nullable String text) {
         if (text == null) {
             return null;
@@ -114,7 +165,7 @@ public record StoredMessage(String sender, @Nullable DeadLetter deadLetter, Mess
                 in.getInt());
     }
 
-    private static void putMessage(Encoder out, Message message) {
+    public static void putMessageUpToBody(Encoder out, Message message) {
         out.putByte(MESSAGE_FORMAT);
         message.destination().encode(out);
         out.putValue(message.id())
@@ -131,10 +182,10 @@ public record StoredMessage(String sender, @Nullable DeadLetter deadLetter, Mess
         out.putValue(message.type())
                 .putValues(message.properties())
                 .putString(message.body().type().name())
-                .putValue(message.body().bytes());
+                .putValueUpToBytes(message.body().bytes());
     }
 
-    private static Message getMessage(Decoder in) {
+    public static Message getMessage(Decoder in) {
         Address destination = Address.decode(in.expectVersion(MESSAGE_FORMAT, "message"));
         return new Message(
                 in.getRequired(String.class),

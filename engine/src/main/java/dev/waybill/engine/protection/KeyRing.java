@@ -194,7 +194,7 @@ public final class KeyRing {
         }
     }
 
-    private long versionOf(String key) {
+    long versionOf(String key) {
         CatalogueEntry entry = store.readCatalogue(key);
         return entry == null ? CatalogueEntry.ABSENT : entry.version();
     }

@@ -1,6 +1,7 @@
 package dev.waybill.engine.selector;
 
 import dev.waybill.api.WaybillException;
+import dev.waybill.api.admin.Keys;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.StoredMessage;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,7 @@ public final class Selector {
             case "JMSType" -> message.type();
             case Message.DELIVERY_COUNT -> deliveryCount;
             default ->
-                Message.isEngineProperty(name)
+                Message.isEngineProperty(name) && !name.equals(Keys.ENVELOPED)
                         ? stored.engineProperties().get(name)
                         : message.properties().get(name);
         };

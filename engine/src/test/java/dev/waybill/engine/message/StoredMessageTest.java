@@ -66,20 +66,17 @@ class StoredMessageTest {
     @Test
     void aNewerFormatIsRefused() {
         byte[] bytes = stored(Map.of(), Body.NONE).encode();
-        bytes[0] = 2;
+        bytes[0] = 4;
 
-        assertThatThrownBy(() -> StoredMessage.decode(bytes)).hasMessageContaining("has format 2");
+        assertThatThrownBy(() -> StoredMessage.decode(bytes)).hasMessageContaining("has format 4");
     }
 
     @Test
-    void theEnvelopeTellsGroupsApart() {
-        OpaqueKey first =
-                stored(Map.of(Message.GROUP_ID, "a"), Body.NONE).envelope().group();
+    void aPlainHashTellsGroupsApart() {
+        OpaqueKey first = StoredMessage.opaque("a");
 
-        assertThat(stored(Map.of(Message.GROUP_ID, "a"), Body.NONE).envelope().group())
-                .isEqualTo(first);
-        assertThat(stored(Map.of(Message.GROUP_ID, "A"), Body.NONE).envelope().group())
-                .isNotEqualTo(first);
+        assertThat(first).isEqualTo(new OpaqueKey(0xca978112ca1bbdcaL, 0xfac231b39a23dc4dL));
+        assertThat(StoredMessage.opaque("A")).isNotEqualTo(first);
     }
 
     private static Body roundTrip(Body body) {

@@ -12,6 +12,7 @@ import dev.waybill.api.User;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.AuditTrail;
+import dev.waybill.api.admin.Keys;
 import dev.waybill.api.admin.Users;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.catalogue.Subscription;
@@ -126,6 +127,11 @@ public final class Extensions implements Waybill {
     @Override
     public Acls acls() {
         return engine.acls(principal);
+    }
+
+    @Override
+    public Keys keys() {
+        return engine.keys(principal);
     }
 
     @Override

@@ -5,13 +5,21 @@ import dev.waybill.engine.AuditContract;
 import dev.waybill.engine.AuditIntegrityContract;
 import dev.waybill.engine.DeliveryContract;
 import dev.waybill.engine.DestinationContract;
+import dev.waybill.engine.EncryptionContract;
+import dev.waybill.engine.EndToEndContract;
 import dev.waybill.engine.IdentityContract;
 import dev.waybill.engine.SelectionContract;
+import dev.waybill.engine.SigningContract;
 import dev.waybill.engine.TransactionContract;
+import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.StoreContract;
 import dev.waybill.engine.store.StoreFixture;
 import dev.waybill.engine.store.StoreProvider;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,7 +28,24 @@ class FileStoreContractsTest {
     @TempDir
     Path folder;
 
-    private final StoreFixture fixture = () -> StoreProvider.openUrl("waybill:file:" + folder);
+    private final StoreFixture fixture = new StoreFixture() {
+        @Override
+        public Store open() {
+            return StoreProvider.openUrl("waybill:file:" + folder);
+        }
+
+        /** Until a restart, what a test has written is in RocksDB's log, which is not compressed. */
+        @Override
+        public byte[] bytesAtRest() throws IOException {
+            var all = new ByteArrayOutputStream();
+            try (Stream<Path> files = Files.list(folder.resolve("db"))) {
+                for (Path file : files.filter(file -> !file.endsWith("LOCK")).toList()) {
+                    Files.copy(file, all);
+                }
+            }
+            return all.toByteArray();
+        }
+    };
 
     @Nested
     class TheStore extends StoreContract {
@@ -67,6 +92,27 @@ class FileStoreContractsTest {
     @Nested
     class Identities extends IdentityContract {
         Identities() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Encryption extends EncryptionContract {
+        Encryption() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Signing extends SigningContract {
+        Signing() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class EndToEnd extends EndToEndContract {
+        EndToEnd() {
             super(fixture);
         }
     }

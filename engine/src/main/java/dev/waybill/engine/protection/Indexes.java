@@ -1,0 +1,73 @@
+package dev.waybill.engine.protection;
+
+import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.DestinationDefinition;
+import dev.waybill.engine.catalogue.Holdings;
+import dev.waybill.engine.codec.Encoder;
+import dev.waybill.engine.codec.Utf8;
+import dev.waybill.engine.message.Message;
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.store.Envelope;
+import dev.waybill.engine.store.OpaqueKey;
+import dev.waybill.security.keys.Secrets;
+import java.nio.ByteBuffer;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The keys by which a store knows group and correlation ids. An HMAC shows which are equal, and no more. */
+final class Indexes {
+    private static final String PURPOSE = "index";
+
+    private final KeyRing ring;
+    private final Catalogue catalogue;
+    private final LongPredicate mayHoldLostKeys;
+
+    Indexes(KeyRing ring, Catalogue catalogue, LongPredicate wasEmptyAtStart) {
+        this.ring = ring;
+        this.catalogue = catalogue;
+        boolean everLost = ring.lost().stream().anyMatch(key -> key.purpose().equals(PURPOSE));
+        mayHoldLostKeys = destination -> everLost && !wasEmptyAtStart.test(destination);
+    }
+
+    Envelope envelope(DestinationDefinition destination, StoredMessage stored, boolean sealed) {
+        Message message = stored.message();
+        Holdings.Index index = destination.holdings().index();
+        boolean keyed = index == Holdings.Index.KEYED && !isClearAndTemporary(destination);
+        if (sealed && index == Holdings.Index.PLAIN && message.correlationId() != null) {
+            catalogue.amend(destination.address(), Holdings::withMixedIndex);
+        }
+        // A live message must queue behind those of its group that have plain keys.
+        boolean keyedGroup = keyed || (sealed && stored.deadLetter() != null);
+        return stored.envelope(
+                key(destination, message.groupId(), keyedGroup),
+                key(destination, message.correlationId(), keyed || sealed));
+    }
+
+    /** Gives the one key that entries with this id have, or null while they may have others. It never calls the store. */
+    Supplier<@Nullable OpaqueKey> lookUp(DestinationDefinition destination, @Nullable String correlationId) {
+        if (correlationId == null || mayHoldLostKeys.test(destination.id())) {
+            return () -> null;
+        }
+        boolean keyed = destination.holdings().index() == Holdings.Index.KEYED && !isClearAndTemporary(destination);
+        OpaqueKey key = key(destination, correlationId, keyed);
+        return () -> {
+            DestinationDefinition now = catalogue.named(destination.address().name());
+            return now != null && now.holdings().index() == Holdings.Index.MIXED ? null : key;
+        };
+    }
+
+    /** Its settings cannot change, so it will never have anything to hide. */
+    private static boolean isClearAndTemporary(DestinationDefinition destination) {
+        return destination.address().isTemporary() && !destination.settings().encrypted();
+    }
+
+    private @Nullable OpaqueKey key(DestinationDefinition destination, @Nullable String id, boolean keyed) {
+        if (id == null || !keyed) {
+            return StoredMessage.opaque(id);
+        }
+        byte[] number = new Encoder(Long.BYTES).putLong(destination.id()).toBytes();
+        var hash = ByteBuffer.wrap(Secrets.hmac(ring.secret(PURPOSE), number, Utf8.encode(id)));
+        return new OpaqueKey(hash.getLong(), hash.getLong());
+    }
+}

@@ -1,0 +1,225 @@
+package dev.waybill.engine.protection;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.DestinationDefinition;
+import dev.waybill.engine.catalogue.Holdings;
+import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.codec.Encoder;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.Limits;
+import dev.waybill.engine.message.Signature;
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Claim;
+import dev.waybill.engine.store.Entry;
+import dev.waybill.engine.store.Envelope;
+import dev.waybill.engine.store.OpaqueKey;
+import dev.waybill.engine.store.Store;
+import dev.waybill.security.Principal;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way between messages and what a store holds. A record that fails a check is quarantined, and the queue flows
+ * on. One whose key is missing stays where it is, and the call fails with {@code KEY_UNAVAILABLE}.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Payloads are too large to copy.
+public final class Payloads {
+    public record Packed(byte[] payload, Envelope envelope) {}
+
+    public record Opened(StoredMessage stored, boolean sealed) {}
+
+    private final Store store;
+    private final Catalogue catalogue;
+    private final Seals seals;
+    private final Indexes indexes;
+    private final Signing signing;
+    private final EndToEnd endToEnd;
+    private final Quarantine quarantine;
+
+    Payloads(
+            Store store,
+            Catalogue catalogue,
+            Seals seals,
+            Indexes indexes,
+            Signing signing,
+            EndToEnd endToEnd,
+            Quarantine quarantine) {
+        this.store = store;
+        this.catalogue = catalogue;
+        this.seals = seals;
+        this.indexes = indexes;
+        this.signing = signing;
+        this.endToEnd = endToEnd;
+        this.quarantine = quarantine;
+    }
+
+    /** Packs a message that is being sent. */
+    public Packed pack(StoredMessage stored) {
+        DestinationDefinition destination = catalogue.existing(stored.message().destination());
+        byte[] head = stored.encodeUpToBody();
+        Limits.require("Bytes in a message's headers and properties", head.length, Limits.HEADER_BYTES);
+        return pack(destination, stored, head, destination.settings().encrypted());
+    }
+
+    /** What was encrypted stays so, whatever the dead-letter queue's settings. */
+    public Packed packDeadLetter(Address target, StoredMessage dead, boolean wasSealed) {
+        DestinationDefinition destination = catalogue.existing(target);
+        if (destination.holdings().allSigned()) {
+            catalogue.amend(target, Holdings::withDeadLetters);
+        }
+        return pack(
+                destination,
+                dead,
+                dead.encodeUpToBody(),
+                wasSealed || destination.settings().encrypted());
+    }
+
+    /** Gives the key that narrows a scan to one correlation id, or null while none does. */
+    public Supplier<@Nullable OpaqueKey> correlationKey(LiveQueue queue, @Nullable String correlationId) {
+        return correlationId == null ? () -> null : indexes.lookUp(definitionOf(queue), correlationId);
+    }
+
+    /** Null if it is unfit; the batch then moves it to the quarantine. */
+    public @Nullable Opened open(LiveQueue queue, Claim claim, Batch batch) {
+        try {
+            return check(definitionOf(queue), claim.entry().envelope(), claim.payload());
+        } catch (Unfit why) {
+            quarantine.admit(batch, claim, queue.origin().name(), why);
+            return null;
+        }
+    }
+
+    /** Null if it was quarantined. That, or a failure, ends the claim. */
+    public @Nullable StoredMessage read(LiveQueue queue, Claim claim) {
+        return orEndClaim(
+                queue,
+                claim,
+                () -> check(definitionOf(queue), claim.entry().envelope(), claim.payload())
+                        .stored());
+    }
+
+    /**
+     * Decrypts an end-to-end body for a consumer. Null if it was quarantined. That, or a failure, ends the claim.
+     *
+     * @throws WaybillException {@code KEY_UNAVAILABLE} if the consumer is no recipient, unless it is a dead letter
+     */
+    public @Nullable StoredMessage revealTo(Principal consumer, LiveQueue queue, Claim claim, StoredMessage stored) {
+        if (!stored.message().isEnveloped()) {
+            return stored;
+        }
+        return orEndClaim(queue, claim, () -> {
+            StoredMessage revealed = endToEnd.reveal(consumer, stored);
+            if (revealed == null && stored.deadLetter() == null) {
+                throw endToEnd.noKey(consumer, stored.message());
+            }
+            return revealed == null ? stored : revealed;
+        });
+    }
+
+    /** Decrypts an end-to-end body for a browser who can read it. Anyone else gets the ciphertext. */
+    public StoredMessage showTo(Principal reader, StoredMessage stored) {
+        try {
+            StoredMessage revealed = stored.message().isEnveloped() ? endToEnd.reveal(reader, stored) : null;
+            return revealed == null ? stored : revealed;
+        } catch (Unfit leftForTheConsumer) {
+            return stored;
+        }
+    }
+
+    /** Reads without claiming. Null if the entry is gone or unfit. */
+    public @Nullable StoredMessage peek(LiveQueue queue, Entry entry) {
+        byte[] payload = store.peek(entry.queue(), entry.id());
+        try {
+            return payload == null
+                    ? null
+                    : check(definitionOf(queue), entry.envelope(), payload).stored();
+        } catch (Unfit why) {
+            Claim claim = store.claim(entry.queue(), entry.id());
+            if (claim != null) {
+                setAside(queue, claim, why);
+            }
+            return null;
+        }
+    }
+
+    /** Fails unless the record would now be delivered from its queue. */
+    void requireFit(Quarantine.Held held) {
+        LiveQueue queue = catalogue.queues().find(held.queue());
+        if (queue == null) {
+            throw new WaybillException(ErrorCode.NO_SUCH_DESTINATION, "The record's queue or subscription is gone");
+        }
+        try {
+            check(definitionOf(queue), held.envelope(), held.payload());
+        } catch (Unfit why) {
+            throw new WaybillException(ErrorCode.STORE_DAMAGED, "The record stays in quarantine: " + why.reason());
+        }
+    }
+
+    private Packed pack(DestinationDefinition destination, StoredMessage stored, byte[] head, boolean sealed) {
+        Envelope envelope = indexes.envelope(destination, stored, sealed);
+        byte[] body = stored.message().body().bytesOrNone();
+        return new Packed(sealed ? seals.seal(destination, envelope, head, body) : Encoder.join(head, body), envelope);
+    }
+
+    private Opened check(DestinationDefinition place, Envelope envelope, byte[] payload) throws Unfit {
+        boolean sealed = Seals.isSealed(payload);
+        StoredMessage stored = decode(place, sealed ? seals.open(place, envelope, payload) : payload);
+        Signature signature = stored.signature();
+        if (!sealed && place.holdings().allSealed()) {
+            throw new Unfit("it is not encrypted, though all that was sent there is");
+        }
+        if (place.holdings().allSigned() && (signature == null || stored.deadLetter() != null)) {
+            throw new Unfit("it is not signed for that place, though all that was sent there is");
+        }
+        if (signature != null && sealed) {
+            signing.requireTrusted(stored, signature);
+        } else if (signature != null) {
+            signing.requireUnaltered(stored, signature, place, envelope);
+        }
+        return new Opened(stored, sealed);
+    }
+
+    /** Where nothing is protected, damage is the store's fault and not a forger's, and must stop the queue. */
+    private static StoredMessage decode(DestinationDefinition place, byte[] payload) throws Unfit {
+        boolean isProtected =
+                place.settings().encrypted() || place.settings().requiresSignature() || StoredMessage.isSigned(payload);
+        try {
+            return StoredMessage.decode(payload);
+        } catch (WaybillException e) {
+            if (isProtected && e.code() == ErrorCode.STORE_DAMAGED) {
+                throw new Unfit("it was altered in the store, and is malformed");
+            }
+            throw e;
+        }
+    }
+
+    private interface Reading {
+        StoredMessage get() throws Unfit;
+    }
+
+    private @Nullable StoredMessage orEndClaim(LiveQueue queue, Claim claim, Reading reading) {
+        try {
+            return reading.get();
+        } catch (Unfit why) {
+            setAside(queue, claim, why);
+            return null;
+        } catch (RuntimeException | Error e) {
+            Claims.giveBack(store, claim, e);
+            throw e;
+        }
+    }
+
+    private void setAside(LiveQueue queue, Claim claim, Unfit why) {
+        Claims.settle(
+                store,
+                claim,
+                batch -> quarantine.admit(batch, claim, queue.origin().name(), why));
+    }
+
+    private DestinationDefinition definitionOf(LiveQueue queue) {
+        return catalogue.existing(queue.origin());
+    }
+}

@@ -1,0 +1,114 @@
+package dev.waybill.engine.protection;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.audit.Audit;
+import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.DestinationDefinition;
+import dev.waybill.engine.catalogue.StoreIdentity;
+import dev.waybill.engine.message.Limits;
+import dev.waybill.engine.message.Message;
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.store.Store;
+import dev.waybill.security.Principal;
+import dev.waybill.security.audit.AuditEvent;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.InstantSource;
+import java.util.function.LongPredicate;
+
+/** Joins this package's parts, and gives a new message what its destination's settings ask for. Thread-safe. */
+public final class Protection {
+    private static final Logger LOG = System.getLogger(Protection.class.getName());
+
+    final Store store;
+    final Catalogue catalogue;
+    final Audit audit;
+    final InstantSource clock;
+    final KeyRing ring;
+    final DataKeys dataKeys;
+    final Enrolments enrolments;
+    final Signing signing;
+    final EndToEnd endToEnd;
+    final ExternalSends externalSends;
+    final Replays replays;
+    final Quarantine quarantine;
+    private final Payloads payloads;
+
+    /** Runs at the engine's start, before anything is sent. */
+    public Protection(
+            Store store, StoreIdentity identity, KeyRing ring, Catalogue catalogue, Audit audit, InstantSource clock) {
+        this.store = store;
+        this.ring = ring;
+        this.catalogue = catalogue;
+        this.audit = audit;
+        this.clock = clock;
+        LongPredicate wasEmpty = catalogue.startAfreshWhereEmpty();
+        quarantine = new Quarantine(store, audit, clock);
+        dataKeys = new DataKeys(store, ring, identity, audit, clock);
+        enrolments = new Enrolments(store, ring, audit, clock);
+        signing = new Signing(enrolments, identity, audit, clock);
+        endToEnd = new EndToEnd(enrolments, audit);
+        externalSends = new ExternalSends(enrolments, signing, endToEnd, clock);
+        replays = new Replays(store, clock);
+        var indexes = new Indexes(ring, catalogue, wasEmpty);
+        payloads =
+                new Payloads(store, catalogue, new Seals(dataKeys, identity), indexes, signing, endToEnd, quarantine);
+        noteLostKeys();
+        dataKeys.start(destination -> wasEmpty.test(destination) && quarantine.isEmpty());
+    }
+
+    public Payloads payloads() {
+        return payloads;
+    }
+
+    /** Stamps the sender, encrypts the body to any recipients, and signs if that is required. */
+    public StoredMessage accept(Principal sender, DestinationDefinition destination, Message message) {
+        requireSendable(message);
+        Message outgoing = endToEnd.encrypt(sender, message, destination);
+        return new StoredMessage(
+                sender.name(),
+                null,
+                outgoing,
+                destination.settings().requiresSignature() ? signing.sign(sender, outgoing) : null);
+    }
+
+    /** An operator learns where the master key is when a queue is declared, and not at its first message. */
+    public void prepareFor(DestinationDefinition destination) {
+        if (destination.settings().encrypted()) {
+            dataKeys.ensureMaster();
+        }
+    }
+
+    /** Called often. */
+    public void tidy() {
+        replays.pruneIfDue();
+    }
+
+    static void requireSendable(Message message) {
+        Limits.require("Bytes in a message's body", message.body().sizeBytes(), Limits.BODY_BYTES);
+        for (String name : message.properties().keySet()) {
+            if (Message.isEngineProperty(name)) {
+                throw new WaybillException(ErrorCode.INVALID_MESSAGE, "A sender cannot set the property " + name);
+            }
+        }
+    }
+
+    /** It goes by the setting, so a start that is cut short after giving keys up is still recorded by the next. */
+    private void noteLostKeys() {
+        if (ring.settings().lost().isEmpty()) {
+            return;
+        }
+        for (KeyRing.Named key : ring.lost()) {
+            if (ring.settings().lost().contains(key.name())) {
+                audit.commit(
+                        new AuditEvent(Principal.OWNER, "key.lost", key.name(), true, "given up by WAYBILL_KEYS_LOST"));
+                LOG.log(
+                        Level.WARNING,
+                        "The key '" + key.name() + "' is given up as lost. Now unset WAYBILL_KEYS_LOST.");
+            }
+        }
+        // Enrolments can be tagged anew only while the setting is there.
+        enrolments.all();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.waybill.engine.protection;
+
+import dev.waybill.engine.catalogue.DestinationDefinition;
+import dev.waybill.engine.catalogue.StoreIdentity;
+import dev.waybill.engine.codec.Encoder;
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.store.Envelope;
+import dev.waybill.security.keys.Gcm;
+import java.nio.ByteBuffer;
+
+/** Encryption at rest. A sealed payload is its format, its data key's id, and a whole payload under AES-256-GCM. */
+final class Seals {
+    private static final int HEADER_BYTES = Byte.BYTES + Long.BYTES;
+
+    private final DataKeys keys;
+    private final StoreIdentity identity;
+
+    Seals(DataKeys keys, StoreIdentity identity) {
+        this.keys = keys;
+        this.identity = identity;
+    }
+
+    static boolean isSealed(byte[] payload) {
+        return payload.length > 0 && payload[0] == StoredMessage.SEALED_FORMAT;
+    }
+
+    byte[] seal(DestinationDefinition destination, Envelope envelope, byte[]... parts) {
+        DataKeys.DataKey key = keys.forSealing(destination);
+        byte[] header = new Encoder(HEADER_BYTES)
+                .putByte(StoredMessage.SEALED_FORMAT)
+                .putLong(key.id())
+                .toBytes();
+        return Gcm.seal(key.secret(), header, context(destination, envelope), parts);
+    }
+
+    byte[] open(DestinationDefinition destination, Envelope envelope, byte[] sealed) throws Unfit {
+        if (sealed.length < HEADER_BYTES) {
+            throw new Unfit("it was cut short in the store");
+        }
+        DataKeys.DataKey key = keys.forOpening(ByteBuffer.wrap(sealed).getLong(Byte.BYTES), destination);
+        if (!key.serves(destination)) {
+            throw new Unfit("it was encrypted for another queue or topic");
+        }
+        byte[] payload = Gcm.open(key.secret(), sealed, HEADER_BYTES, context(destination, envelope));
+        if (payload == null) {
+            throw new Unfit("it was altered in the store: its authentication tag is wrong");
+        }
+        return payload;
+    }
+
+    /** The due time is left out, because a retry changes it. */
+    private byte[] context(DestinationDefinition destination, Envelope envelope) {
+        var out = new Encoder(128).putString(identity.name()).putLong(destination.id());
+        destination.address().encode(out);
+        Envelopes.put(out, envelope);
+        return out.toBytes();
+    }
+}
