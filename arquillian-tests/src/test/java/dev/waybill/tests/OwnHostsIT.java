@@ -1,5 +1,8 @@
 package dev.waybill.tests;
 
+import dev.waybill.api.admin.AclEntry;
+import dev.waybill.api.admin.Right;
+
 import static dev.waybill.tests.support.Client.move;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -108,6 +111,7 @@ class OwnHostsIT {
             Waybill.of(store)
                     .declareQueue(
                             "other", QueueSettings.defaults().withMaxAttempts(1).withDeadLetterQueue(DEAD_LETTERS));
+            Waybill.of(store).acls().add("other", AclEntry.allowing("app:insurance/dead-letters", Right.READ_CONTENT));
             jms.createProducer().send(jms.createQueue("other"), "stray");
             jms.createProducer()
                     .setProperty("format", 1)

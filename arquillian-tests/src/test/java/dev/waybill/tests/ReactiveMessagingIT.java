@@ -1,5 +1,8 @@
 package dev.waybill.tests;
 
+import dev.waybill.api.admin.AclEntry;
+import dev.waybill.api.admin.Right;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.DeadLetters;
@@ -46,6 +49,7 @@ class ReactiveMessagingIT {
         WaybillServe server = WaybillServe.with("--deploy", war());
         try (var store = open(server)) {
             Waybill.of(store).declareQueue("parcels", QueueSettings.defaults().withMaxAttempts(1));
+            Waybill.of(store).acls().add("parcels", AclEntry.allowing("app:parcels", Right.SEND, Right.RECEIVE));
         }
 
         try (server) {

@@ -1,5 +1,9 @@
 package dev.waybill.tests;
 
+import dev.waybill.api.admin.AclEntry;
+import dev.waybill.api.admin.Right;
+import dev.waybill.api.Waybill;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,6 +34,7 @@ class UsersMdbIT {
         try (var factory = embedded();
                 JMSContext jms = factory.createContext()) {
             jms.createProducer().send(jms.createQueue("in"), "parcel");
+            Waybill.of(factory).acls().add("in", AclEntry.allowing("app:relay", Right.RECEIVE));
         }
         server.start();
         server.command().awaitOutput("relay began");

@@ -32,6 +32,7 @@ public record Snapshot(Set<String> inWaybill, Set<String> inDatabase, Map<String
     public static Snapshot of(Server server) throws Exception {
         Path copy = Workspace.newFolder("snapshot");
         try {
+            copy(server.data().resolve("keys"), copy);
             return new Snapshot(
                     inDoubtInWaybill(copy(server.data().resolve("store"), copy)),
                     inDoubtInDatabase(copy(server.data().resolve("database"), copy)),
