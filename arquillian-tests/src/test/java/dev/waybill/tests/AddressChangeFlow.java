@@ -1,15 +1,8 @@
 package dev.waybill.tests;
 
-import java.nio.file.Files;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import static dev.waybill.tests.support.Client.HOSTS;
 import static dev.waybill.tests.support.Client.move;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -18,8 +11,13 @@ import dev.waybill.tests.support.Command;
 import dev.waybill.tests.support.Server;
 import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
 import org.jboss.arquillian.test.api.ArquillianResource;
 import org.junit.jupiter.api.BeforeEach;
@@ -88,28 +86,41 @@ abstract class AddressChangeFlow {
 
         List<String> files;
         try (Stream<Path> all = Files.walk(server.data().getParent())) {
-            files = all.filter(file -> file.startsWith(server.data().resolve("store")) || file.toString().matches(".*/logs?/.*"))
+            files = all.filter(file -> file.startsWith(server.data().resolve("store"))
+                            || file.toString().matches(".*/logs?/.*"))
                     .filter(Files::isRegularFile)
                     .map(AddressChangeFlow::contentOf)
                     .toList();
         }
 
-        assertThat(files.stream().filter(text -> text.contains("insurance.orders"))).as("the search reads the store").isNotEmpty();
-        assertThat(files.stream().filter(text -> text.contains("Waybill has started"))).as("and the log").isNotEmpty();
-        assertThat(files.stream().filter(text -> text.contains("Quillfeather") || text.contains("Main St")).count()).isZero();
+        assertThat(files.stream().filter(text -> text.contains("insurance.orders")))
+                .as("the search reads the store")
+                .isNotEmpty();
+        assertThat(files.stream().filter(text -> text.contains("Waybill has started")))
+                .as("and the log")
+                .isNotEmpty();
+        assertThat(files.stream()
+                        .filter(text -> text.contains("Quillfeather") || text.contains("Main St"))
+                        .count())
+                .isZero();
     }
 
     @Test
     void eachMdbWorksUnderItsOwnNameAndIsAudited() {
         agent.awaitNotice(agent.submit(move("M1008", "8 Main St")));
         Client admin = server.client("admin");
-        JsonObject answers = admin.get("/waybill/api/queues/insurance.answers").expect(200).object();
+        JsonObject answers =
+                admin.get("/waybill/api/queues/insurance.answers").expect(200).object();
         String application = answers.getString("owner");
 
         assertThat(List.of("encrypted", "requireSignature", "audited")).allMatch(answers::getBoolean);
-        assertThat(admin.get("/waybill/api/audit?target=insurance.answers&action=send").expect(200).body())
+        assertThat(admin.get("/waybill/api/audit?target=insurance.answers&action=send")
+                        .expect(200)
+                        .body())
                 .contains(application + "/health", application + "/retirement");
-        assertThat(admin.get("/waybill/api/acls/insurance.answers/who?right=receive").expect(200).body())
+        assertThat(admin.get("/waybill/api/acls/insurance.answers/who?right=receive")
+                        .expect(200)
+                        .body())
                 .contains(application + "/answers")
                 .doesNotContain(application + "/health", "agent1");
     }

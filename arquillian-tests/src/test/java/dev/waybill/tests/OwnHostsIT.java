@@ -1,8 +1,5 @@
 package dev.waybill.tests;
 
-import dev.waybill.api.admin.AclEntry;
-import dev.waybill.api.admin.Right;
-
 import static dev.waybill.tests.support.Client.move;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +9,8 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.admin.AclEntry;
+import dev.waybill.api.admin.Right;
 import dev.waybill.jms.WaybillConnectionFactory;
 import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.Command;

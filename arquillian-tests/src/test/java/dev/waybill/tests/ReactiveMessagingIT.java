@@ -1,13 +1,12 @@
 package dev.waybill.tests;
 
-import dev.waybill.api.admin.AclEntry;
-import dev.waybill.api.admin.Right;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.DeadLetters;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.admin.AclEntry;
+import dev.waybill.api.admin.Right;
 import dev.waybill.jms.WaybillConnectionFactory;
 import dev.waybill.tests.samples.parcels.Parcel;
 import dev.waybill.tests.samples.parcels.Tariff;

@@ -1,12 +1,11 @@
 package dev.waybill.tests;
 
-import dev.waybill.api.admin.AclEntry;
-import dev.waybill.api.admin.Right;
-import dev.waybill.api.Waybill;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.api.Waybill;
+import dev.waybill.api.admin.AclEntry;
+import dev.waybill.api.admin.Right;
 import dev.waybill.jms.WaybillConnectionFactory;
 import dev.waybill.tests.samples.SlowRelay;
 import dev.waybill.tests.support.Command;
