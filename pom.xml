@@ -19,6 +19,7 @@
     <module>resource-adapter</module>
     <module>reactive-messaging</module>
     <module>sign-in</module>
+    <module>console</module>
     <module>ejb-module</module>
     <module>web-module</module>
     <module>h2-recovery</module>
@@ -88,6 +89,16 @@
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-ejb-module</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>jakarta.json</groupId>
+        <artifactId>jakarta.json-api</artifactId>
+        <version>2.1.3</version>
       </dependency>
       <dependency>
         <groupId>org.eclipse.parsson</groupId>

@@ -31,12 +31,11 @@
   </dependencyManagement>
 
   <dependencies>
-    <!-- Builds the distribution first. The tests run it as a user would, and load none of its classes. -->
+    <!-- Builds the distribution first. The tests run it as a user would; only the table of rights loads its commands. -->
     <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-cli</artifactId>
       <version>${project.version}</version>
-      <type>pom</type>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -44,6 +43,18 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-console</artifactId>
+      <version>${project.version}</version>
+      <classifier>classes</classifier>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>

@@ -17,12 +17,27 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
     </dependency>
     <dependency>
       <groupId>fish.payara.extras</groupId>
       <artifactId>payara-micro</artifactId>
       <version>${payara.version}</version>
+    </dependency>
+
+    <!-- For the commands that administer. -->
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-jms</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-console</artifactId>
+      <version>${project.version}</version>
+      <classifier>classes</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.parsson</groupId>
+      <artifactId>parsson</artifactId>
     </dependency>
 
     <!-- The rest is only packed into the distribution. -->
@@ -46,7 +61,9 @@
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>
-      <artifactId>waybill-jms</artifactId>
+      <artifactId>waybill-console</artifactId>
+      <version>${project.version}</version>
+      <type>war</type>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -12,7 +12,7 @@
   <artifactId>waybill-ear</artifactId>
   <packaging>ear</packaging>
   <name>Waybill EAR</name>
-  <description>The adapter and the insurance application in one archive, for a full server.</description>
+  <description>The adapter, the console and the insurance application in one archive, for a full server.</description>
 
   <dependencies>
     <dependency>
@@ -26,6 +26,13 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-console</artifactId>
+      <version>${project.version}</version>
+      <classifier>ear</classifier>
+      <type>war</type>
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>
@@ -69,6 +76,12 @@
               <artifactId>waybill-web-module</artifactId>
               <classifier>ear</classifier>
               <bundleFileName>insurance.war</bundleFileName>
+            </webModule>
+            <webModule>
+              <groupId>dev.waybill</groupId>
+              <artifactId>waybill-console</artifactId>
+              <classifier>ear</classifier>
+              <bundleFileName>waybill-console.war</bundleFileName>
             </webModule>
           </modules>
         </configuration>

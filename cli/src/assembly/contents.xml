@@ -52,6 +52,22 @@
         <include>dev.waybill:waybill-web-module</include>
       </includes>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>deploy</outputDirectory>
+      <outputFileNameMapping>waybill-console.war</outputFileNameMapping>
+      <includes>
+        <include>dev.waybill:waybill-console:war</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>server/admin</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <includes>
+        <include>dev.waybill:waybill-console:jar:classes</include>
+        <include>jakarta.json:jakarta.json-api</include>
+        <include>org.eclipse.parsson:parsson</include>
+      </includes>
+    </dependencySet>
     <!-- Whatever is left is what embedded use needs. -->
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
@@ -64,6 +80,9 @@
         <exclude>info.picocli:picocli</exclude>
         <exclude>dev.waybill:waybill-payara-domain</exclude>
         <exclude>dev.waybill:waybill-resource-adapter</exclude>
+        <exclude>dev.waybill:waybill-console</exclude>
+        <exclude>jakarta.json:jakarta.json-api</exclude>
+        <exclude>org.eclipse.parsson:parsson</exclude>
         <exclude>dev.waybill:waybill-ear</exclude>
         <exclude>dev.waybill:waybill-web-module</exclude>
       </excludes>

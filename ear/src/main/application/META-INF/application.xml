@@ -18,4 +18,10 @@
       <context-root>/</context-root>
     </web>
   </module>
+  <module>
+    <web>
+      <web-uri>waybill-console.war</web-uri>
+      <context-root>/waybill</context-root>
+    </web>
+  </module>
 </application>

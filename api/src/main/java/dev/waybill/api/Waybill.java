@@ -3,6 +3,7 @@ package dev.waybill.api;
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.AuditTrail;
 import dev.waybill.api.admin.Keys;
+import dev.waybill.api.admin.Right;
 import dev.waybill.api.admin.Users;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
@@ -60,6 +61,12 @@ public interface Waybill {
 
     /** Needs any right on it. One that the caller may not see is refused in the same words, whether or not it exists. */
     DestinationInfo describe(String name);
+
+    /** Is refused, and audited, as an operation that needs this right would be. It never creates the destination. */
+    DestinationInfo describe(String name, Right needed);
+
+    /** The caller's own rights on a queue or topic, so that a door can offer only what will be allowed. */
+    List<Right> rights(String name);
 
     /** The queues and topics on which the caller has any right. */
     List<DestinationInfo> destinations();

@@ -115,6 +115,26 @@ abstract class AddressChangeFlow {
     }
 
     @Test
+    void theConsoleServesBesideTheApplicationAsItsCaller() {
+        Client admin = server.client("admin");
+        String queue = "/waybill/api/queues/beside";
+        admin.send("PUT", queue, "{}").expect(201);
+        admin.send("POST", queue + "/receive?wait=1", null).expect(204);
+        agent.send("POST", queue + "/messages", "[1]").expect(403);
+        admin.send("PUT", queue + "/acl", "[{\"principal\":\"group:agents\",\"allow\":[\"send\"]}]")
+                .expect(200);
+
+        agent.send("POST", queue + "/messages", "[1]").expect(201);
+
+        Client.Reply received = admin.send("POST", queue + "/receive", null).expect(200);
+        assertThat(received.body()).isEqualTo("[1]");
+        assertThat(received.header("Waybill-Sender")).isEqualTo("agent1");
+        admin.send("DELETE", received.header("Location"), null).expect(204);
+        admin.get("/waybill/api/queues/system$;deadletter").expect(200);
+        new Client(server.address()).get(queue).expect(401);
+    }
+
+    @Test
     void aRepeatedSubmitMakesOneChange() {
         String first = agent.submit(move("M1003", "3 Main St"), "Idempotency-Key", "twice");
         String second = agent.submit(move("M1003", "3 Main St"), "Idempotency-Key", "twice");

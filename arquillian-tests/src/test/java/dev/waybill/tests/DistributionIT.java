@@ -29,6 +29,7 @@ class DistributionIT {
                         "payara-micro.jar",
                         "deploy/waybill.ear",
                         "deploy/waybill.rar",
+                        "deploy/waybill-console.war",
                         "deploy/insurance.war");
     }
 

@@ -29,12 +29,13 @@ class LayersTest {
             Map.entry("resource-adapter", Set.of("api", "security", "engine", "jms")),
             Map.entry("reactive-messaging", Set.of("api")),
             Map.entry("sign-in", Set.of("api")),
+            Map.entry("console", Set.of("api")),
             Map.entry("ejb-module", Set.of("api")),
             Map.entry("web-module", Set.of("api", "sign-in", "reactive-messaging", "ejb-module")),
             Map.entry("payara-domain", Set.of("micro-extension")),
             Map.entry("h2-recovery", Set.of()),
             Map.entry("micro-extension", Set.of()),
-            Map.entry("cli", Set.of()));
+            Map.entry("cli", Set.of("api", "security", "jms", "console")));
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .importPaths(MAY_USE.keySet().stream()

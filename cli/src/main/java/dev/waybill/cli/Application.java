@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 /** An archive to deploy, and the name that the server knows it by. */
 record Application(String name, Path archive) {
     static final String INSURANCE = "insurance";
+    static final String CONSOLE = "waybill-console";
 
     private static final Pattern ARCHIVE = Pattern.compile("(.+)\\.(war|jar|rar|ear)", Pattern.CASE_INSENSITIVE);
 
@@ -34,6 +35,9 @@ record Application(String name, Path archive) {
     }
 
     List<String> deployArguments() {
+        if (name.equals(CONSOLE)) {
+            return List.of("--name", name, "--contextroot", "/waybill", archive.toString());
+        }
         return isInsurance() || name.equals("ROOT")
                 ? List.of("--name", name, "--contextroot", "/", archive.toString())
                 : List.of("--name", name, archive.toString());

@@ -18,6 +18,10 @@ record Distribution(Path home) {
         return home.resolve("deploy/waybill.rar");
     }
 
+    Path console() {
+        return home.resolve("deploy/" + Application.CONSOLE + ".war");
+    }
+
     Path insurance() {
         return home.resolve("deploy/" + Application.INSURANCE + ".war");
     }

@@ -29,11 +29,15 @@ public final class MicroJar {
     static void load(Path file) throws StartFailure {
         try (JarFile jar = new JarFile(file.toFile())) {
             requireFit(file, majorVersion(jar), Runtime.version().feature());
-            Objects.requireNonNull(launcher, "Start this with bin/waybill").appendToSystemClassLoaderSearch(jar);
+            append(jar);
         } catch (IOException e) {
             throw new StartFailure(
                     "Cannot read %s: %s. Set WAYBILL_PAYARA_MICRO to a Payara Micro jar.".formatted(file, e), e);
         }
+    }
+
+    static void append(JarFile jar) {
+        Objects.requireNonNull(launcher, "Start this with bin/waybill").appendToSystemClassLoaderSearch(jar);
     }
 
     static void requireFit(Path file, String micro, int java) throws StartFailure {

@@ -13,7 +13,8 @@ import picocli.CommandLine.Option;
 /** {@code waybill serve}: checks what it can before anything starts, then serves until the process is told to end. */
 @Command(
         name = "serve",
-        description = "Starts Payara Micro with the Waybill adapter and your applications, on one loopback port.",
+        description =
+                "Starts Payara Micro with the Waybill adapter, its console and your applications, on one loopback port.",
         footerHeading = "%nSettings, from the environment:%n",
         footer = {
             "  WAYBILL_PORT            The HTTP port (8080).",
@@ -29,7 +30,9 @@ import picocli.CommandLine.Option;
             "docs/running.md has the rest."
         })
 final class ServeCommand implements Callable<Integer> {
-    @Option(names = "--demo", description = "Adds the insurance application, its simulated hosts, agents and a supervisor.")
+    @Option(
+            names = "--demo",
+            description = "Adds the insurance application, its simulated hosts, agents and a supervisor.")
     private boolean demo;
 
     @Option(names = "--deploy", paramLabel = "FILE", description = "Deploys a WAR, an EJB jar or a RAR. Repeatable.")
@@ -58,6 +61,9 @@ final class ServeCommand implements Callable<Integer> {
         }
         for (Path archive : archives) {
             applications.add(Application.of(archive));
+        }
+        if (applications.stream().noneMatch(application -> application.name().equals(Application.CONSOLE))) {
+            applications.add(0, Application.of(distribution.console()));
         }
         DataFolder data = DataFolder.claim(settings.data());
         new Server(settings, distribution, data, demo).start(applications);

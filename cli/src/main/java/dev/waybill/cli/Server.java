@@ -44,6 +44,7 @@ final class Server {
         ServerLog log = ServerLog.install(data.logs());
         publishSettings();
         PayaraMicro payara = PayaraMicro.unpack(data.freshRuntime(), libraries(), log);
+        Installation.recordPort(data.root(), settings.port());
         DataSources dataSources = new DataSources(data, payara);
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(() -> stop(payara, dataSources, transactions, log), "waybill-stop"));

@@ -1,5 +1,7 @@
 package dev.waybill.cli;
 
+import dev.waybill.cli.admin.AdminCommands;
+import java.io.IOException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -16,13 +18,18 @@ import picocli.CommandLine.ScopeType;
 public final class WaybillCommand {
     private WaybillCommand() {}
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         // The JDK reads this once, when anything first logs.
         System.setProperty("java.util.logging.manager", LastingLogManager.class.getName());
         // Java 22 to 24 would otherwise offer a console even when the output is no terminal.
         System.setProperty("jdk.console", "java.base");
-        System.exit(
-                new CommandLine(new WaybillCommand()).setExpandAtFiles(false).execute(args));
+        CommandLine waybill = new CommandLine(new WaybillCommand());
+        // A server's applications see this class path, so only the other commands get the engine on it.
+        if (args.length == 0 || !args[0].equals("serve")) {
+            Installation.loadLibraries();
+            AdminCommands.addTo(waybill, new Installation(System.getProperties(), System.getenv()));
+        }
+        System.exit(waybill.setExpandAtFiles(false).execute(args));
     }
 
     static final class Version implements IVersionProvider {

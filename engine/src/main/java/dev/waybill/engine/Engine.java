@@ -53,6 +53,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -217,6 +218,17 @@ public final class Engine implements AutoCloseable {
         }
         DestinationDefinition definition = catalogue.named(name);
         return info(definition == null ? catalogue.existing(Address.queue(name)) : definition);
+    }
+
+    public DestinationInfo describe(Principal principal, String name, Right needed) {
+        gate.requireEvenIfAbsent(principal, needed, name.strip());
+        return describe(principal, name);
+    }
+
+    public List<Right> rights(Principal principal, String name) {
+        return Stream.of(Right.values())
+                .filter(right -> !right.isOnNode() && gate.allows(principal, right, name.strip()))
+                .toList();
     }
 
     public List<DestinationInfo> destinations(Principal principal) {

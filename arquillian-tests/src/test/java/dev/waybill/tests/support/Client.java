@@ -44,8 +44,16 @@ public final class Client {
 
     /** A client that sends no credentials. */
     public Client(URI address) {
+        this(address, List.of());
+    }
+
+    private Client(URI address, List<String> credentials) {
         this.address = address;
-        this.credentials = List.of();
+        this.credentials = credentials;
+    }
+
+    public static Client withToken(URI address, String token) {
+        return new Client(address, List.of("Authorization", "Bearer " + token));
     }
 
     /** A change of address to a street in Reno, Nevada. */

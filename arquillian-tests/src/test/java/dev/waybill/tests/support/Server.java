@@ -8,6 +8,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** A real server with a data folder of its own, which can be started again after it has ended. */
 public interface Server extends AutoCloseable {
@@ -54,6 +55,17 @@ public interface Server extends AutoCloseable {
 
     default Client client(String user) {
         return new Client(address(), user, password(user));
+    }
+
+    /** Runs a line as its operator would: with {@code waybill} on the path, and this server's data folder. */
+    default Command shell(String line) {
+        return Command.start(
+                Map.of(
+                        "PATH",
+                        Workspace.distribution().resolve("bin") + ":" + System.getenv("PATH"),
+                        "WAYBILL_DATA",
+                        data().toString()),
+                List.of("sh", "-c", line));
     }
 
     default void signal(String name) {

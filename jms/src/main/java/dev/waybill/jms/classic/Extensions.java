@@ -13,6 +13,7 @@ import dev.waybill.api.Waybill;
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.AuditTrail;
 import dev.waybill.api.admin.Keys;
+import dev.waybill.api.admin.Right;
 import dev.waybill.api.admin.Users;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.catalogue.Subscription;
@@ -89,6 +90,16 @@ public final class Extensions implements Waybill {
     @Override
     public DestinationInfo describe(String name) {
         return engine.describe(principal, name);
+    }
+
+    @Override
+    public DestinationInfo describe(String name, Right needed) {
+        return engine.describe(principal, name, needed);
+    }
+
+    @Override
+    public List<Right> rights(String name) {
+        return engine.rights(principal, name);
     }
 
     @Override

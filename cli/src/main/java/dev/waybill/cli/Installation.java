@@ -1,0 +1,79 @@
+package dev.waybill.cli;
+
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.jar.JarFile;
+
+/** The server on this machine, as the commands that administer it find it: by the settings that start it. */
+public final class Installation {
+    /** In the folder that each start empties and each stop removes. */
+    private static final String PORT_FILE = "payara-runtime/waybill.port";
+
+    private final SettingSources sources;
+    private final Map<String, String> environment;
+
+    public Installation(Properties properties, Map<String, String> environment) {
+        this.sources = new SettingSources(properties, environment);
+        this.environment = environment;
+    }
+
+    static void loadLibraries() throws IOException {
+        for (String folder : List.of("lib", "server/admin")) {
+            try (DirectoryStream<Path> files =
+                    Files.newDirectoryStream(Distribution.locate().home().resolve(folder), "*.jar")) {
+                for (Path file : files) {
+                    try (JarFile jar = new JarFile(file.toFile())) {
+                        MicroJar.append(jar);
+                    }
+                }
+            }
+        }
+    }
+
+    static void recordPort(Path data, int port) throws IOException {
+        Files.writeString(data.resolve(PORT_FILE), Integer.toString(port));
+    }
+
+    public Optional<String> setting(String name) {
+        return sources.get(name);
+    }
+
+    /** Unlike a setting, it keeps its spaces. */
+    public Optional<String> secret(String variable) {
+        return Optional.ofNullable(environment.get(variable)).filter(value -> !value.isBlank());
+    }
+
+    public Path data() {
+        return SettingSources.path(sources.get("waybill.data").orElse("data"));
+    }
+
+    /** The port of the {@code waybill serve} that holds the data folder, if one does. */
+    public Optional<String> servingPort() throws IOException {
+        if (!Files.isReadable(data().resolve(PORT_FILE))) {
+            return Optional.empty();
+        }
+        // A server that was killed has left the file behind.
+        try (FileChannel lock = FileChannel.open(data().resolve("serve.lock"), WRITE)) {
+            return lock.tryLock() == null ? Optional.of(Files.readString(data().resolve(PORT_FILE))) : Optional.empty();
+        }
+    }
+
+    /** The password that a first start generated, while its file is still there. */
+    public Optional<String> initialPassword(String user) throws IOException {
+        Path file = data().resolve("initial-passwords.txt");
+        return (Files.isReadable(file) ? Files.readAllLines(file) : List.<String>of())
+                .stream()
+                        .filter(line -> line.startsWith(user + " "))
+                        .map(line -> line.substring(user.length() + 1))
+                        .findFirst();
+    }
+}

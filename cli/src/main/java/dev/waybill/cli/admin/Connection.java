@@ -1,0 +1,125 @@
+package dev.waybill.cli.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static picocli.CommandLine.ScopeType.INHERIT;
+
+import dev.waybill.api.User;
+import dev.waybill.cli.Installation;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say where Waybill is and who is asking, and the choice of a door by them. */
+final class Connection {
+    @Option(
+            names = "--server",
+            scope = INHERIT,
+            paramLabel = "URL",
+            description =
+                    "The server (WAYBILL_SERVER). By default the one on WAYBILL_DATA or, if that is stopped, its store.")
+    private @Nullable String server;
+
+    @Option(
+            names = "--as",
+            scope = INHERIT,
+            paramLabel = "USER",
+            description = "Who signs in (WAYBILL_USER). By default admin.")
+    private @Nullable String user;
+
+    @Option(
+            names = "--password-file",
+            scope = INHERIT,
+            paramLabel = "FILE",
+            description = "Holds their password (or set WAYBILL_PASSWORD).")
+    private @Nullable Path passwordFile;
+
+    @Option(
+            names = "--token-file",
+            scope = INHERIT,
+            paramLabel = "FILE",
+            description = "Holds an API token instead (or set WAYBILL_TOKEN).")
+    private @Nullable Path tokenFile;
+
+    @Option(
+            names = "--timeout",
+            scope = INHERIT,
+            paramLabel = "SECONDS",
+            description = "The longest wait for an answer (300).")
+    private int timeoutSeconds = 300;
+
+    Door open(Installation installation, Consumer<String> remarks) throws IOException {
+        if (timeoutSeconds < 1) {
+            throw Exit.USAGE.because("--timeout is at least 1 second");
+        }
+        Optional<String> named = Optional.ofNullable(server).or(() -> installation.setting("waybill.server"));
+        if (named.isPresent()) {
+            return signIn(installation, reach(named.get()), false);
+        }
+        Optional<String> serving = installation.servingPort();
+        if (serving.isPresent()) {
+            return signIn(installation, reach("127.0.0.1:" + serving.get()), true);
+        }
+        Optional<Door> store = StoreDoor.open(installation);
+        if (store.isPresent()) {
+            remarks.accept("The server is stopped, so this works on its store, as the store's owner.");
+            return store.get();
+        }
+        HttpDoor local;
+        try {
+            local = reach("127.0.0.1:" + installation.setting("waybill.port").orElse("8080"));
+        } catch (Exit.Failure e) {
+            throw e.exit.because(e.getMessage() + ". Nor does " + installation.data()
+                    + " hold a stopped server's store. Set WAYBILL_DATA, or give --server");
+        }
+        return signIn(installation, local, false);
+    }
+
+    private HttpDoor reach(String address) throws IOException {
+        var door = new HttpDoor(ServerAddress.parse(address), Duration.ofSeconds(timeoutSeconds));
+        door.requireWaybill();
+        return door;
+    }
+
+    /** The data folder's own passwords go to no server but the one that holds that folder. */
+    private Door signIn(Installation installation, HttpDoor door, boolean holdsTheDataFolder) throws IOException {
+        boolean byPassword = tokenFile == null && (user != null || passwordFile != null);
+        Optional<String> token =
+                byPassword ? Optional.empty() : Secrets.given(installation, tokenFile, "WAYBILL_TOKEN");
+        if (token.isPresent()) {
+            if (!token.get().strip().matches("[!-~]+")) {
+                throw Exit.USAGE.because("An API token is one word, and this is not");
+            }
+            door.signInWith("Bearer " + token.get().strip());
+            return door;
+        }
+        String name = Optional.ofNullable(user)
+                .or(() -> installation.setting("waybill.user"))
+                .orElse(User.ADMIN);
+        Optional<String> password = Secrets.given(installation, passwordFile, "WAYBILL_PASSWORD");
+        if (password.isEmpty() && holdsTheDataFolder) {
+            Optional<String> first = name.equals(User.ADMIN)
+                    ? Secrets.given(installation, null, "WAYBILL_ADMIN_PASSWORD")
+                    : Optional.empty();
+            first = first.isPresent() ? first : installation.initialPassword(name);
+            first.ifPresent(guess -> door.signInWith(basic(name, guess)));
+            if (first.isPresent() && door.isSignedIn()) {
+                return door;
+            }
+        }
+        door.signInWith(basic(
+                name,
+                password.orElseGet(() -> Secrets.ask(
+                        "The password of " + name,
+                        "--password-file, --token-file, WAYBILL_PASSWORD or WAYBILL_TOKEN"))));
+        return door;
+    }
+
+    private static String basic(String name, String password) {
+        return "Basic " + Base64.getEncoder().encodeToString((name + ":" + password).getBytes(UTF_8));
+    }
+}

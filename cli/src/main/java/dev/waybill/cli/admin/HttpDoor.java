@@ -1,0 +1,96 @@
+package dev.waybill.cli.admin;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpTimeoutException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Calls a running server. It follows no redirect, so credentials go to this address alone. */
+final class HttpDoor implements Door {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+    private static final int LARGEST_PROBLEM_BYTES = 64 << 10;
+
+    private final ServerAddress server;
+    private final Duration timeout;
+    private final HttpClient http;
+    private final Map<String, String> credentials = new HashMap<>();
+
+    HttpDoor(ServerAddress server, Duration timeout) {
+        this.server = server;
+        this.timeout = timeout;
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
+        // A proxy would carry plain HTTP off this machine.
+        http = (server.api().getScheme().equals("http") ? builder.proxy(HttpClient.Builder.NO_PROXY) : builder).build();
+    }
+
+    /** Asks without credentials, so that nobody is prompted in vain and no other program on the port gets a password. */
+    void requireWaybill() throws IOException {
+        HttpResponse<InputStream> response = send("GET", "/me", Map.of(), new byte[0]);
+        response.body().close();
+        if (response.headers().allValues("WWW-Authenticate").stream().noneMatch(value -> value.contains("Waybill"))) {
+            throw Problems.failure(response.statusCode(), new byte[0]);
+        }
+    }
+
+    void signInWith(String authorization) {
+        credentials.put("Authorization", authorization);
+    }
+
+    boolean isSignedIn() throws IOException {
+        HttpResponse<InputStream> response = send("GET", "/me", Map.of(), new byte[0]);
+        response.body().close();
+        return response.statusCode() != 401;
+    }
+
+    @Override
+    public Optional<String> call(
+            String method, String target, Map<String, String> headers, byte[] body, OutputStream out)
+            throws IOException {
+        HttpResponse<InputStream> response = send(method, target, headers, body);
+        try (InputStream in = response.body()) {
+            if (response.statusCode() >= 300) {
+                throw Problems.failure(response.statusCode(), in.readNBytes(LARGEST_PROBLEM_BYTES));
+            }
+            in.transferTo(out);
+        }
+        return response.headers().firstValue("Link");
+    }
+
+    @Override
+    public void close() {}
+
+    private HttpResponse<InputStream> send(String method, String target, Map<String, String> headers, byte[] body)
+            throws InterruptedIOException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(server.api() + target))
+                .timeout(timeout)
+                .header("Content-Type", "application/json")
+                .method(method, BodyPublishers.ofByteArray(body));
+        headers.forEach(request::header);
+        credentials.forEach(request::header);
+        try {
+            return http.send(request.build(), BodyHandlers.ofInputStream());
+        } catch (IOException e) {
+            if (e instanceof HttpTimeoutException && !(e instanceof HttpConnectTimeoutException)) {
+                throw Exit.TIMED_OUT.because(
+                        "No answer in " + timeout.toSeconds() + " s. The server may still do what was asked");
+            }
+            throw Exit.UNREACHABLE.because("No answer from " + server.api() + " (" + e + ")");
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.waybill.cli.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.cli.Installation;
+import dev.waybill.console.json.StrictJson;
+import dev.waybill.console.json.Views;
+import dev.waybill.console.rest.Targets;
+import jakarta.json.JsonValue;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/** What the verbs of a command share: its options, a request, and the output. Data goes to stdout, remarks to stderr. */
+abstract class Noun {
+    static final String EXAMPLES = "%nExamples:%n";
+
+    final Installation installation;
+
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Prints the answer as JSON, for scripts.")
+    boolean json;
+
+    @Mixin
+    private Connection connection = new Connection();
+
+    @Spec
+    private CommandSpec spec;
+
+    Noun(Installation installation) {
+        this.installation = installation;
+    }
+
+    /** Such as {@code /acls/-/who?name=orders}: in the query, a name can hold any character. */
+    static String target(String collection, String name, String rest) {
+        return "/" + collection + "/" + Targets.SEE_QUERY + rest + "?name=" + Targets.encode(name);
+    }
+
+    static String parameter(String name, @Nullable Object value) {
+        return value == null ? "" : "&" + name + "=" + Targets.encode(value.toString());
+    }
+
+    /** Takes a list as several words, or as one with commas or spaces. */
+    static List<String> items(@Nullable List<String> words) {
+        return Stream.ofNullable(words)
+                .flatMap(List::stream)
+                .flatMap(word -> Stream.of(word.split("[,\\s]+")))
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
+    static JsonValue call(Door door, String method, String target, Map<String, String> headers, Map<String, ?> body)
+            throws IOException {
+        var answer = new ByteArrayOutputStream();
+        door.call(
+                method,
+                target,
+                headers,
+                body.isEmpty() ? new byte[0] : Views.of(body).toString().getBytes(UTF_8),
+                answer);
+        return answer.size() == 0 ? JsonValue.EMPTY_JSON_OBJECT : StrictJson.parse(answer.toByteArray());
+    }
+
+    static JsonValue get(Door door, String target) throws IOException {
+        return call(door, "GET", target, Map.of(), Map.of());
+    }
+
+    Door open() throws IOException {
+        return connection.open(installation, this::remark);
+    }
+
+    JsonValue get(String target) throws IOException {
+        return call("GET", target, Map.of());
+    }
+
+    JsonValue call(String method, String target, Map<String, ?> body) throws IOException {
+        try (Door door = open()) {
+            return call(door, method, target, Map.of(), body);
+        }
+    }
+
+    void table(JsonValue rows, String... fields) {
+        print(rows, Terminal.table(rows, fields));
+    }
+
+    void done(JsonValue answer, String remark) {
+        print(answer, List.of());
+        remark(remark);
+    }
+
+    void print(JsonValue answer, List<String> forPeople) {
+        PrintWriter out = spec.commandLine().getOut();
+        (json ? List.of(Terminal.json(answer)) : forPeople).forEach(line -> out.println(Terminal.escape(line)));
+        out.flush();
+    }
+
+    void remark(String text) {
+        spec.commandLine().getErr().println(Terminal.escape(text));
+        spec.commandLine().getErr().flush();
+    }
+}

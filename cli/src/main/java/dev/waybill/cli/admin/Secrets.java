@@ -1,0 +1,40 @@
+package dev.waybill.cli.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.cli.Installation;
+import java.io.Console;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads secrets from a file, the environment or the terminal. An argument would show in the list of processes. */
+final class Secrets {
+    private static final Path STANDARD_INPUT = Path.of("-");
+
+    private Secrets() {}
+
+    /** Spaces count, but not the line end or the byte order mark that an editor adds. */
+    static Optional<String> given(Installation installation, @Nullable Path file, String variable) throws IOException {
+        Optional<String> text = file == null
+                ? installation.secret(variable)
+                : Optional.of(
+                        file.equals(STANDARD_INPUT)
+                                ? new String(System.in.readAllBytes(), UTF_8)
+                                : Files.readString(file));
+        return text.map(secret -> secret.replaceAll("\\A\uFEFF|[\\r\\n]+\\z", ""));
+    }
+
+    /** With no terminal it fails, and names the other ways. */
+    @SuppressWarnings("SystemConsoleNull") // WaybillCommand chooses the console for which this test holds.
+    static String ask(String what, String otherWays) {
+        Console console = System.console();
+        char[] typed = console == null ? null : console.readPassword("%s: ", Terminal.escape(what));
+        if (typed == null) {
+            throw Exit.USAGE.because(what + " is needed, and there is no terminal to ask on. Use " + otherWays);
+        }
+        return new String(typed);
+    }
+}

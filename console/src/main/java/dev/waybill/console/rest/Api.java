@@ -1,0 +1,58 @@
+package dev.waybill.console.rest;
+
+import dev.waybill.api.Waybill;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Every route. None checks a right: each calls the engine as the caller. Thread-safe. */
+public final class Api implements AutoCloseable {
+    private final Leases leases = new Leases();
+    private final List<Route> routes = Stream.of(
+                    QueueRoutes.all(),
+                    new MessageRoutes(leases).all(),
+                    AclRoutes.all(),
+                    UserRoutes.all(),
+                    KeyRoutes.all(),
+                    AuditRoutes.all())
+            .flatMap(List::stream)
+            .toList();
+
+    /** Such as {@code GET /queues/{name}}. */
+    public List<String> routes() {
+        return routes.stream().map(Route::toString).toList();
+    }
+
+    /** The answer is ready on return, unless the request is a receive that has to wait. A failure is answered too. */
+    public CompletableFuture<Reply> handle(Waybill caller, Request request) {
+        try {
+            return dispatch(caller, request).exceptionally(failure -> Problem.answer(failure, request.id()));
+        } catch (IOException | RuntimeException failure) {
+            return CompletableFuture.completedFuture(Problem.answer(failure, request.id()));
+        }
+    }
+
+    /** Ends the waits, and puts every leased message back. */
+    @Override
+    public void close() {
+        leases.close();
+    }
+
+    private CompletableFuture<Reply> dispatch(Waybill caller, Request request) throws IOException {
+        List<String> path = Targets.segments(request.target());
+        List<Route> here = routes.stream().filter(route -> route.matches(path)).toList();
+        if (here.isEmpty()) {
+            throw Problem.notFound("Nothing is at this address");
+        }
+        for (Route route : here) {
+            if (route.method().equals(request.method())) {
+                return route.handler()
+                        .handle(new Call(caller, request, route.bind(path, Targets.query(request.target()))));
+            }
+        }
+        String allowed = here.stream().map(Route::method).collect(Collectors.joining(", "));
+        throw new Problem(405, "METHOD_NOT_ALLOWED", "This address takes " + allowed).with("Allow", allowed);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.waybill.console.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.admin.AuditPage;
+import dev.waybill.api.admin.AuditQuery;
+import dev.waybill.api.admin.AuditRecord.Outcome;
+import dev.waybill.api.admin.AuditTrail;
+import dev.waybill.api.admin.AuditVerification;
+import dev.waybill.console.json.Views;
+import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The audit trail. */
+public final class AuditRoutes {
+    private AuditRoutes() {}
+
+    static List<Route> all() {
+        return List.of(
+                Route.of("GET /audit?principal&action&target&outcome&from&until&before&limit", AuditRoutes::search),
+                Route.of("GET /audit/export?from", AuditRoutes::export),
+                Route.of("POST /audit/checkpoint", AuditRoutes::checkpoint),
+                Route.of("POST /audit/verify", AuditRoutes::verify));
+    }
+
+    public static JsonObject view(AuditVerification result) {
+        return Views.fieldsOf(result).add("intact", result.intact()).build();
+    }
+
+    private static Reply search(Call call) {
+        AuditQuery wanted = AuditQuery.all()
+                .withPrincipal(call.text("principal").orElse(null))
+                .withAction(call.text("action").orElse(null))
+                .withTarget(call.text("target").orElse(null))
+                .withTimes(
+                        call.instant("from").orElse(null), call.instant("until").orElse(null))
+                .withBefore(call.number("before", 1, Long.MAX_VALUE).orElse(null))
+                .withLimit(call.number("limit", 1, AuditQuery.MAX_LIMIT)
+                        .map(Long::intValue)
+                        .orElse(AuditQuery.DEFAULT_LIMIT));
+        AuditPage page = trail(call)
+                .search(call.text("outcome")
+                        .map(AuditRoutes::outcome)
+                        .map(wanted::withOutcome)
+                        .orElse(wanted));
+        Reply reply = Reply.ok(page.records());
+        if (page.next() == null) {
+            return reply;
+        }
+        Map<String, String> next = new TreeMap<>(call.parameters());
+        next.put("before", page.next().toString());
+        String query = next.entrySet().stream()
+                .map(parameter -> parameter.getKey() + "=" + Targets.encode(parameter.getValue()))
+                .collect(Collectors.joining("&"));
+        return reply.with("Link", "<" + Targets.BASE + "/audit?" + query + ">; rel=\"next\"");
+    }
+
+    private static Reply export(Call call) {
+        long from = call.number("from", 0, Long.MAX_VALUE).orElse(0L);
+        return Reply.of(200, "application/jsonl", out -> trail(call).export(from, out))
+                .with("Content-Disposition", "attachment; filename=\"audit.jsonl\"");
+    }
+
+    /** Byte for byte, since this is the text that is saved and later verified against. */
+    private static Reply checkpoint(Call call) {
+        byte[] line = (trail(call).checkpoint().json().strip() + "\n").getBytes(UTF_8);
+        return Reply.of(200, "application/json", out -> out.write(line));
+    }
+
+    private static Reply verify(Call call) throws IOException {
+        return Reply.ok(view(trail(call)
+                .verify(call.fields("checkpoints").texts("checkpoints").orElse(List.of()))));
+    }
+
+    private static Outcome outcome(String text) {
+        return Stream.of(Outcome.values())
+                .filter(outcome -> outcome.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> Call.invalid("outcome", "must be ALLOWED or DENIED"));
+    }
+
+    private static AuditTrail trail(Call call) {
+        return call.waybill().audit();
+    }
+}

@@ -1,0 +1,106 @@
+package dev.waybill.console.rest;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.WaybillException;
+import dev.waybill.console.json.Fields;
+import dev.waybill.console.json.StrictJson;
+import jakarta.json.JsonValue;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A request that has found its route.
+ *
+ * @param waybill acts as the caller, and alone decides what they may do
+ * @param parameters those of the path and of the query
+ */
+record Call(Waybill waybill, Request request, Map<String, String> parameters) {
+    static final String TIME_RULE = "must be a time such as 2030-01-31T09:00:00Z, or a date in UTC";
+
+    private static final int JSON_BYTES = 1 << 20;
+
+    static Instant time(String typed) {
+        String text = typed.strip();
+        return text.length() == "2030-01-31".length()
+                ? LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant()
+                : OffsetDateTime.parse(text).toInstant();
+    }
+
+    String required(String name) {
+        return text(name).orElseThrow(() -> invalid(name, "is required"));
+    }
+
+    Optional<String> text(String name) {
+        return Optional.ofNullable(parameters.get(name)).map(String::strip).filter(text -> !text.isEmpty());
+    }
+
+    Optional<Long> number(String name, long least, long most) {
+        return text(name).map(text -> {
+            long number = text.matches("[0-9]{1,18}") ? Long.parseLong(text) : -1;
+            if (number < least || number > most) {
+                throw invalid(name, "must be a whole number from " + least + " to " + most);
+            }
+            return number;
+        });
+    }
+
+    Optional<Boolean> flag(String name) {
+        return text(name).map(text -> switch (text.toLowerCase(Locale.ROOT)) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw invalid(name, "must be true or false");
+        });
+    }
+
+    Optional<Instant> instant(String name) {
+        try {
+            return text(name).map(Call::time);
+        } catch (DateTimeParseException e) {
+            throw invalid(name, TIME_RULE);
+        }
+    }
+
+    Optional<String> header(String name) {
+        return Optional.ofNullable(request.headers().apply(name)).map(String::strip);
+    }
+
+    /** Stops reading at the limit, whatever length the request claims. */
+    byte[] body(int limit) throws IOException {
+        double claimed = header("Content-Length")
+                .filter(length -> length.matches("[0-9]+"))
+                .map(Double::valueOf)
+                .orElse(0.0);
+        if (claimed <= limit) {
+            byte[] bytes = request.body().readNBytes(limit + 1);
+            if (bytes.length < claimed) {
+                throw new IOException("the body is shorter than its Content-Length");
+            }
+            if (bytes.length <= limit) {
+                return bytes;
+            }
+        }
+        throw new WaybillException(ErrorCode.TOO_LARGE, "This request's body can have at most " + limit + " bytes");
+    }
+
+    /** No body at all counts as an empty object. */
+    JsonValue json() throws IOException {
+        byte[] bytes = body(JSON_BYTES);
+        return bytes.length == 0 ? JsonValue.EMPTY_JSON_OBJECT : StrictJson.parse(bytes);
+    }
+
+    Fields fields(String... known) throws IOException {
+        return Fields.of(json(), known);
+    }
+
+    static Problem invalid(String parameter, String fault) {
+        return Problem.badRequest("The parameter " + Fields.quote(parameter) + " " + fault);
+    }
+}
