@@ -34,6 +34,12 @@
       <artifactId>waybill-console</artifactId>
       <version>${project.version}</version>
       <classifier>classes</classifier>
+      <exclusions>
+        <exclusion>
+          <groupId>dev.waybill</groupId>
+          <artifactId>waybill-sign-in</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.eclipse.parsson</groupId>

@@ -29,7 +29,7 @@ class LayersTest {
             Map.entry("resource-adapter", Set.of("api", "security", "engine", "jms")),
             Map.entry("reactive-messaging", Set.of("api")),
             Map.entry("sign-in", Set.of("api")),
-            Map.entry("console", Set.of("api")),
+            Map.entry("console", Set.of("api", "sign-in")),
             Map.entry("ejb-module", Set.of("api")),
             Map.entry("web-module", Set.of("api", "sign-in", "reactive-messaging", "ejb-module")),
             Map.entry("payara-domain", Set.of("micro-extension")),

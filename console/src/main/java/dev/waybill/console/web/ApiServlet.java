@@ -7,6 +7,7 @@ import dev.waybill.console.rest.Api;
 import dev.waybill.console.rest.Problem;
 import dev.waybill.console.rest.Reply;
 import dev.waybill.console.rest.Request;
+import dev.waybill.signin.SignIn;
 import jakarta.jms.ConnectionFactory;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.ServletException;
@@ -25,6 +26,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
+import org.eclipse.microprofile.config.Config;
+import org.eclipse.microprofile.config.ConfigProvider;
 
 /** Serves {@link Api}. It asks who is calling before it looks at the path, so no route can be left open. */
 @WebServlet(urlPatterns = "/api/*", asyncSupported = true, loadOnStartup = 1)
@@ -42,14 +45,16 @@ public final class ApiServlet extends HttpServlet {
     private final Uploads uploads = new Uploads(Runtime.getRuntime().maxMemory() / 8);
 
     @SuppressWarnings("NullAway.Init")
-    private Callers callers;
+    private SignIn signIn;
 
     @Override
     @SuppressWarnings("BanJNDI") // A fixed name, which web.xml defines.
     public void init() throws ServletException {
         try {
-            callers =
-                    new Callers(Waybill.of(InitialContext.<ConnectionFactory>doLookup("java:app/jms/waybill-console")));
+            Config config = ConfigProvider.getConfig();
+            signIn = new SignIn(
+                    Waybill.of(InitialContext.<ConnectionFactory>doLookup("java:app/jms/waybill-console")),
+                    name -> config.getOptionalValue(name, String.class));
         } catch (NamingException e) {
             throw new ServletException("The console needs the Waybill adapter, deployed as 'waybill'", e);
         }
@@ -91,8 +96,8 @@ public final class ApiServlet extends HttpServlet {
 
     private CompletableFuture<Reply> handle(HttpServletRequest request, String id) throws IOException {
         refuseOtherSites(request);
-        var origin = new Origin(request.getRemoteAddr(), id);
-        Caller caller = callers.identify(request, origin)
+        Origin origin = signIn.origin(request, id);
+        Caller caller = signIn.fromHeader(request, origin)
                 .orElseThrow(
                         () -> new Problem(401, "NOT_SIGNED_IN", "The user name, password or token is missing or wrong")
                                 .with(

@@ -5,6 +5,7 @@ import dev.waybill.api.WaybillException;
 import dev.waybill.insurance.domain.Denied;
 import dev.waybill.insurance.domain.InvalidFields;
 import dev.waybill.insurance.hosts.Wire;
+import jakarta.ejb.AccessLocalException;
 import jakarta.ejb.EJBAccessException;
 import jakarta.json.JsonObject;
 import jakarta.ws.rs.WebApplicationException;
@@ -46,7 +47,8 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
                     .map(wait -> Problem.THROTTLED.response(detail).header("Retry-After", wait.toSeconds()))
                     .orElseGet(() -> Problem.BUSY.response(detail));
         }
-        if (exception instanceof EJBAccessException) {
+        // Payara throws the second for a local bean.
+        if (exception instanceof EJBAccessException || exception instanceof AccessLocalException) {
             return Problem.FORBIDDEN.response("Your account lacks the role that this needs.");
         }
         if (exception instanceof WebApplicationException web
