@@ -113,6 +113,13 @@
       <artifactId>mock-oauth2-server</artifactId>
       <version>3.0.1</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- It would print every library's debugging. -->
+        <exclusion>
+          <groupId>ch.qos.logback</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- camel-jms brings Spring JMS, which is tested too. -->
     <dependency>
