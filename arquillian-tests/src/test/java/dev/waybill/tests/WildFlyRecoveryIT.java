@@ -16,12 +16,13 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.EmptyAsset;
+import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** A user's WAR beside the stand-alone adapter, on a WildFly that has its own broker too, through a crash. */
+/** A user's EAR beside the stand-alone adapter, on a WildFly that has its own broker too, through a crash. */
 @Tag("slow")
 class WildFlyRecoveryIT {
     private static final String NO_RESOURCE_FOR_A_DECISION = "ARJUNA016038";
@@ -36,13 +37,13 @@ class WildFlyRecoveryIT {
 
     @Test
     void wildFlyFinishesInboundAndOutboundBranchesEvenAfterStartsWithoutTheirStore() throws Exception {
-        String war = Workspace.export(ShrinkWrap.create(WebArchive.class, "harbour.war")
-                        .addPackage(Harbour.class.getPackage())
-                        .addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml"))
-                .toString();
-        server.setUp("adapter", war).awaitSuccess();
+        WebArchive war = ShrinkWrap.create(WebArchive.class, "harbour.war")
+                .addPackage(Harbour.class.getPackage())
+                .addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml");
+        String ear = Workspace.export(ShrinkWrap.create(EnterpriseArchive.class, "port.ear").addAsModule(war)).toString();
+        server.setUp("adapter", ear).awaitSuccess();
         String setUpOnce = Files.readString(server.configuration());
-        server.setUp("adapter", war).awaitSuccess();
+        server.setUp("adapter", ear).awaitSuccess();
         assertThat(server.configuration()).hasContent(setUpOnce).content().contains("node-identifier=\"waybill-");
 
         server.start();
