@@ -40,7 +40,9 @@ class WildFlyRecoveryIT {
         WebArchive war = ShrinkWrap.create(WebArchive.class, "harbour.war")
                 .addPackage(Harbour.class.getPackage())
                 .addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml");
-        String ear = Workspace.export(ShrinkWrap.create(EnterpriseArchive.class, "port.ear").addAsModule(war)).toString();
+        String ear = Workspace.export(
+                        ShrinkWrap.create(EnterpriseArchive.class, "port.ear").addAsModule(war))
+                .toString();
         server.setUp("adapter", ear).awaitSuccess();
         String setUpOnce = Files.readString(server.configuration());
         server.setUp("adapter", ear).awaitSuccess();
