@@ -1,5 +1,8 @@
 package dev.waybill.jms;
 
+import java.util.concurrent.TimeUnit;
+import static dev.waybill.tests.rights.Operation.of;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -71,6 +74,7 @@ class TightSurroundingsTest {
     }
 
     private String run(Class<?> program, String heap) throws Exception {
+        Path output = folder.resolve("output");
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx" + heap,
@@ -81,11 +85,11 @@ class TightSurroundingsTest {
                         System.getProperty("java.class.path"),
                         program.getName(),
                         "waybill:file:" + folder.resolve("store"))
-                .redirectErrorStream(true)
+                .redirectErrorStream(true).redirectOutput(output.toFile())
                 .start();
         try {
-            process.waitFor();
-            return new String(process.getInputStream().readAllBytes(), UTF_8);
+            assertThat(process.waitFor(100, TimeUnit.SECONDS)).as("the program ends").isTrue();
+            return Files.readString(output);
         } finally {
             process.destroyForcibly().waitFor();
         }
@@ -108,7 +112,7 @@ class TightSurroundingsTest {
             try (var waybill = new WaybillConnectionFactory(arguments[0]);
                     Connection own = waybill.createConnection()) {
                 Session churning = own.createSession();
-                for (int i = 0; i < 500_000; i++) {
+                for (int i = 0; i < 1_000_000; i++) {
                     churning.createConsumer(EmbeddedTestBase.NEWS).close();
                     churning.createTemporaryQueue().delete();
                 }
