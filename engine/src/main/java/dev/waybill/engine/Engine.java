@@ -3,6 +3,7 @@ package dev.waybill.engine;
 import dev.waybill.api.DestinationInfo;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.QueueSettings;
+import dev.waybill.api.Waybill;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.AclEntry;
 import dev.waybill.api.admin.Acls;
@@ -163,7 +164,13 @@ public final class Engine implements AutoCloseable {
 
     /** Deletes a durable subscription and its messages. */
     public void unsubscribe(Principal principal, SubscriptionName name) {
-        catalogue.unsubscribe(principal, name, subscriptionGuard(principal));
+        gate.requireSignedIn(principal, "subscription.delete");
+        // Its owner needs no right, or a revoked subscriber's backlog could only grow.
+        catalogue.unsubscribe(principal, name, (topic, owner) -> {
+            if (!principal.isOfFamily(owner)) {
+                gate.require(principal, Right.CONFIGURE, topic.name());
+            }
+        });
     }
 
     /** Makes a queue or topic that lasts until it is deleted, or the engine stops. */
@@ -324,6 +331,9 @@ public final class Engine implements AutoCloseable {
 
     private void admitSend(Principal principal, Message message) {
         gate.admit(principal, Right.SEND, message.destination());
+        if (message.destination().equals(Catalogue.SYSTEM_DEAD_LETTERS)) {
+            throw gate.refuse(principal, Right.SEND.toString(), Waybill.DEAD_LETTER_QUEUE, "it can only be read");
+        }
         if (message.replyTo() != null && !message.replyTo().isTemporary()) {
             // Or a sender could have a responder write where the sender may not.
             gate.admit(principal, Right.SEND, message.replyTo());
@@ -373,10 +383,8 @@ public final class Engine implements AutoCloseable {
 
     /** Sharing, replacing or deleting somebody else's subscription takes their messages from them. */
     private BiConsumer<Address, String> subscriptionGuard(Principal principal) {
-        return (topic, owner) -> gate.require(
-                principal,
-                Principal.parse(owner).family().equalsIgnoreCase(principal.family()) ? Right.RECEIVE : Right.CONFIGURE,
-                topic.name());
+        return (topic, owner) ->
+                gate.require(principal, principal.isOfFamily(owner) ? Right.RECEIVE : Right.CONFIGURE, topic.name());
     }
 
     private DestinationInfo info(DestinationDefinition definition) {

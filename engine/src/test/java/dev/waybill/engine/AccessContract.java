@@ -1,5 +1,7 @@
 package dev.waybill.engine;
 
+import static dev.waybill.jms.EmbeddedTestBase.drain;
+
 import static dev.waybill.engine.FailureAssertions.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -275,6 +277,31 @@ public abstract class AccessContract extends EngineTestBase {
     }
 
     @Test
+    void aDenyOrAnotherApplicationsSubscriptionKeepsADeadLetterHidden() {
+        kill(APP, ORDERS, Waybill.DEAD_LETTER_QUEUE);
+        acls().add("orders", new AclEntry(OTHER.name(), Set.of(Right.READ_CONTENT), Set.of(Right.RECEIVE)));
+        engine.declare(APP, NEWS, QueueSettings.defaults().withMaxAttempts(1));
+        acls().add("news", AclEntry.allowing(OTHER.name(), Right.RECEIVE, Right.READ_CONTENT));
+        Receiver subscriber = subscriber("theirs");
+        sendAs(APP, NEWS);
+        next(subscriber).release();
+
+        assertThat(drain(consumerAs(OTHER, Waybill.DEAD_LETTER_QUEUE))).isEmpty();
+        assertThat(drain(consumerAs(APP, Waybill.DEAD_LETTER_QUEUE))).containsExactly("orders", "news");
+    }
+
+    @Test
+    void aRevokedSubscriberCanStillUnsubscribe() {
+        subscriber("billing").close();
+        sendAs(APP, NEWS);
+        acls().add("news", AclEntry.denying(APP.name(), Right.RECEIVE, Right.CONFIGURE));
+
+        engine.unsubscribe(APP, new SubscriptionName(null, "billing"));
+
+        assertFails(ErrorCode.NO_SUCH_DESTINATION, "billing", () -> engine.unsubscribe(APP, new SubscriptionName(null, "billing")));
+    }
+
+    @Test
     void anOperatorConfiguresAndSeesHeadersButNeverContent() {
         engine.users(Principal.OWNER).create("olga", Set.of("operators"), "correct horse battery".toCharArray());
         Principal olga = Principal.user("olga");
@@ -296,6 +323,8 @@ public abstract class AccessContract extends EngineTestBase {
                 () -> engine.declare(olga, ORDERS, QueueSettings.defaults().withAudit(false)));
         assertThat(acls().whoMay("orders", Right.BROWSE))
                 .containsOnlyKeys("app:shop", "group:operators", "olga", "system:owner");
+        engine.declare(olga, FAILED, QueueSettings.defaults());
+        assertFails(ErrorCode.ACCESS_DENIED, "receive", () -> consumerAs(olga, "failed"));
         assertThat(acls().whoMay("orders", Right.READ_CONTENT)).containsOnlyKeys("app:shop", "system:owner");
     }
 

@@ -1,5 +1,10 @@
 package dev.waybill.engine;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.Objects;
+
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import static dev.waybill.engine.FailureAssertions.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -71,16 +76,18 @@ public abstract class IdentityContract extends EngineTestBase {
     }
 
     @Test
-    void aTokenEndsAtItsExpiryOrRevocationAndCannotOutliveItself() {
+    void aTokenEndsAtItsExpiryOrRevocationAndGetsNoOtherCredential() {
         Principal brief = byToken(Duration.ofHours(1));
         Principal revoked = byToken(Duration.ofDays(1));
-        String child =
-                engine.users(brief).issueToken("ann", "", Duration.ofDays(300)).secret();
+        String other = users().issueToken("ann", "", Duration.ofHours(1)).secret();
         assertFails(
                 ErrorCode.ACCESS_DENIED,
-                "manage-users",
-                () -> engine.users(brief).setPassword("ann", WRONG));
-        assertThat(engine.signIns().withToken(child.substring(0, child.length() - 8) + "00000000", DESK))
+                "not a token",
+                () -> engine.users(brief).issueToken("ann", "", Duration.ofDays(1)));
+        assertFails(
+                ErrorCode.ACCESS_DENIED,
+                "not a token", () -> engine.users(brief).setPassword("ann", WRONG));
+        assertThat(engine.signIns().withToken(other.substring(0, other.length() - 8) + "00000000", DESK))
                 .isEmpty();
 
         users().revokeToken(((Principal.Proof.Token) revoked.proof()).id());
@@ -90,7 +97,7 @@ public abstract class IdentityContract extends EngineTestBase {
 
         assertFails(ErrorCode.ACCESS_DENIED, "ended", () -> send(brief));
         assertFails(ErrorCode.ACCESS_DENIED, "ended", () -> send(revoked));
-        assertThat(engine.signIns().withToken(child, DESK)).isEmpty();
+        assertThat(engine.signIns().withToken(other, DESK)).isEmpty();
     }
 
     @Test
@@ -125,6 +132,16 @@ public abstract class IdentityContract extends EngineTestBase {
 
         assertThat(waits).containsExactly(1L, 2L, 4L, 8L, 16L, 32L, 60L, 60L);
         assertThat(engine.signIns().withPassword("ann", PASSWORD, stranger)).isPresent();
+    }
+
+    @Test
+    void guessesThatComeTogetherGetNoMoreTriesThanOneByOne() {
+        List<CompletableFuture<Throwable>> guesses = IntStream.range(0, 30)
+                .mapToObj(i -> CompletableFuture.supplyAsync(
+                        () -> catchThrowable(() -> engine.signIns().withPassword("ann", WRONG, DESK)), task -> new Thread(task).start()))
+                .toList();
+
+        assertThat(guesses.stream().map(CompletableFuture::join).filter(Objects::isNull)).hasSize(5);
     }
 
     @Test

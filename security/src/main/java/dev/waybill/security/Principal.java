@@ -114,6 +114,11 @@ public record Principal(Kind kind, String name, Set<String> groups, Proof proof,
         return kind == Kind.BEAN ? name.substring(0, name.indexOf('/')) : name;
     }
 
+    /** Whether the other is this principal, or a part of the same application. */
+    public boolean isOfFamily(String other) {
+        return parse(other).family().equalsIgnoreCase(family());
+    }
+
     public Principal from(Origin where) {
         return new Principal(kind, name, groups, proof, where);
     }

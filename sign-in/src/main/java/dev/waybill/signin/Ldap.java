@@ -1,5 +1,8 @@
 package dev.waybill.signin;
 
+import javax.naming.NamingEnumeration;
+import javax.naming.PartialResultException;
+
 import dev.waybill.api.CompanyDirectory;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.User;
@@ -124,16 +127,15 @@ final class Ldap implements CompanyDirectory {
         var controls = new SearchControls(
                 SearchControls.SUBTREE_SCOPE, 0, TIME_OUT_MILLIS, new String[] {attribute}, false, false);
         Map<String, List<String>> found = new HashMap<>();
-        // Read as an Enumeration, it passes over the referrals that Active Directory adds.
-        for (SearchResult entry : Collections.list(directory.search(base, filter, new Object[] {argument}, controls))) {
-            Attribute values = entry.getAttributes().get(attribute);
-            found.put(
-                    entry.getNameInNamespace(),
-                    values == null
-                            ? List.of()
-                            : Collections.list(values.getAll()).stream()
-                                    .map(String::valueOf)
-                                    .toList());
+        NamingEnumeration<SearchResult> entries = directory.search(base, filter, new Object[] {argument}, controls);
+        try {
+            while (entries.hasMore()) {
+                SearchResult entry = entries.next();
+                Attribute values = entry.getAttributes().get(attribute);
+                found.put(entry.getNameInNamespace(), values == null ? List.of() : Collections.list(values.getAll()).stream().map(String::valueOf).toList());
+            }
+        } catch (PartialResultException ignored) {
+            // Active Directory ends its results with referrals. Any other failure could hide a group that is denied.
         }
         return found;
     }

@@ -27,7 +27,7 @@ public interface Users {
     /** A disabled user can do nothing, with a password or a token. */
     void setDisabled(String name, boolean disabled);
 
-    /** The token has its user's rights at each moment. It lasts at most a year, and no longer than a token that asks for it. */
+    /** The token has its user's rights at each moment. It lasts at most a year. Nobody gets their own with a token. */
     IssuedToken issueToken(String user, String label, Duration lifetime);
 
     List<Token> tokens(String user);

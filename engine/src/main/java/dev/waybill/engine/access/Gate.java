@@ -57,6 +57,7 @@ public final class Gate {
             if (!address.isTemporary()
                     && !decideAsCreator(principal, Right.CONFIGURE, address.name())
                             .allowed()) {
+                refusals.note(principal, "create", address.name(), "it needs the right 'configure'");
                 throw new WaybillException(
                         ErrorCode.NO_SUCH_DESTINATION,
                         "There is no " + address + ", and '" + principal + "' may not create it");
@@ -110,9 +111,21 @@ public final class Gate {
     /** A dead letter is no easier to read than it was in its own queue. */
     public boolean shows(Principal principal, StoredMessage stored, Right right) {
         DeadLetter letter = stored.deadLetter();
-        return letter == null
-                || allows(principal, right, letter.origin())
-                || (right == Right.RECEIVE && allows(principal, Right.READ_CONTENT, letter.origin()));
+        if (letter == null) {
+            return true;
+        }
+        String origin = letter.origin();
+        if (letter.subscription() != null
+                && !catalogue.subscribersNamed(origin, letter.subscription()).stream()
+                        .allMatch(principal::isOfFamily)
+                && !allows(principal, Right.CONFIGURE, origin)) {
+            return false;
+        }
+        Verdict verdict = decide(principal, right, origin);
+        return verdict.allowed()
+                || (right == Right.RECEIVE
+                        && verdict.equals(Verdict.NO_GRANT)
+                        && allows(principal, Right.READ_CONTENT, origin));
     }
 
     Verdict decide(Principal principal, Right right, String name) {
@@ -174,6 +187,11 @@ public final class Gate {
                 rewrite,
                 name,
                 Targets.isPattern(name) ? acls.find(name) : open,
-                new AuditEvent(Principal.OWNER, "acl.upgrade", name, true, Entries.describe(open.get(0))));
+                new AuditEvent(
+                        Principal.OWNER,
+                        "acl.upgrade",
+                        name,
+                        true,
+                        Targets.isPattern(name) ? "none" : Entries.describe(open.get(0))));
     }
 }

@@ -42,15 +42,19 @@ final class Refusals {
                                 : ". To allow it: " + command("allow", name, principal.name(), right);
                     default -> "";
                 };
-        audit.count(new AuditEvent(principal, right.toString(), name, false, verdict.reason()));
+        note(principal, right.toString(), name, verdict.reason());
         return denied("'%s' lacks the right '%s' on %s: %s%s"
                 .formatted(principal, right, Names.quote(name), verdict.reason(), cure));
     }
 
     WaybillException outright(Principal principal, String action, String target, String reason) {
-        audit.count(new AuditEvent(principal, action, target, false, reason));
+        note(principal, action, target, reason);
         return denied("'%s' is refused %s%s: %s"
                 .formatted(principal, action, target.isEmpty() ? "" : " on " + Names.quote(target), reason));
+    }
+
+    void note(Principal principal, String action, String target, String reason) {
+        audit.count(new AuditEvent(principal, action, target, false, reason));
     }
 
     private WaybillException denied(String text) {

@@ -1,5 +1,8 @@
 package dev.waybill.engine.access;
 
+import dev.waybill.api.ErrorCode;
+import java.util.stream.Stream;
+
 import dev.waybill.api.CompanyDirectory;
 import dev.waybill.api.Origin;
 import dev.waybill.api.User;
@@ -30,12 +33,14 @@ public final class SignIns {
     private static final Duration REPEAT = Duration.ofMinutes(5);
 
     private static final int REMEMBERED = 10_000;
+    private static final int TURNS = 4096;
     private static final String ACTION = "sign-in";
 
     private final Gate gate;
     private final Audit audit;
     private final InstantSource clock;
     private final Throttle throttle;
+    private final Object[] turns = Stream.generate(Object::new).limit(TURNS).toArray();
     private final Recent<List<Object>, Instant> recorded = new Recent<>(REMEMBERED);
 
     public SignIns(Gate gate, Audit audit, InstantSource clock) {
@@ -98,7 +103,14 @@ public final class SignIns {
         return Optional.ofNullable(gate.groupsOf(principal)).map(groups -> new User(principal.name(), groups));
     }
 
+    /** One check at a time for a name, so that each failure counts before the next try. */
     private Optional<Principal> throttled(String name, Origin origin, Supplier<Optional<Principal>> check) {
+        synchronized (turns[Math.floorMod(Names.fold(name).hashCode(), turns.length)]) {
+            return attempt(name, origin, check);
+        }
+    }
+
+    private Optional<Principal> attempt(String name, Origin origin, Supplier<Optional<Principal>> check) {
         Account claimed = gate.directory.find(Names.fold(name));
         Principal who = (claimed == null ? Principal.NOBODY : Principal.user(claimed.name())).from(origin);
         try {
@@ -107,7 +119,17 @@ public final class SignIns {
             audit.count(new AuditEvent(who, ACTION, "", false, "throttled"));
             throw tooSoon;
         }
-        Optional<Principal> signedIn = check.get();
+        Optional<Principal> signedIn;
+        try {
+            signedIn = check.get();
+        } catch (WaybillException notChecked) {
+            // A remembered password passes while hashing is busy, so 'busy' also says 'wrong'.
+            if (claimed != null && notChecked.code() == ErrorCode.BUSY) {
+                throttle.failed(name, origin);
+            }
+            audit.count(new AuditEvent(who, ACTION, "", false, "not checked: " + notChecked.code()));
+            throw notChecked;
+        }
         if (signedIn.isEmpty()) {
             throttle.failed(name, origin);
             return failed(who, "wrong name or password");

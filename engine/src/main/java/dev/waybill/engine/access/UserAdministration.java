@@ -74,8 +74,7 @@ public final class UserAdministration implements Users {
 
     @Override
     public void setPassword(String typed, char[] password) {
-        // A stolen token must not become the password.
-        String name = changeable(caller.proof() instanceof Proof.Token ? managed(typed) : ownOrManaged(typed));
+        String name = renewable(typed, "user.password");
         String hash = directory.passwords.hashOf(password);
         change(name, account -> account.withNewPassword(hash), "user.password", "");
     }
@@ -101,7 +100,7 @@ public final class UserAdministration implements Users {
 
     @Override
     public IssuedToken issueToken(String typed, String label, Duration lifetime) {
-        String user = existing(changeable(ownOrManaged(typed))).name();
+        String user = existing(renewable(typed, "token.issue")).name();
         if (lifetime.isNegative() || lifetime.isZero() || lifetime.compareTo(LONGEST_TOKEN) > 0) {
             throw new WaybillException(
                     ErrorCode.INVALID_SETTING, "A token must last more than nothing and at most a year");
@@ -112,10 +111,6 @@ public final class UserAdministration implements Users {
         }
         Instant now = Instant.ofEpochMilli(clock.millis());
         Instant end = now.plusMillis(lifetime.toMillis());
-        ApiToken asking = caller.proof() instanceof Proof.Token token ? directory.liveToken(token.id()) : null;
-        if (asking != null && asking.facts().expiresAt().isBefore(end)) {
-            end = asking.facts().expiresAt();
-        }
         String secret = ApiToken.newSecret();
         var facts = new Token(ApiToken.idOf(secret).orElseThrow(), user, label.strip(), now, end);
         synchronized (directory.tokens) {
@@ -197,6 +192,15 @@ public final class UserAdministration implements Users {
         }
         gate.requireSignedIn(caller, "user.own");
         return caller.name();
+    }
+
+    /** A stolen token must not get its thief a password, or more tokens, that outlast its revocation. */
+    private String renewable(String typed, String action) {
+        String name = changeable(ownOrManaged(typed));
+        if (caller.proof() instanceof Proof.Token && name.equals(caller.name())) {
+            throw gate.refuse(caller, action, name, "that needs the password, not a token");
+        }
+        return name;
     }
 
     private String changeable(String name) {

@@ -128,6 +128,15 @@ public final class Catalogue {
         return definition == null ? null : definition.owner();
     }
 
+    /** Who made each subscription of this name on a topic. Client ids can make them several. */
+    public List<String> subscribersNamed(String topic, String name) {
+        return subscriptions.of(Address.topic(topic)).stream()
+                .filter(subscription -> subscription.terms().name() != null
+                        && subscription.terms().name().name().equals(name))
+                .map(SubscriptionDefinition::owner)
+                .toList();
+    }
+
     public Stream<DestinationDefinition> all() {
         return destinations.values().stream();
     }
@@ -135,7 +144,6 @@ public final class Catalogue {
     /** The queues that a message goes to. */
     public List<Long> route(@Nullable String publisher, StoredMessage stored) {
         Address address = stored.message().destination();
-        refuseSystemQueue(address);
         DestinationDefinition destination = existing(address);
         if (address.kind() == Address.Kind.QUEUE) {
             return List.of(destination.id());
@@ -302,9 +310,14 @@ public final class Catalogue {
         write(
                 batch,
                 new DestinationDefinition(
-                        definitions.nextId(batch), address, principal.name(), settings, Holdings.ofEmpty(settings)),
+                        definitions.nextId(batch), address, ownerFor(principal), settings, Holdings.ofEmpty(settings)),
                 principal,
                 ".create");
+    }
+
+    /** A person gains nothing by creating it, or an operator could read every queue that they made. */
+    private static String ownerFor(Principal creator) {
+        return creator.isProgram() || creator.isAdministrator() ? creator.name() : Principal.OWNER.name();
     }
 
     private void write(Batch batch, DestinationDefinition definition, Principal by, String action) {
