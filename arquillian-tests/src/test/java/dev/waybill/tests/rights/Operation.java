@@ -21,13 +21,13 @@ record Operation(
         Consumer<Scene> setUp,
         String refusedAnyway) {
 
-    static Operation of(String name, Right... needs) {
+    static Operation needing(String name, Right... needs) {
         return new Operation(name, List.of(needs), needs[0].isOnNode(), true, null, null, scene -> {}, null);
     }
 
     /** An operation on a queue, which exists and holds a message. */
     static Operation onQueue(String name, Right... needs) {
-        return of(name, needs).given(scene -> scene.queue("{}"));
+        return needing(name, needs).given(scene -> scene.queue("{}"));
     }
 
     Operation rest(String request) {

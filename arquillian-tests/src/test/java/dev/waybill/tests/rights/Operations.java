@@ -10,7 +10,7 @@ import static dev.waybill.api.admin.Right.READ_CONTENT;
 import static dev.waybill.api.admin.Right.RECEIVE;
 import static dev.waybill.api.admin.Right.SEND;
 import static dev.waybill.api.admin.Right.VOUCH;
-import static dev.waybill.tests.rights.Operation.of;
+import static dev.waybill.tests.rights.Operation.needing;
 import static dev.waybill.tests.rights.Operation.onQueue;
 
 import java.util.List;
@@ -24,7 +24,7 @@ final class Operations {
 
     static final List<Operation> ALL = List.of(
             onQueue("send", SEND).rest("POST /queues/{queue}/messages parcel"),
-            of("publish", SEND).given(Scene::topic).rest("POST /queues/{queue}/messages parcel"),
+            needing("publish", SEND).given(Scene::topic).rest("POST /queues/{queue}/messages parcel"),
             onQueue("name as reply-to", SEND),
             onQueue("name as dead-letter queue", SEND).rest("PUT /queues/open.{queue} {'deadLetterQueue':'{queue}'}"),
             onQueue("receive", RECEIVE),
@@ -34,90 +34,90 @@ final class Operations {
                     .notInJava()
                     .rest("DELETE /leases/{id}"),
             onQueue("release a lease", RECEIVE).given(Scene::lease).notInJava().rest("POST /leases/{id}/release"),
-            of("subscribe", RECEIVE).given(Scene::topic),
-            of("subscribe durably", RECEIVE).given(Scene::topic),
+            needing("subscribe", RECEIVE).given(Scene::topic),
+            needing("subscribe durably", RECEIVE).given(Scene::topic),
             onQueue("count", BROWSE),
             onQueue("browse headers", BROWSE).rest("GET /queues/{queue}/messages?content=false"),
             onQueue("browse content", BROWSE, READ_CONTENT).rest("GET /queues/{queue}/messages?content=true"),
-            of("create", CONFIGURE).rest("PUT /queues/{queue} {}"),
+            needing("create", CONFIGURE).rest("PUT /queues/{queue} {}"),
             onQueue("configure", CONFIGURE).rest("PUT /queues/{queue} {'maxAttempts':3}"),
-            of("switch a protection off", CONFIGURE, MANAGE_ACL)
+            needing("switch a protection off", CONFIGURE, MANAGE_ACL)
                     .given(scene -> scene.queue("{'audited':true}"))
                     .rest("PUT /queues/{queue} {'audited':false}"),
-            of("read an ACL", MANAGE_ACL).rest("GET /acls/{queue}").cli("acl show {queue}"),
-            of("read a queue's ACL", MANAGE_ACL).notInJava().rest("GET /queues/{queue}/acl"),
-            of("replace an ACL", MANAGE_ACL)
+            needing("read an ACL", MANAGE_ACL).rest("GET /acls/{queue}").cli("acl show {queue}"),
+            needing("read a queue's ACL", MANAGE_ACL).notInJava().rest("GET /queues/{queue}/acl"),
+            needing("replace an ACL", MANAGE_ACL)
                     .rest("PUT /acls/{queue} [{'principal':'{principal}','allow':['manage-acl']}]"),
-            of("replace a queue's ACL", MANAGE_ACL)
+            needing("replace a queue's ACL", MANAGE_ACL)
                     .notInJava()
                     .rest("PUT /queues/{queue}/acl [{'principal':'{principal}','allow':['manage-acl']}]"),
-            of("allow", MANAGE_ACL)
+            needing("allow", MANAGE_ACL)
                     .rest("POST /acls/{queue}/add {'principal':'subject','allow':['send']}")
                     .cli("acl allow {queue} subject send"),
-            of("deny", MANAGE_ACL)
+            needing("deny", MANAGE_ACL)
                     .rest("POST /acls/{queue}/add {'principal':'subject','deny':['send']}")
                     .cli("acl deny {queue} subject send"),
-            of("remove an entry", MANAGE_ACL)
+            needing("remove an entry", MANAGE_ACL)
                     .rest("POST /acls/{queue}/remove {'principal':'subject'}")
                     .cli("acl remove {queue} subject send"),
-            of("explain", MANAGE_ACL)
+            needing("explain", MANAGE_ACL)
                     .rest("GET /acls/{queue}/explain?principal=subject&right=send")
                     .cli("acl explain {queue} subject send"),
-            of("ask who may", MANAGE_ACL)
+            needing("ask who may", MANAGE_ACL)
                     .rest("GET /acls/{queue}/who?right=send")
                     .cli("acl who {queue} send"),
-            of("grant a right on the node", MANAGE_ACL)
+            needing("grant a right on the node", MANAGE_ACL)
                     .onTheNode()
                     .rest("POST /acls/@node/add {'principal':'subject','allow':['read-audit']}")
                     .cli("acl allow @node subject read-audit"),
-            of("act for a company user", VOUCH),
-            of("list users", MANAGE_USERS).rest("GET /users").cli("user list"),
-            of("show a user", MANAGE_USERS).rest("GET /users/subject").cli("user groups subject"),
-            of("add a user", MANAGE_USERS)
+            needing("act for a company user", VOUCH),
+            needing("list users", MANAGE_USERS).rest("GET /users").cli("user list"),
+            needing("show a user", MANAGE_USERS).rest("GET /users/subject").cli("user groups subject"),
+            needing("add a user", MANAGE_USERS)
                     .rest("PUT /users/{queue} {'password':'{password}'}")
                     .cli("user add {queue}"),
-            of("set a password", MANAGE_USERS)
+            needing("set a password", MANAGE_USERS)
                     .rest("PUT /users/subject/password {'password':'{password}'}")
                     .cli("user password subject"),
-            of("set groups", MANAGE_USERS)
+            needing("set groups", MANAGE_USERS)
                     .rest("PUT /users/subject/groups {'groups':['clerks']}")
                     .cli("user groups subject clerks"),
-            of("disable a user", MANAGE_USERS)
+            needing("disable a user", MANAGE_USERS)
                     .rest("PUT /users/subject/disabled {'disabled':true}")
                     .cli("user disable subject"),
-            of("enable a user", MANAGE_USERS)
+            needing("enable a user", MANAGE_USERS)
                     .rest("PUT /users/subject/disabled {'disabled':false}")
                     .cli("user enable subject"),
-            of("issue a token", MANAGE_USERS).rest("POST /users/subject/tokens").cli("user token create subject"),
-            of("list tokens", MANAGE_USERS).rest("GET /users/subject/tokens").cli("user token list subject"),
-            of("revoke a token", MANAGE_USERS)
+            needing("issue a token", MANAGE_USERS).rest("POST /users/subject/tokens").cli("user token create subject"),
+            needing("list tokens", MANAGE_USERS).rest("GET /users/subject/tokens").cli("user token list subject"),
+            needing("revoke a token", MANAGE_USERS)
                     .given(Scene::token)
                     .rest("DELETE /tokens/{id}")
                     .cli("user token revoke {id}"),
-            of("list keys", MANAGE_KEYS).rest("GET /keys").cli("key list"),
-            of("list certificates", MANAGE_KEYS).rest("GET /certificates"),
-            of("issue a certificate", MANAGE_KEYS)
+            needing("list keys", MANAGE_KEYS).rest("GET /keys").cli("key list"),
+            needing("list certificates", MANAGE_KEYS).rest("GET /certificates"),
+            needing("issue a certificate", MANAGE_KEYS)
                     .rest("POST /certificates {'principal':'{holder}'}")
                     .cli("key issue {holder}"),
-            of("import a certificate", MANAGE_KEYS)
+            needing("import a certificate", MANAGE_KEYS)
                     .given(Scene::ownCertificate)
                     .rest("POST /certificates/import {'principal':'{holder}','pem':'{pem}'}")
                     .cli("key import {holder} {folder}/signer.pem"),
-            of("retire a certificate", MANAGE_KEYS)
+            needing("retire a certificate", MANAGE_KEYS)
                     .given(Scene::certificate)
                     .rest("POST /certificates/{id}/retire")
                     .cli("key retire {id}"),
-            of("mark a certificate compromised", MANAGE_KEYS)
+            needing("mark a certificate compromised", MANAGE_KEYS)
                     .given(Scene::certificate)
                     .rest("POST /certificates/{id}/compromised {'since':'2020-01-01'}")
                     .cli("key compromised {id} --since 2020-01-01"),
-            of("rotate the master key", MANAGE_KEYS)
+            needing("rotate the master key", MANAGE_KEYS)
                     .rest("POST /keys/master/rotate")
                     .cli("key rotate master"),
-            of("rotate the data keys", MANAGE_KEYS)
+            needing("rotate the data keys", MANAGE_KEYS)
                     .rest("POST /keys/data/rotate")
                     .cli("key rotate data"),
-            of("export a signed message", BROWSE, READ_CONTENT)
+            needing("export a signed message", BROWSE, READ_CONTENT)
                     .given(scene -> scene.queue("{'requireSignature':true}"))
                     .rest("GET /queues/{queue}/signed?id={id}")
                     .cli("key export {queue} {id} {folder}"),
@@ -128,19 +128,19 @@ final class Operations {
                     .given(Scene::signedDraft)
                     .rest("POST /queues/{queue}/signed {'content':'{content}','signature':'{signature}'}")
                     .cli("key send {queue} {folder}/message.bin {folder}/signature.der"),
-            of("list the quarantine", MANAGE_KEYS).rest("GET /quarantine").cli("key quarantine"),
-            of("release from quarantine", MANAGE_KEYS)
+            needing("list the quarantine", MANAGE_KEYS).rest("GET /quarantine").cli("key quarantine"),
+            needing("release from quarantine", MANAGE_KEYS)
                     .rest("POST /quarantine/{id}/release")
                     .cli("key quarantine release {id}")
                     .thenRefusedAs("quarantine"),
-            of("discard from quarantine", MANAGE_KEYS)
+            needing("discard from quarantine", MANAGE_KEYS)
                     .rest("DELETE /quarantine/{id}")
                     .cli("key quarantine discard {id} --yes")
                     .thenRefusedAs("quarantine"),
-            of("search the trail", READ_AUDIT).rest("GET /audit").cli("audit search"),
-            of("export the trail", READ_AUDIT).rest("GET /audit/export").cli("audit export {folder}/trail.jsonl"),
-            of("sign a checkpoint", READ_AUDIT).rest("POST /audit/checkpoint").cli("audit checkpoint"),
-            of("verify the trail", READ_AUDIT).rest("POST /audit/verify").cli("audit verify"));
+            needing("search the trail", READ_AUDIT).rest("GET /audit").cli("audit search"),
+            needing("export the trail", READ_AUDIT).rest("GET /audit/export").cli("audit export {folder}/trail.jsonl"),
+            needing("sign a checkpoint", READ_AUDIT).rest("POST /audit/checkpoint").cli("audit checkpoint"),
+            needing("verify the trail", READ_AUDIT).rest("POST /audit/verify").cli("audit verify"));
 
     private Operations() {}
 }

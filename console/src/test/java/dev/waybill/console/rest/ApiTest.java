@@ -180,7 +180,7 @@ class ApiTest {
     void noByteOfABodyChanges() {
         for (String type : List.of("text/plain", "text/plain; charset=ISO-8859-1", "application/json", "image/png")) {
             for (byte[] body : List.of(new byte[0], new byte[] {0, -1, -2}, "\uFEFFé\r\n".getBytes(UTF_8))) {
-                send(owner, "POST", queue + "/messages", Map.of("Content-Type", type), new ByteArrayInputStream(body));
+                send(owner, "POST", queue + "/messages", Map.of("Content-Type", type), new ByteArrayInputStream(body)).join();
 
                 Reply received = call(owner, "POST", queue + "/receive", "");
 
@@ -271,13 +271,14 @@ class ApiTest {
 
     @Test
     void aLeaseIsItsHoldersAloneAndAReleaseOrAStopUsesNoAttempt() {
+        call(owner, "PUT", queue, "{'maxAttempts':1}");
         call(owner, "POST", queue + "/messages", "parcel");
         owner.acls().add(name, AclEntry.allowing("alice", Right.RECEIVE));
         String lease = lease(call(owner, "POST", queue + "/receive", ""));
 
         assertThat(call(alice, "DELETE", lease, "").status()).isEqualTo(404);
         assertThat(call(owner, "POST", lease + "/release", "").status()).isEqualTo(204);
-        assertThat(call(alice, "POST", queue + "/receive", "").headers()).containsEntry("Waybill-Delivery-Count", "1");
+        assertThat(text(call(alice, "POST", queue + "/receive", ""))).isEqualTo("parcel");
         api.close();
         try (JMSContext jms = factory.createContext()) {
             assertThat(jms.createConsumer(jms.createQueue(name)).receiveBodyNoWait(String.class))

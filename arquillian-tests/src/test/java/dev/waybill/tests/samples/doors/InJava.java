@@ -78,7 +78,7 @@ final class InJava {
                         .waybill(Origin.LOCAL)
                         .depth("errands");
             case "list users" -> waybill.users().list();
-            case "show a user" -> waybill.users().find("subject").orElseThrow();
+            case "show a user" -> waybill.users().find("subject");
             case "add a user" ->
                 waybill.users().create(queue, Set.of(), given.get("password").toCharArray());
             case "set a password" ->
