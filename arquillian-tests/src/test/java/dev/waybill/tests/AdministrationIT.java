@@ -104,7 +104,7 @@ class AdministrationIT {
             String[] parts = route.replaceAll("\\{\\w+}", "errands").split(" ", 2);
             for (String authorization : List.of("", "Basic !", "Basic YWRtaW4=", "Bearer waybill_0_0", "Digest x")) {
                 Reply reply = new Client(server.address())
-                        .send(parts[0], API + parts[1], "{}", "Authorization", authorization)
+                        .send(parts[0], API + parts[1], null, "Authorization", authorization)
                         .expect(401);
                 assertThat(reply.header("Content-Type")).startsWith("application/problem+json");
                 assertThat(reply.header("WWW-Authenticate")).contains("Basic", "Bearer");
