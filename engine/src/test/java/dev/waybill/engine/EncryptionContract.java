@@ -244,16 +244,20 @@ public abstract class EncryptionContract extends ProtectionTestBase {
     }
 
     @Test
-    void theStoreRemembersWhereItsKeysWereUnlessAFolderIsSet() {
-        keyOptions.put("waybill.keys", scratch.resolve("elsewhere").toString());
+    void aStoreRemembersWhereItsKeysWereButACopyDoesNotGoThere() throws IOException {
         stopEngine();
+        keyOptions.put("waybill.keys", scratch.resolve("empty").toString());
         assertFails(ErrorCode.KEY_UNAVAILABLE, "it was " + keysFolder, this::startEngine);
-        keyOptions.clear();
-        Path original = keysFolder;
-        keysFolder = scratch.resolve("another default");
+        Path elsewhere = loseKeys();
+        keyOptions.put("waybill.keys", elsewhere.toString());
         startEngine();
+        keyOptions.clear();
+        restart();
+        assertThat(engine.keysFolder()).isEqualTo(elsewhere);
 
-        assertThat(engine.keysFolder()).isEqualTo(original);
+        stopEngine();
+        keysFolder = scratch.resolve("the default of a copy");
+        assertFails(ErrorCode.KEY_UNAVAILABLE, "it was " + elsewhere, this::startEngine);
     }
 
     @Test

@@ -1,9 +1,5 @@
 package dev.waybill.jms;
 
-import java.util.concurrent.TimeUnit;
-import static dev.waybill.tests.rights.Operation.of;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.QueueSettings;
@@ -27,6 +23,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -85,10 +82,13 @@ class TightSurroundingsTest {
                         System.getProperty("java.class.path"),
                         program.getName(),
                         "waybill:file:" + folder.resolve("store"))
-                .redirectErrorStream(true).redirectOutput(output.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
                 .start();
         try {
-            assertThat(process.waitFor(100, TimeUnit.SECONDS)).as("the program ends").isTrue();
+            assertThat(process.waitFor(100, TimeUnit.SECONDS))
+                    .as("the program ends")
+                    .isTrue();
             return Files.readString(output);
         } finally {
             process.destroyForcibly().waitFor();

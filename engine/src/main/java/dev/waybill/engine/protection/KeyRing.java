@@ -53,6 +53,9 @@ public final class KeyRing {
         }
     }
 
+    /** Where the keys were, and where the store was then. */
+    private record Remembered(String folder, String storePlace) {}
+
     private final Store store;
     private final KeySettings settings;
     private final InstantSource clock;
@@ -66,12 +69,16 @@ public final class KeyRing {
         this.settings = settings;
         this.clock = clock;
         List<Named> named = named();
-        Path remembered = rememberedFolder();
+        Remembered remembered = remembered();
         var first = new KeyFile(
                 settings.folder() == null ? settings.defaultFolder() : settings.folder(), settings.passwordFile());
         List<Named> missing = missingFrom(first, named);
-        if (!missing.isEmpty() && settings.folder() == null && remembered != null) {
-            var second = new KeyFile(remembered, settings.passwordFile());
+        // A copy of a store must not write its checkpoints and new keys into the original's folder.
+        if (!missing.isEmpty()
+                && settings.folder() == null
+                && remembered != null
+                && remembered.storePlace().equals(settings.storePlace())) {
+            var second = new KeyFile(Path.of(remembered.folder()), settings.passwordFile());
             List<Named> missingThere = missingFrom(second, named);
             if (missingThere.size() < missing.size()) {
                 first = second;
@@ -184,9 +191,13 @@ public final class KeyRing {
     }
 
     private void commit(Batch batch) {
-        if (!folder().equals(rememberedFolder())) {
-            byte[] value =
-                    new Encoder().putByte(FORMAT).putString(folder().toString()).toBytes();
+        var now = new Remembered(folder().toString(), settings.storePlace());
+        if (!now.equals(remembered())) {
+            byte[] value = new Encoder()
+                    .putByte(FORMAT)
+                    .putString(now.folder())
+                    .putString(now.storePlace())
+                    .toBytes();
             batch.change(FOLDER, versionOf(FOLDER), value);
         }
         if (!batch.isEmpty()) {
@@ -199,13 +210,13 @@ public final class KeyRing {
         return entry == null ? CatalogueEntry.ABSENT : entry.version();
     }
 
-    private @Nullable Path rememberedFolder() {
+    private @Nullable Remembered remembered() {
         CatalogueEntry entry = store.readCatalogue(FOLDER);
-        return entry == null
-                ? null
-                : Path.of(new Decoder(entry.value())
-                        .expectVersion(FORMAT, "keys folder")
-                        .getString());
+        if (entry == null) {
+            return null;
+        }
+        var in = new Decoder(entry.value()).expectVersion(FORMAT, "keys folder");
+        return new Remembered(in.getString(), in.getString());
     }
 
     private List<Named> missingFrom(KeyFile candidate, List<Named> named) {
@@ -219,9 +230,11 @@ public final class KeyRing {
         return named.stream().filter(key -> !present.contains(key.name())).toList();
     }
 
-    private WaybillException refusalToStart(@Nullable Path remembered) {
+    private WaybillException refusalToStart(@Nullable Remembered remembered) {
         String places = file.path() + (settings.masterKeyFile() == null ? "" : " or " + settings.masterKeyFile());
-        String earlier = remembered == null || remembered.equals(folder()) ? "" : " (it was " + remembered + ")";
+        String earlier = remembered == null || remembered.folder().equals(folder().toString())
+                ? ""
+                : " (it was " + remembered.folder() + ")";
         return new WaybillException(
                 ErrorCode.KEY_UNAVAILABLE,
                 ("The store needs keys that are not in %s: %s. Nothing was changed. Restore them, or set WAYBILL_KEYS to"

@@ -11,7 +11,8 @@ import javax.naming.NamingException;
 
 /** Says which deployed application is calling. */
 public final class Applications {
-    private static final Pattern VERSION = Pattern.compile("(?i)(?<=.)[-_:]v?\\d+(?=\\.\\d|-SNAPSHOT)(\\.\\d+)*([.-](SNAPSHOT|Final|RELEASE|GA|(RC|M|alpha|beta)[.-]?\\d*))*$");
+    private static final Pattern VERSION = Pattern.compile(
+            "(?i)(?<=.)[-_:]v?\\d+(?=\\.\\d|-SNAPSHOT)(\\.\\d+)*([.-](SNAPSHOT|Final|RELEASE|GA|(RC|M|alpha|beta)[.-]?\\d*))*$");
 
     private static final Principal UNKNOWN = Principal.application("unknown");
 

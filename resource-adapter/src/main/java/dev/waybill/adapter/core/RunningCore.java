@@ -37,7 +37,8 @@ public final class RunningCore implements Core {
     public RunningCore(BootstrapContext server, Function<String, Optional<String>> source) {
         var settings = new Settings(source);
         this.server = server;
-        KeySettings keys = KeySettings.read(source, settings.dataFolder().resolve("keys"));
+        KeySettings keys = KeySettings.read(source, settings.dataFolder().resolve("keys"))
+                .withEmbeddedDefault(StoreProvider.keysFolderOfUrl(settings.storeUrl()));
         Retention retention = Retention.read(source);
         this.engine = Engine.start(
                 StoreProvider.openUrl(settings.storeUrl()),

@@ -13,7 +13,9 @@ class ApplicationsTest {
         "shop-1.0-SNAPSHOT, shop",
         "shop-2-SNAPSHOT, shop",
         "shop_v3.1.4.Final, shop",
-        "shop-2, shop-2", "shop-1.0-admin, shop-1.0-admin", "shop-2.0.0-rc.1, shop",
+        "shop-2, shop-2",
+        "shop-1.0-admin, shop-1.0-admin",
+        "shop-2.0.0-rc.1, shop",
         "b2b-shop-1.0, b2b-shop",
         "-1.0, -1.0"
     })

@@ -15,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the operator says about keys.
  *
+ * @param storePlace differs between a store and a copy of it, and is the same for every program that opens one store
  * @param folder the keys folder, if one is set
  * @param lost the names of keys that the operator has given up
  */
 public record KeySettings(
         Path defaultFolder,
+        String storePlace,
         @Nullable Path folder,
         @Nullable Path passwordFile,
         @Nullable Path masterKeyFile,
@@ -43,12 +45,18 @@ public record KeySettings(
         String lost = source.apply("waybill.keys.lost").orElse("").toLowerCase(Locale.ROOT);
         return new KeySettings(
                 defaultFolder.toAbsolutePath().normalize(),
+                defaultFolder.toAbsolutePath().normalize().toString(),
                 path(source, "waybill.keys"),
                 path(source, "waybill.keys.password.file"),
                 path(source, "waybill.master.key.file"),
                 Arrays.stream(lost.split("[,;\\s]+"))
                         .filter(name -> !name.isEmpty())
                         .collect(Collectors.toUnmodifiableSet()));
+    }
+
+    /** For a server, whose default folder does not follow from where its store is, as an embedded engine's does. */
+    public KeySettings withEmbeddedDefault(Path embeddedDefault) {
+        return new KeySettings(defaultFolder, embeddedDefault.toString(), folder, passwordFile, masterKeyFile, lost);
     }
 
     private static @Nullable Path path(Function<String, Optional<String>> source, String name) {
