@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 
 /** A WildFly server with a base folder of its own, set up by {@code waybill-wildfly} and started by its own script. */
 public final class WildFly implements Server {
+    private static final String BOOTING = "WFLYSRV0049";
     private static final String BOOTED_WELL = "WFLYSRV0025";
     private static final String BOOTED_WITH_ERRORS = "WFLYSRV0026";
 
@@ -32,8 +33,6 @@ public final class WildFly implements Server {
         set("JBOSS_HOME", Workspace.wildFly().toString());
         set("JBOSS_BASE_DIR", base.toString());
         set("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
-        // The JVM is a child of the script.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> jvm().ifPresent(ProcessHandle::destroyForcibly)));
     }
 
     /** The distribution's {@code waybill.ear}, with the demo. */
@@ -176,7 +175,9 @@ public final class WildFly implements Server {
     }
 
     private String boot() {
-        launch();
+        launch().awaitOutput(BOOTING);
+        // The JVM would outlive its script, after which it could not be found.
+        Runtime.getRuntime().addShutdownHook(new Thread(process()::destroyForcibly));
         return await().atMost(Command.PATIENCE)
                 .until(
                         command::output,
