@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.eclipse.microprofile.reactive.messaging.Acknowledgment;
 import org.eclipse.microprofile.reactive.messaging.Channel;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.eclipse.microprofile.reactive.messaging.Message;
@@ -76,6 +77,27 @@ class IncomingTest extends ChannelsTestBase {
             together.countDown();
             together.await();
             threads.add(Thread.currentThread());
+        }
+    }
+
+    @Singleton
+    public static class Thrower {
+        @Incoming("in")
+        @Acknowledgment(Acknowledgment.Strategy.POST_PROCESSING)
+        public CompletionStage<Void> refuse(Message<String> message) {
+            throw new IllegalStateException("no room for " + message.getPayload());
+        }
+    }
+
+    @Test
+    void withPostProcessingAMethodThatTakesTheMessageMayThrow() throws Exception {
+        declare("in", 1);
+        send("in", "a", "b");
+        start(Thrower.class, CONNECTOR);
+
+        for (String payload : List.of("a", "b")) {
+            assertThat(receive(Waybill.DEAD_LETTER_QUEUE).getStringProperty(DeadLetters.DETAIL))
+                    .contains("no room for " + payload);
         }
     }
 
