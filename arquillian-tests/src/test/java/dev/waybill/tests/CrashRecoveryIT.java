@@ -10,9 +10,11 @@ import dev.waybill.tests.support.Workspace;
 import java.sql.Connection;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** However {@code waybill serve --demo} ends, every accepted change finishes, once, and nothing stays in doubt. */
+@Tag(WaybillServe.ALSO_ON_MICRO_7)
 class CrashRecoveryIT {
     private final WaybillServe server = WaybillServe.with("--demo");
     private Workload workload;

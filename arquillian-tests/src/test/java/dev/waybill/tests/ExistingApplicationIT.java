@@ -120,6 +120,16 @@ class ExistingApplicationIT {
     }
 
     @Test
+    void theTerminalShowsTheApplicationsAddressAndLogAndWhereItFailed() {
+        new Client(server.address()).get("/shop/fail").expect(500);
+
+        assertThat(server.command().output())
+                .containsSubsequence("Application: " + server.address() + "shop/", "Shop.fail(Shop.java:");
+        assertThat(server.command().output().lines().filter(line -> line.startsWith("INFO")))
+                .containsExactly("INFO about to fail");
+    }
+
+    @Test
     void theServerIsTheMicroThatTheTestsChose() {
         assertThat(server.data().resolve("logs/server.0.log"))
                 .content()

@@ -2,13 +2,16 @@ package dev.waybill.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.tests.support.WaybillServe;
 import dev.waybill.tests.support.Workspace;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The insurance WAR beside the stand-alone adapter, on stock Payara Micro. */
+@Tag(WaybillServe.ALSO_ON_MICRO_7)
 class PayaraMicroIT extends AddressChangeFlow {
     @Deployment(testable = false)
     static WebArchive insurance() {

@@ -16,9 +16,11 @@ import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code waybill serve} without the demo: what it says, what it protects and what it refuses. */
+@Tag(WaybillServe.ALSO_ON_MICRO_7)
 class ServeIT {
     private static final String VISIBLE_CLASSES = """
             <% for (String name : request.getParameterValues("class")) { %>

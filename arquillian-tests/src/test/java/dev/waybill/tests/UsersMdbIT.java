@@ -16,9 +16,11 @@ import java.util.stream.Stream;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A user's own MDB under {@code waybill serve}, stopped in the middle of a delivery. */
+@Tag(WaybillServe.ALSO_ON_MICRO_7)
 class UsersMdbIT {
     private static WaybillServe server;
 

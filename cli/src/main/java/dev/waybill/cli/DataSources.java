@@ -88,7 +88,9 @@ final class DataSources {
                 "--isconnectvalidatereq=true",
                 "--validationmethod=custom-validation",
                 "--validationclassname=org.glassfish.api.jdbc.validation.JDBC40ConnectionValidation");
-        bindForRecovery(problem, pool);
+        if (settings.jndiNames().stream().allMatch(DataSourceSettings::namesADefinition)) {
+            bindForRecovery(problem, pool);
+        }
         for (String jndiName : settings.jndiNames()) {
             if (DataSourceSettings.namesADefinition(jndiName)) {
                 System.setProperty(REPLACEMENT + jndiName, settings.name());

@@ -12,7 +12,8 @@ import javax.transaction.xa.XAResource;
 /**
  * The database behind a data source from the settings, which has answered and can be recovered.
  *
- * @param identity tells it from other databases, and holds no secret
+ * @param identity tells it from other databases, and holds no secret. It includes the user, because a driver may list
+ *     only that user's prepared transactions, as PostgreSQL's does
  */
 record Database(DataSourceSettings settings, XADataSource driver, String identity) {
     private static final int WHOLE_SCAN = XAResource.TMSTARTRSCAN | XAResource.TMENDRSCAN;
@@ -24,7 +25,7 @@ record Database(DataSourceSettings settings, XADataSource driver, String identit
             try (Connection sql = connection.getConnection()) {
                 String identity = sql.getMetaData().getDatabaseProductName().equals("PostgreSQL")
                         ? checkPostgres(settings, sql)
-                        : addressOf(sql);
+                        : addressOf(sql) + " as " + settings.properties().getOrDefault("USER", "its default user");
                 connection.getXAResource().recover(WHOLE_SCAN);
                 return new Database(settings, driver, identity);
             } finally {
@@ -63,7 +64,8 @@ record Database(DataSourceSettings settings, XADataSource driver, String identit
     private static String checkPostgres(DataSourceSettings settings, Connection sql) throws SQLException, StartFailure {
         try (Statement query = sql.createStatement();
                 ResultSet row = query.executeQuery("SELECT current_setting('max_prepared_transactions')::int,"
-                        + " pg_is_in_recovery(), current_database(), system_identifier FROM pg_control_system()")) {
+                        + " pg_is_in_recovery(), current_database(), system_identifier, current_user"
+                        + " FROM pg_control_system()")) {
             row.next();
             if (row.getInt(1) == 0) {
                 throw new StartFailure(("The data source %s cannot be recovered, because its PostgreSQL has"
@@ -76,7 +78,8 @@ record Database(DataSourceSettings settings, XADataSource driver, String identit
                         "The data source %s cannot be recovered, because its PostgreSQL is a standby. Set %s to the primary."
                                 .formatted(settings, settings.variable("URL")));
             }
-            return "database " + row.getString(3) + " of PostgreSQL system " + row.getString(4);
+            return "database %s of PostgreSQL system %s as %s"
+                    .formatted(row.getString(3), row.getString(4), row.getString(5));
         }
     }
 

@@ -38,6 +38,8 @@ final class PayaraMicro {
             "\\. Please see server.log for more details\\.",
             "\\s+\\[name=.*"));
 
+    private static final Pattern CONTEXT_ROOT = Pattern.compile("\\.context-root=(\\S+)");
+
     private final PayaraMicroBoot micro;
     private final ServerLog log;
     private final Shutdown shutdown;
@@ -96,13 +98,25 @@ final class PayaraMicro {
         shutdown.run(adapter);
     }
 
-    /** Runs an asadmin command. If it fails, the start fails with {@code problem} and the server's reason. */
-    void run(String problem, String command, List<String> arguments) throws StartFailure {
+    /** Runs an asadmin command, and returns its output. If it fails, the start fails with {@code problem} and the server's reason. */
+    String run(String problem, String command, List<String> arguments) throws StartFailure {
         log.takeFirstError();
         ClusterCommandResult result = admin.join().run(command, arguments.toArray(String[]::new));
         if (result.getExitStatus() == ClusterCommandResult.ExitStatus.FAILURE) {
             throw new StartFailure(problem + ": " + reason(result));
         }
+        return result.getOutput();
+    }
+
+    /** The path of each web application, which its descriptors may have chosen. */
+    List<String> contextRoots() throws StartFailure {
+        return CONTEXT_ROOT
+                .matcher(run("Cannot list the applications", "get", List.of("applications.application.*")))
+                .results()
+                .map(root -> root.group(1).replaceAll("^/+|/+$", ""))
+                .map(root -> root.isEmpty() ? "/" : "/" + root + "/")
+                .sorted()
+                .toList();
     }
 
     /** The loader of the server's classes and of its libraries. */

@@ -47,6 +47,7 @@ final class Server {
         DataSources dataSources = new DataSources(data, payara);
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(() -> stop(payara, dataSources, transactions, log), "waybill-stop"));
+        List<String> contextRoots;
         try {
             dataSources.connect(settings.dataSources());
             transactions.requireDatabases(dataSources.identities());
@@ -65,6 +66,7 @@ final class Server {
                 System.out.println("Deploying " + application.archive().getFileName() + " ...");
                 payara.run("Cannot deploy " + application.archive(), "deploy", application.deployArguments());
             }
+            contextRoots = payara.contextRoots();
         } catch (StartFailure | RuntimeException e) {
             failed = true;
             String cause = e instanceof StartFailure ? e.getMessage() : e.toString();
@@ -73,7 +75,7 @@ final class Server {
         }
         serving = true;
         log.serving();
-        announce(log);
+        announce(contextRoots, log);
     }
 
     private List<Path> libraries() {
@@ -151,8 +153,11 @@ final class Server {
     }
 
     @SuppressWarnings("SystemConsoleNull") // WaybillCommand chooses the console for which this test holds.
-    private void announce(ServerLog log) throws IOException {
+    private void announce(List<String> contextRoots, ServerLog log) throws IOException {
         System.out.printf("%nWaybill is ready at http://%s:%d/%n", LOOPBACK, settings.port());
+        contextRoots.stream()
+                .filter(root -> !root.equals("/"))
+                .forEach(root -> System.out.printf("  Application: http://%s:%d%s%n", LOOPBACK, settings.port(), root));
         if (Files.exists(data.passwords())) {
             System.out.println("  Passwords: " + data.passwords());
             // Output that is not a terminal usually ends up in a log.

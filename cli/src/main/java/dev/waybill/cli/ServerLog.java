@@ -5,6 +5,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -15,10 +16,11 @@ import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sends the server's whole log to rotating files, and the warnings that need a person to the terminal too. */
+/** Sends the server's whole log to rotating files, and to the terminal the applications' and the warnings that need a person. */
 final class ServerLog extends Handler {
     private static final long FILE_BYTES = 10L << 20;
     private static final int FILES = 5;
@@ -28,6 +30,14 @@ final class ServerLog extends Handler {
             "javax.enterprise.resource.resourceadapter",
             "org.glassfish.jdbc",
             "dev.waybill.cli.jdbc");
+
+    /** The names of loggers and classes that belong to Java, the server or Waybill, and so to no application. */
+    private static final Pattern PLATFORM = Pattern.compile(
+            "(null|global|PayaraMicro|ShoalLogger|)|(java|javax|jakarta|jdk|sun"
+                    + "|com\\.(sun|hazelcast)|fish\\.payara|io\\.(smallrye|opentelemetry)|dev\\.waybill\\.(adapter|api|cli|engine|h2|jms|micro|reactive|security|store)"
+                    + "|org\\.(glassfish|jvnet|jboss|eclipse|h2|postgresql|hibernate\\.validator|apache\\.(catalina|jasper)))\\b.*");
+
+    private static final Pattern FRAME = Pattern.compile("\\tat (?:\\S*/)?([^\\s/]+\\(.*\\))");
 
     private final Formatter lines = new Lines();
     private final FileHandler files;
@@ -77,20 +87,23 @@ final class ServerLog extends Handler {
     @Override
     public void publish(LogRecord record) {
         files.publish(record);
+        String logger = String.valueOf(record.getLoggerName());
+        if (isApplications(logger) && record.getLevel().intValue() >= Level.INFO.intValue()) {
+            show(record);
+        }
         if (record.getLevel().intValue() < Level.WARNING.intValue()) {
             return;
         }
         if (!serving && record.getLevel().equals(Level.SEVERE)) {
             firstError.compareAndSet(null, record.getThrown());
         }
-        String logger = String.valueOf(record.getLoggerName());
         if (recovering && RECOVERY_LOGGERS.stream().anyMatch(logger::startsWith)) {
             recoveryWarnings.add(summary(record));
         }
         // The record that follows this bare key has the exception.
         boolean saysNothing = "containers.mdb.invocation_exception".equals(record.getMessage());
-        if (!saysNothing && (serving || logger.startsWith("dev.waybill"))) {
-            System.err.println(record.getLevel() + " " + summary(record));
+        if (!saysNothing && !isApplications(logger) && (serving || logger.startsWith("dev.waybill"))) {
+            show(record);
         }
     }
 
@@ -102,6 +115,23 @@ final class ServerLog extends Handler {
     @Override
     public void close() {
         files.close();
+    }
+
+    private void show(LogRecord record) {
+        // A trace can be in the message itself, so it is read from the text.
+        String rootCause = lines.format(record).replaceFirst("(?s).*Caused by: ", "");
+        String place = FRAME.matcher(rootCause)
+                .results()
+                .map(frame -> frame.group(1))
+                .filter(ServerLog::isApplications)
+                .findFirst()
+                .map(frame -> "\n  at " + frame)
+                .orElse("");
+        System.err.println(record.getLevel() + " " + summary(record) + place);
+    }
+
+    private static boolean isApplications(String name) {
+        return !PLATFORM.matcher(name).matches();
     }
 
     private String summary(LogRecord record) {
@@ -126,6 +156,14 @@ final class ServerLog extends Handler {
     }
 
     private static final class Lines extends Formatter {
+        /** Micro lacks the text for some of its message keys, and their parameters are all that they say. */
+        @Override
+        public String formatMessage(LogRecord record) {
+            String message = super.formatMessage(record);
+            boolean bareKey = message != null && record.getParameters() != null && message.matches("\\w+(\\.[\\w-]+)+");
+            return bareKey ? message + " " + Arrays.toString(record.getParameters()) : message;
+        }
+
         @Override
         public String format(LogRecord record) {
             StringWriter text = new StringWriter().append(formatMessage(record));

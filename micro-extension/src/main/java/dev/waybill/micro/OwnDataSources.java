@@ -5,8 +5,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Properties;
 import javax.sql.XADataSource;
 import org.glassfish.api.deployment.DeploymentContext;
+import org.glassfish.api.jdbc.validation.JDBC40ConnectionValidation;
 import org.glassfish.deployment.common.DeploymentException;
 import org.glassfish.resources.api.Resource;
 import org.glassfish.resources.api.ResourceConstants;
@@ -20,18 +22,14 @@ final class OwnDataSources {
     private static final String REPLACEMENT = "dev.waybill.replacement.";
 
     private static final String CONFIGURED = "dev.waybill.cli.jdbc.ConfiguredDataSource";
+    private static final String VALIDATE = "fish.payara.is-connection-validation-required";
 
     private OwnDataSources() {}
 
     static void replaceOrCheck(DataSourceDefinitionDescriptor definition, ClassLoader application) {
         String source = System.getProperty(REPLACEMENT + definition.getName());
         if (source != null) {
-            definition.setClassName(CONFIGURED);
-            definition.setUrl(null);
-            definition.setUser(null);
-            definition.setPassword(null);
-            definition.getProperties().keySet().removeIf(key -> !key.toString().startsWith("fish.payara."));
-            definition.addProperty("source", source);
+            replace(definition, source);
         } else if (definition.isTransactional()
                 && !String.valueOf(definition.getUrl()).startsWith("jdbc:h2:mem:")
                 && isXa(definition.getClassName(), application)) {
@@ -40,6 +38,22 @@ final class OwnDataSources {
                             + " a transaction. Set %s_JNDI=%s, with %s_URL, _USER and _PASSWORD, and WAYBILL_JDBC_DRIVERS."
                             + " That data source then replaces the application's, whose code stays as it is")
                     .formatted(definition.getName(), prefix, definition.getName(), prefix));
+        }
+    }
+
+    /** The definition keeps its pool, and gets its connections from the settings. */
+    private static void replace(DataSourceDefinitionDescriptor definition, String source) {
+        definition.setClassName(CONFIGURED);
+        definition.setUrl(null);
+        definition.setUser(null);
+        definition.setPassword(null);
+        Properties properties = definition.getProperties();
+        properties.keySet().removeIf(key -> !key.toString().startsWith("fish.payara."));
+        properties.setProperty("source", source);
+        if (!properties.containsKey(VALIDATE)) { // The pool then outlives a restart of the database.
+            properties.setProperty(VALIDATE, "true");
+            properties.setProperty("fish.payara.connection-validation-method", "custom-validation");
+            properties.setProperty("fish.payara.validation-classname", JDBC40ConnectionValidation.class.getName());
         }
     }
 

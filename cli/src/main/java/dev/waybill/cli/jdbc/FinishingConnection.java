@@ -40,14 +40,10 @@ final class FinishingConnection implements XAConnection, XAResource {
         try {
             resource.commit(xid, onePhase);
         } catch (XAException | RuntimeException failure) {
-            if (onePhase || tellsTheOutcome(failure) || failsTheStart(failure)) {
+            if (onePhase || tellsTheOutcome(failure)) {
                 throw failure;
             }
-            if (!finishAnew(xid, true, failure)) {
-                XAException retry = new XAException(XAException.XA_RETRY);
-                retry.initCause(failure);
-                throw retry;
-            }
+            finishAnew(xid, true, failure);
         }
     }
 
@@ -57,44 +53,50 @@ final class FinishingConnection implements XAConnection, XAResource {
         try {
             resource.rollback(xid);
         } catch (XAException | RuntimeException failure) {
-            if (tellsTheOutcome(failure) || failsTheStart(failure) || !finishAnew(xid, false, failure)) {
+            if (tellsTheOutcome(failure)) {
                 throw failure;
             }
+            finishAnew(xid, false, failure);
         }
     }
 
-    /** A retry would hold the start for ever. A warning ends it, with the transaction log kept. */
-    private boolean failsTheStart(Exception failure) {
-        if (recovering) {
-            LOG.log(Level.WARNING, "The data source " + source + " cannot finish a prepared transaction:", failure);
-        }
-        return recovering;
-    }
-
-    private boolean finishAnew(Xid xid, boolean commit, Exception firstFailure) {
+    private void finishAnew(Xid xid, boolean commit, Exception firstFailure) throws XAException {
         String step = "A " + (commit ? "commit" : "rollback") + " in the data source " + source + " failed";
         try {
-            XAConnection fresh = driver.getXAConnection();
-            try {
-                XAResource branches = fresh.getXAResource();
-                if (Arrays.stream(branches.recover(TMSTARTRSCAN | TMENDRSCAN)).noneMatch(other -> same(xid, other))) {
-                    Level level = commit ? Level.WARNING : Level.FINE;
-                    LOG.log(level, step + ", and the database has already ended the transaction:", firstFailure);
-                    return true;
-                }
-                if (commit) {
-                    branches.commit(xid, false);
-                } else {
-                    branches.rollback(xid);
-                }
+            if (finishIfPrepared(xid, commit)) {
                 LOG.log(Level.INFO, step + ", and succeeded on a new connection.", firstFailure);
-                return true;
-            } finally {
-                fresh.close();
+            } else {
+                // Recovery meets a branch twice if two data sources share a database.
+                Level level = commit && !recovering ? Level.WARNING : Level.FINE;
+                LOG.log(level, step + ", and the database has already ended the transaction:", firstFailure);
             }
         } catch (SQLException | XAException | RuntimeException e) {
-            LOG.log(Level.WARNING, step + (commit ? ", and is tried again every minute:" : ":"), e);
+            // Retries would hold a recovery for ever. The warning ends the start, with the transaction log kept.
+            boolean retry = commit && !recovering;
+            LOG.log(Level.WARNING, step + (retry ? ", and is tried again every minute:" : ":"), e);
+            XAException answer = new XAException(retry ? XAException.XA_RETRY : XAException.XAER_RMERR);
+            answer.initCause(e);
+            throw answer;
+        }
+    }
+
+    private boolean finishIfPrepared(Xid xid, boolean commit) throws SQLException, XAException {
+        XAConnection fresh = driver.getXAConnection();
+        try {
+            XAResource branches = fresh.getXAResource();
+            for (Xid prepared : branches.recover(TMSTARTRSCAN | TMENDRSCAN)) {
+                if (same(xid, prepared)) {
+                    if (commit) {
+                        branches.commit(prepared, false);
+                    } else {
+                        branches.rollback(prepared);
+                    }
+                    return true;
+                }
+            }
             return false;
+        } finally {
+            fresh.close();
         }
     }
 

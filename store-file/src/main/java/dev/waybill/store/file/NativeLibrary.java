@@ -2,13 +2,15 @@ package dev.waybill.store.file;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.RocksDB;
+import org.rocksdb.util.Environment;
 
 /** Loads RocksDB's native code from the store's folder: the temp folder may forbid it, and nobody would tidy there. */
 final class NativeLibrary {
@@ -23,13 +25,26 @@ final class NativeLibrary {
         try {
             // The JVM gives each path to one class loader, so a redeployed adapter needs a new one.
             Path copy = Files.createDirectories(folder.resolve(UUID.randomUUID().toString()));
-            NativeLibraryLoader.getInstance().loadLibrary(copy.toString());
-            RocksDB.loadLibrary();
+            // This way of loading looks for the library under a name of its own.
+            Files.write(copy.resolve(Environment.getJniLibraryFileName("rocksdbjni")), privateCopy());
+            RocksDB.loadLibrary(List.of(copy.toAbsolutePath().toString()));
             loaded = true;
         } catch (UnsatisfiedLinkError e) {
             throw new IOException("RocksDB's native library does not load from " + folder + ": " + e.getMessage(), e);
         } finally {
             deleteWhatIsFree(folder);
+        }
+    }
+
+    private static byte[] privateCopy() throws IOException {
+        String name = Environment.getJniLibraryFileName("rocksdb");
+        try (InputStream in = RocksDB.class.getResourceAsStream("/" + name)) {
+            if (in == null) {
+                throw new IOException("RocksDB's jar has no native library for this platform: " + name);
+            }
+            byte[] library = in.readAllBytes();
+            UniqueSymbols.weaken(library);
+            return library;
         }
     }
 

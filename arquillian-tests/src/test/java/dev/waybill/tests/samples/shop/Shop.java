@@ -20,6 +20,7 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.transaction.UserTransaction;
+import java.util.logging.Logger;
 import javax.naming.InitialContext;
 
 /** The front of an application that was written for another server's built-in broker, and never names Waybill. */
@@ -65,6 +66,7 @@ public class Shop extends HttpServlet {
             Object answer =
                     switch (request.getPathInfo()) {
                         case "/send" -> sendTwice(request.getParameter("through"));
+                        case "/fail" -> fail();
                         case "/lookup" -> describe(InitialContext.doLookup(request.getParameter("name")));
                         case "/receipts" ->
                             database.createQuery("SELECT r.text FROM Receipt r").getResultList();
@@ -74,6 +76,11 @@ public class Shop extends HttpServlet {
         } catch (Exception e) {
             throw new ServletException(e);
         }
+    }
+
+    private static String fail() {
+        Logger.getLogger(Shop.class.getName()).info("about to fail");
+        return "".substring(1);
     }
 
     private String sendTwice(String through) throws Exception {

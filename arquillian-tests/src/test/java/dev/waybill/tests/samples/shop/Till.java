@@ -1,5 +1,6 @@
 package dev.waybill.tests.samples.shop;
 
+import jakarta.ejb.ActivationConfigProperty;
 import jakarta.ejb.EJBException;
 import jakarta.ejb.MessageDriven;
 import jakarta.jms.JMSConnectionFactoryDefinition;
@@ -9,9 +10,11 @@ import jakarta.jms.MessageListener;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 
-/** An MDB that names its queue in GlassFish's way, and stores each order. */
+/** An MDB that names its queue and its adapter in GlassFish's way, and stores each order. */
 @JMSConnectionFactoryDefinition(name = "java:app/jms/onAnEjb")
-@MessageDriven(mappedName = "jms/Orders")
+@MessageDriven(
+        mappedName = "jms/Orders",
+        activationConfig = @ActivationConfigProperty(propertyName = "resourceAdapter", propertyValue = "jmsra"))
 public class Till implements MessageListener {
     @PersistenceContext
     EntityManager database;
