@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.eclipse.microprofile.reactive.messaging.Channel;
@@ -166,7 +167,26 @@ class OutgoingTest extends ChannelsTestBase {
         for (int i = 0; i < 100; i++) {
             assertThat(receive("out").getBody(String.class)).isEqualTo(Integer.toString(i));
         }
-        assertThatThrownBy(() -> sender.send("late")).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> sender.send("late").get(30, TimeUnit.SECONDS)).hasCauseInstanceOf(NotNow.class);
+    }
+
+    @Test
+    void whatIsStillBufferedWhenTheStopsTimeIsUpIsNacked() throws Exception {
+        Sender sender = start(Sender.class, CONNECTOR, OUT + "stop-wait-millis=0");
+        var held = new CompletableFuture<Void>();
+        var letGo = new CompletableFuture<Void>();
+        sender.out.send(Message.of("first").withAck(() -> {
+            held.complete(null);
+            return CompletableFuture.completedFuture(letGo.join());
+        }));
+        held.join();
+        List<CompletableFuture<Void>> acks =
+                IntStream.range(0, 100).mapToObj(sender::send).toList();
+        stop();
+        letGo.complete(null);
+
+        assertThat(acks).allSatisfy(ack -> assertThat(ack).isCompletedExceptionally());
+        assertThat(waybill.depth("out")).isOne();
     }
 
     @Test

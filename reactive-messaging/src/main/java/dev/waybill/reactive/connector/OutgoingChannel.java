@@ -28,13 +28,15 @@ final class OutgoingChannel implements Flow.Subscriber<Message<?>> {
 
     private final OutgoingTarget target;
     private final boolean generated;
+    private final boolean emitted;
     private final Deque<Message<?>> waiting = new ArrayDeque<>();
     private Flow.@Nullable Subscription upstream;
     private boolean running;
     private boolean stopping;
 
-    OutgoingChannel(ChannelSettings settings, OutgoingTarget target, boolean generated) {
-        this.generated = generated;
+    OutgoingChannel(ChannelSettings settings, OutgoingTarget target, Routes routes) {
+        this.generated = routes.isGenerated(settings.channel());
+        this.emitted = routes.isEmitted(settings.channel());
         this.settings = settings;
         this.target = target;
     }
@@ -103,7 +105,6 @@ final class OutgoingChannel implements Flow.Subscriber<Message<?>> {
         } catch (InterruptedException serverIsStopping) {
             Thread.currentThread().interrupt();
         } finally {
-            source.cancel();
             end();
         }
     }
@@ -134,13 +135,24 @@ final class OutgoingChannel implements Flow.Subscriber<Message<?>> {
 
     private void end() {
         List<Message<?>> left;
+        Flow.Subscription source;
         synchronized (this) {
+            source = running ? upstream : null;
             running = false;
             left = List.copyOf(waiting);
             waiting.clear();
             notifyAll();
         }
         left.forEach(this::refuseAsStopped);
+        if (source == null) {
+            return;
+        }
+        if (emitted && !generated) {
+            // A cancel would drop an emitter's buffer unanswered. This way each message, now or later, is nacked.
+            source.request(Integer.MAX_VALUE);
+        } else {
+            source.cancel();
+        }
     }
 
     private void refuseAsStopped(Message<?> message) {

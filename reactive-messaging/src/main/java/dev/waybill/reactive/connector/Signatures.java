@@ -19,7 +19,6 @@ import java.util.concurrent.Flow;
 import org.eclipse.microprofile.reactive.messaging.Channel;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.eclipse.microprofile.reactive.messaging.Message;
-import org.eclipse.microprofile.reactive.messaging.Outgoing;
 import org.eclipse.microprofile.reactive.streams.operators.ProcessorBuilder;
 import org.eclipse.microprofile.reactive.streams.operators.PublisherBuilder;
 import org.eclipse.microprofile.reactive.streams.operators.SubscriberBuilder;
@@ -27,7 +26,7 @@ import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscriber;
 
 /**
- * What the application's code says of each channel. With the payload type, the connector can convert a message before it
+ * The payload type that each channel's consumers ask for. With it, the connector can convert a message before it
  * enters the stream: in a {@code MessageConverter}, one unreadable message would end the channel.
  */
 public class Signatures implements Extension {
@@ -43,16 +42,13 @@ public class Signatures implements Extension {
             ProcessorBuilder.class);
 
     private final Map<String, Set<Type>> byChannel = new ConcurrentHashMap<>();
-    private final Set<String> generated = ConcurrentHashMap.newKeySet();
 
     <T> void noteMethods(@Observes ProcessManagedBean<T> event) {
         for (AnnotatedMethod<? super T> annotated :
                 event.getAnnotatedBeanClass().getMethods()) {
             Method method = annotated.getJavaMember();
             List<Incoming> channels = List.of(method.getAnnotationsByType(Incoming.class));
-            if (channels.isEmpty()) {
-                List.of(method.getAnnotationsByType(Outgoing.class)).forEach(output -> generated.add(output.value()));
-            } else if (!method.isBridge()) {
+            if (!channels.isEmpty() && !method.isBridge()) {
                 Type consumed = method.getParameterCount() > 0
                         ? method.getGenericParameterTypes()[0]
                         : method.getGenericReturnType();
@@ -72,11 +68,6 @@ public class Signatures implements Extension {
     /** Empty if the consumers take any payload. */
     public Set<Type> wantedFrom(String channel) {
         return byChannel.getOrDefault(channel, Set.of());
-    }
-
-    /** Whether a method makes up the channel's messages as they are asked for, so that they may never run out. */
-    public boolean isGenerated(String channel) {
-        return generated.contains(channel);
     }
 
     private void note(String channel, Type type) {

@@ -50,9 +50,17 @@ public class WaybillConnector implements InboundConnector, OutboundConnector {
     @Inject
     private Signatures signatures;
 
+    @Inject
+    private Routes routes;
+
     @Override
     public synchronized Flow.Publisher<? extends Message<?>> getPublisher(Config config) {
         var settings = ChannelSettings.incoming(config);
+        routes.earlyAcker(settings.channel()).ifPresent(member -> {
+            throw new DeploymentException("The messages of channel " + settings.channel()
+                    + " would be acked before they are handled, and lost by a failure, in " + member
+                    + ". Take Message<T> there and ack it, or give a method an explicit @Acknowledgment.");
+        });
         var channel = new IncomingChannel(
                 settings, new IncomingSource(settings, application), payloads, payloadType(settings.channel()));
         incoming.add(channel);
@@ -62,8 +70,7 @@ public class WaybillConnector implements InboundConnector, OutboundConnector {
     @Override
     public synchronized Flow.Subscriber<? extends Message<?>> getSubscriber(Config config) {
         var settings = ChannelSettings.outgoing(config);
-        var channel = new OutgoingChannel(
-                settings, new OutgoingTarget(settings, payloads), signatures.isGenerated(settings.channel()));
+        var channel = new OutgoingChannel(settings, new OutgoingTarget(settings, payloads), routes);
         outgoing.add(channel);
         return channel;
     }
