@@ -1,8 +1,7 @@
 package dev.waybill.engine;
 
-import static dev.waybill.jms.EmbeddedTestBase.drain;
-
 import static dev.waybill.engine.FailureAssertions.assertFails;
+import static dev.waybill.jms.EmbeddedTestBase.drain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -298,7 +297,10 @@ public abstract class AccessContract extends EngineTestBase {
 
         engine.unsubscribe(APP, new SubscriptionName(null, "billing"));
 
-        assertFails(ErrorCode.NO_SUCH_DESTINATION, "billing", () -> engine.unsubscribe(APP, new SubscriptionName(null, "billing")));
+        assertFails(
+                ErrorCode.NO_SUCH_DESTINATION,
+                "billing",
+                () -> engine.unsubscribe(APP, new SubscriptionName(null, "billing")));
     }
 
     @Test

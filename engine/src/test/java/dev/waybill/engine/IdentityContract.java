@@ -1,12 +1,8 @@
 package dev.waybill.engine;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.Objects;
-
-import static org.assertj.core.api.Assertions.catchThrowable;
-
 import static dev.waybill.engine.FailureAssertions.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.waybill.api.ErrorCode;
@@ -22,7 +18,9 @@ import dev.waybill.security.Principal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -86,7 +84,8 @@ public abstract class IdentityContract extends EngineTestBase {
                 () -> engine.users(brief).issueToken("ann", "", Duration.ofDays(1)));
         assertFails(
                 ErrorCode.ACCESS_DENIED,
-                "not a token", () -> engine.users(brief).setPassword("ann", WRONG));
+                "not a token",
+                () -> engine.users(brief).setPassword("ann", WRONG));
         assertThat(engine.signIns().withToken(other.substring(0, other.length() - 8) + "00000000", DESK))
                 .isEmpty();
 
@@ -138,10 +137,12 @@ public abstract class IdentityContract extends EngineTestBase {
     void guessesThatComeTogetherGetNoMoreTriesThanOneByOne() {
         List<CompletableFuture<Throwable>> guesses = IntStream.range(0, 30)
                 .mapToObj(i -> CompletableFuture.supplyAsync(
-                        () -> catchThrowable(() -> engine.signIns().withPassword("ann", WRONG, DESK)), task -> new Thread(task).start()))
+                        () -> catchThrowable(() -> engine.signIns().withPassword("ann", WRONG, DESK)),
+                        task -> new Thread(task).start()))
                 .toList();
 
-        assertThat(guesses.stream().map(CompletableFuture::join).filter(Objects::isNull)).hasSize(5);
+        assertThat(guesses.stream().map(CompletableFuture::join).filter(Objects::isNull))
+                .hasSize(5);
     }
 
     @Test

@@ -1,8 +1,5 @@
 package dev.waybill.signin;
 
-import javax.naming.NamingEnumeration;
-import javax.naming.PartialResultException;
-
 import dev.waybill.api.CompanyDirectory;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.User;
@@ -21,7 +18,9 @@ import java.util.Optional;
 import javax.naming.AuthenticationException;
 import javax.naming.Context;
 import javax.naming.InvalidNameException;
+import javax.naming.NamingEnumeration;
 import javax.naming.NamingException;
+import javax.naming.PartialResultException;
 import javax.naming.directory.Attribute;
 import javax.naming.directory.DirContext;
 import javax.naming.directory.InitialDirContext;
@@ -132,7 +131,13 @@ final class Ldap implements CompanyDirectory {
             while (entries.hasMore()) {
                 SearchResult entry = entries.next();
                 Attribute values = entry.getAttributes().get(attribute);
-                found.put(entry.getNameInNamespace(), values == null ? List.of() : Collections.list(values.getAll()).stream().map(String::valueOf).toList());
+                found.put(
+                        entry.getNameInNamespace(),
+                        values == null
+                                ? List.of()
+                                : Collections.list(values.getAll()).stream()
+                                        .map(String::valueOf)
+                                        .toList());
             }
         } catch (PartialResultException ignored) {
             // Active Directory ends its results with referrals. Any other failure could hide a group that is denied.

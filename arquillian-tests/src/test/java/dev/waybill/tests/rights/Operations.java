@@ -88,8 +88,12 @@ final class Operations {
             needing("enable a user", MANAGE_USERS)
                     .rest("PUT /users/subject/disabled {'disabled':false}")
                     .cli("user enable subject"),
-            needing("issue a token", MANAGE_USERS).rest("POST /users/subject/tokens").cli("user token create subject"),
-            needing("list tokens", MANAGE_USERS).rest("GET /users/subject/tokens").cli("user token list subject"),
+            needing("issue a token", MANAGE_USERS)
+                    .rest("POST /users/subject/tokens")
+                    .cli("user token create subject"),
+            needing("list tokens", MANAGE_USERS)
+                    .rest("GET /users/subject/tokens")
+                    .cli("user token list subject"),
             needing("revoke a token", MANAGE_USERS)
                     .given(Scene::token)
                     .rest("DELETE /tokens/{id}")
@@ -139,7 +143,9 @@ final class Operations {
                     .thenRefusedAs("quarantine"),
             needing("search the trail", READ_AUDIT).rest("GET /audit").cli("audit search"),
             needing("export the trail", READ_AUDIT).rest("GET /audit/export").cli("audit export {folder}/trail.jsonl"),
-            needing("sign a checkpoint", READ_AUDIT).rest("POST /audit/checkpoint").cli("audit checkpoint"),
+            needing("sign a checkpoint", READ_AUDIT)
+                    .rest("POST /audit/checkpoint")
+                    .cli("audit checkpoint"),
             needing("verify the trail", READ_AUDIT).rest("POST /audit/verify").cli("audit verify"));
 
     private Operations() {}

@@ -180,7 +180,8 @@ class ApiTest {
     void noByteOfABodyChanges() {
         for (String type : List.of("text/plain", "text/plain; charset=ISO-8859-1", "application/json", "image/png")) {
             for (byte[] body : List.of(new byte[0], new byte[] {0, -1, -2}, "\uFEFFé\r\n".getBytes(UTF_8))) {
-                send(owner, "POST", queue + "/messages", Map.of("Content-Type", type), new ByteArrayInputStream(body)).join();
+                send(owner, "POST", queue + "/messages", Map.of("Content-Type", type), new ByteArrayInputStream(body))
+                        .join();
 
                 Reply received = call(owner, "POST", queue + "/receive", "");
 

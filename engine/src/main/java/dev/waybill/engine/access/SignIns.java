@@ -1,9 +1,7 @@
 package dev.waybill.engine.access;
 
-import dev.waybill.api.ErrorCode;
-import java.util.stream.Stream;
-
 import dev.waybill.api.CompanyDirectory;
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Origin;
 import dev.waybill.api.User;
 import dev.waybill.api.WaybillException;
@@ -26,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Turns credentials into principals. Every attempt is audited, and failures are throttled. */
 public final class SignIns {
