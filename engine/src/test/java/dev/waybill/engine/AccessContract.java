@@ -1,7 +1,6 @@
 package dev.waybill.engine;
 
 import static dev.waybill.engine.FailureAssertions.assertFails;
-import static dev.waybill.jms.EmbeddedTestBase.drain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
