@@ -82,11 +82,11 @@ public final class Engine implements AutoCloseable {
         this.store = store;
         this.clock = clock;
         keyRing = new KeyRing(store, keys, clock);
-        audit = new Audit(store, keyRing, clock, node, retention);
+        var identity = new StoreIdentity(store);
+        audit = new Audit(store, identity, keyRing, clock, node, retention);
         catalogue = new Catalogue(store, audit, clock, keys.masterKeyFile() != null);
         traffic = new Traffic(audit, catalogue);
         gate = new Gate(store, catalogue, audit, clock);
-        var identity = new StoreIdentity(store);
         protection = new Protection(store, identity, keyRing, catalogue, audit, clock);
         declarations = new Declarations(gate, catalogue);
         signIns = new SignIns(gate, audit, clock);
@@ -251,6 +251,7 @@ public final class Engine implements AutoCloseable {
 
     /** Creates a queue or topic if it is absent, and gives it these settings. */
     public void declare(Principal principal, Address address, QueueSettings settings) {
+        refuseSystemQueue(principal, Right.CONFIGURE, address);
         declarations.declare(principal, address, settings);
         protection.prepareFor(catalogue.existing(address));
     }
@@ -330,13 +331,17 @@ public final class Engine implements AutoCloseable {
     }
 
     private void admitSend(Principal principal, Message message) {
+        refuseSystemQueue(principal, Right.SEND, message.destination());
         gate.admit(principal, Right.SEND, message.destination());
-        if (message.destination().equals(Catalogue.SYSTEM_DEAD_LETTERS)) {
-            throw gate.refuse(principal, Right.SEND.toString(), Waybill.DEAD_LETTER_QUEUE, "it can only be read");
-        }
         if (message.replyTo() != null && !message.replyTo().isTemporary()) {
             // Or a sender could have a responder write where the sender may not.
             gate.admit(principal, Right.SEND, message.replyTo());
+        }
+    }
+
+    private void refuseSystemQueue(Principal principal, Right right, Address address) {
+        if (address.name().equals(Waybill.DEAD_LETTER_QUEUE)) {
+            throw gate.refuse(principal, right.toString(), address.name(), "it can only be read");
         }
     }
 

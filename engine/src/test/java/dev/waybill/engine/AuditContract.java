@@ -1,5 +1,9 @@
 package dev.waybill.engine;
 
+import dev.waybill.api.admin.AclEntry;
+import dev.waybill.api.admin.Right;
+import java.util.Set;
+
 import static dev.waybill.api.admin.AuditRecord.Outcome.ALLOWED;
 import static dev.waybill.api.admin.AuditRecord.Outcome.DENIED;
 import static dev.waybill.engine.FailureAssertions.assertFails;
@@ -46,6 +50,18 @@ public abstract class AuditContract extends AuditTestBase {
 
     private void deny(Principal who, String queue) {
         assertFails(ErrorCode.ACCESS_DENIED, "", () -> engine.status(who, queue));
+    }
+
+    @Test
+    void aPersonWhoIsHandedAMessageIsRecordedThoughTheyNeverSettleIt() {
+        engine.users(Principal.OWNER).create("ann", Set.of(), "correct horse battery".toCharArray());
+        engine.acls(APP).add("orders", AclEntry.allowing("ann", Right.RECEIVE));
+        message(ORDERS, "a").send();
+
+        next(engine.consume(Principal.user("ann"), "orders", Selector.ALL, ConsumerKind.BEAN));
+        restart();
+
+        assertThat(find("read-content")).extracting(AuditRecord::principal, AuditRecord::detail).containsExactly(tuple("ann", "ID:1"));
     }
 
     @Test

@@ -169,17 +169,14 @@ public abstract class AuditIntegrityContract extends AuditTestBase {
     }
 
     @Test
-    void aTrailThatWasWipedWholeSaysSoAndFailsAgainstASavedCheckpoint() {
-        String saved = trail().checkpoint().json();
+    void aTrailThatWasWipedWholeIsBehindTheKeysFoldersCheckpoint() {
+        assertThat(trail().verify(List.of()).problems()).isEmpty();
         whileStopped(raw -> {
             keepBlocks(raw, 0);
             setHead(raw, null);
         });
 
-        AuditVerification result = trail().verify(List.of(saved));
-
-        assertThat(problems(result)).containsExactly("BAD_CHECKPOINT 2");
-        assertThat(result.notes()).anyMatch(note -> note.contains("This trail is new"));
+        assertThat(trail().verify(List.of()).problems()).isNotEmpty();
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.waybill.engine.audit;
 
+import dev.waybill.engine.catalogue.StoreIdentity;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.AuditTrail;
@@ -46,12 +48,12 @@ public final class Audit {
     private boolean failing;
 
     /** It opens no key, so that a start is quick. The start is recorded before anything else is. */
-    public Audit(Store store, KeyRing keys, InstantSource clock, String node, Retention settings) {
+    public Audit(Store store, StoreIdentity identity, KeyRing keys, InstantSource clock, String node, Retention settings) {
         this.store = store;
         this.clock = clock;
         this.node = node;
         pending = new Pending(keys);
-        sealer = new Sealer(store, keys, clock, pending, settings);
+        sealer = new Sealer(store, identity, keys, clock, pending, settings);
         tally = new Tally(clock.millis());
         start = Fact.of(new AuditEvent(Principal.OWNER, Actions.START, node, true, ""), clock.millis());
     }

@@ -1,5 +1,7 @@
 package dev.waybill.engine.audit;
 
+import dev.waybill.engine.catalogue.StoreIdentity;
+
 import static dev.waybill.engine.store.ReservedQueues.AUDIT_BLOCKS;
 
 import dev.waybill.engine.store.Store;
@@ -19,13 +21,14 @@ import java.util.UUID;
 /** Looks at the stored trail before it is continued. What is amiss goes into the trail and the log; nothing stops. */
 final class Inspection {
     private static final Logger LOG = System.getLogger(Inspection.class.getName());
-    private static final String UUID_FORM = "\\p{XDigit}{8}(-\\p{XDigit}{4}){4}\\p{XDigit}{8}";
 
     private final Store store;
+    private final StoreIdentity identity;
     private final Blocks blocks;
     private final CheckpointCopies copies;
 
-    Inspection(Store store, Blocks blocks, CheckpointCopies copies) {
+    Inspection(Store store, StoreIdentity identity, Blocks blocks, CheckpointCopies copies) {
+        this.identity = identity;
         this.store = store;
         this.blocks = blocks;
         this.copies = copies;
@@ -65,7 +68,8 @@ final class Inspection {
     /** Finds the chain's ends in the blocks, for want of a head that can be believed. With no blocks, the trail is new. */
     Head rebuild(StoredHead stored) {
         Head claimed = stored.claimed();
-        UUID trail = claimed == null ? UUID.randomUUID() : claimed.trail();
+        // Named after its store, so that a trail that was wiped and begun again is behind its checkpoint.
+        UUID trail = UUID.fromString(identity.name());
         LongSummaryStatistics pages = blocks.pages();
         long first = pages.getCount() == 0 ? 1 : Blocks.firstOf(pages.getMin());
         long lastPage = Math.max(0, pages.getMax());
@@ -73,14 +77,9 @@ final class Inspection {
         String hash = Link.NO_HASH;
         for (String line : blocks.lines(lastPage)) {
             Link link = Link.parse(line);
-            Checkpoint checkpoint = Checkpoint.parse(line);
             if (link != null && isIn(link, lastPage)) {
                 sequence = link.record().sequence();
                 hash = link.record().hash();
-            } else if (checkpoint != null
-                    && claimed == null
-                    && checkpoint.trail().matches(UUID_FORM)) {
-                trail = UUID.fromString(checkpoint.trail());
             }
         }
         // An edit must not be able to shorten what is kept.

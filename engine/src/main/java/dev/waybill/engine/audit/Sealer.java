@@ -1,5 +1,8 @@
 package dev.waybill.engine.audit;
 
+import dev.waybill.engine.catalogue.StoreIdentity;
+import java.util.TreeSet;
+
 import static dev.waybill.engine.store.ReservedQueues.AUDIT_BLOCKS;
 import static dev.waybill.engine.store.ReservedQueues.AUDIT_PENDING;
 import static java.util.Objects.requireNonNull;
@@ -52,7 +55,7 @@ final class Sealer {
     private long signedAt;
     private long copiedAt;
 
-    Sealer(Store store, KeyRing keys, InstantSource clock, Pending pending, Retention settings) {
+    Sealer(Store store, StoreIdentity identity, KeyRing keys, InstantSource clock, Pending pending, Retention settings) {
         this.store = store;
         this.keys = keys;
         this.clock = clock;
@@ -61,12 +64,14 @@ final class Sealer {
         headTagger = new Tagger(keys, 'H');
         blocks = new Blocks(store);
         copies = new CheckpointCopies(keys.folder());
-        inspection = new Inspection(store, blocks, copies);
+        inspection = new Inspection(store, identity, blocks, copies);
         signedAt = clock.millis();
         rotation = new Rotation(store, blocks, () -> signer().certificate(), signedAt);
         // Reading refuses a newer format before anything is written.
         StoredHead stored = StoredHead.read(store);
-        if (keys.givenUp().stream().anyMatch(Sealer::isAuditKey)) {
+        // The second case is a start that gave the key up, and ended before it got this far.
+        if (keys.givenUp().stream().anyMatch(Sealer::isAuditKey)
+                || (keys.settings().lost().stream().anyMatch(Sealer::isAuditKey) && stored.exists() && stored.ifAuthentic(headTagger) == null)) {
             continueWithNewKeys(inspection.rebuild(stored));
         }
     }
@@ -186,7 +191,7 @@ final class Sealer {
                     Actions.NEW_KEY,
                     true,
                     "The operator gave up the keys %s as lost. Only a checkpoint that was saved before proves the earlier records."
-                            .formatted(String.join(", ", keys.givenUp())));
+                            .formatted(String.join(", ", new TreeSet<>(keys.settings().lost()))));
             applySettings(head, extension);
             extension.sign();
         });

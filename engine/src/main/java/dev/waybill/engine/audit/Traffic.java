@@ -1,5 +1,7 @@
 package dev.waybill.engine.audit;
 
+import dev.waybill.api.admin.Right;
+
 import dev.waybill.api.DeadLetters;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.DestinationDefinition;
@@ -22,6 +24,9 @@ public final class Traffic {
     /** What to record of one delivery. It does not hold the message. */
     public interface Receipt {
         Receipt NONE = new Receipt() {};
+
+        /** Comes before the consumer sees a message that it may yet give back. */
+        default void handedOver() {}
 
         default void consumed(Batch batch) {}
 
@@ -48,6 +53,14 @@ public final class Traffic {
         String name = queue.origin().name();
         var event = new AuditEvent(consumer, Actions.RECEIVE, name, true, describe(queue, stored));
         return new Receipt() {
+            /** A program's deliveries would each cost another sync. */
+            @Override
+            public void handedOver() {
+                if (!consumer.isProgram()) {
+                    audit.commit(new AuditEvent(consumer, Right.READ_CONTENT.toString(), name, true, event.detail()));
+                }
+            }
+
             @Override
             public void consumed(Batch batch) {
                 audit.add(batch, event);

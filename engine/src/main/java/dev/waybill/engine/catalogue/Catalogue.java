@@ -196,7 +196,6 @@ public final class Catalogue {
             BiConsumer<@Nullable DestinationDefinition, QueueSettings> check) {
         DestinationDefinition current = named(address.name());
         QueueSettings settings = declared.over(current == null ? forNew : current.settings());
-        refuseSystemQueue(address);
         if (address.isTemporary() || current == null) {
             DestinationNames.checkDestination(address);
         }
@@ -349,11 +348,5 @@ public final class Catalogue {
             queues.add(new LiveQueue(definition.id(), address, null, address.isTemporary()));
         }
         destinations.put(address.name(), definition);
-    }
-
-    private static void refuseSystemQueue(Address address) {
-        if (address.equals(SYSTEM_DEAD_LETTERS)) {
-            throw new WaybillException(ErrorCode.ACCESS_DENIED, "The " + address + " can only be read");
-        }
     }
 }

@@ -49,6 +49,7 @@ public final class Delivery {
 
     /** Counts the attempt. It comes before the application sees the message, so that a crash counts too. */
     public synchronized void handOver() {
+        receipt.handedOver();
         counted = receiver.store.countDelivery(claim);
     }
 

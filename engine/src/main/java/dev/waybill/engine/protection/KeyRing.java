@@ -139,7 +139,7 @@ public final class KeyRing {
         return file;
     }
 
-    KeySettings settings() {
+    public KeySettings settings() {
         return settings;
     }
 
