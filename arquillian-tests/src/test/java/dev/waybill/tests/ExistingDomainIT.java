@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.waybill.jms.WaybillConnectionFactory;
 import dev.waybill.tests.samples.domain.BusyAtBoot;
 import dev.waybill.tests.samples.domain.Ledger;
+import dev.waybill.tests.samples.domain.OtherAdapter;
 import dev.waybill.tests.samples.domain.ShopArchives;
 import dev.waybill.tests.samples.domain.Stall;
 import dev.waybill.tests.support.Client;
@@ -29,6 +30,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.jboss.shrinkwrap.api.spec.JavaArchive;
+import org.jboss.shrinkwrap.api.spec.ResourceAdapterArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -44,6 +48,16 @@ import org.junit.jupiter.api.TestMethodOrder;
 class ExistingDomainIT {
     private static final String BUILT_IN = "jms/__defaultConnectionFactory";
     private static final String DEFAULT = "java:comp/DefaultJMSConnectionFactory";
+    private static final String OWN = "java:app/jdbc/c";
+    private static final String OWN_POOL = """
+            <!DOCTYPE resources PUBLIC "-//GlassFish.org//DTD GlassFish Application Server 3.1 Resource Definitions//EN"
+                "http://glassfish.org/dtds/glassfish-resources_1_5.dtd">
+            <resources>
+              <jdbc-connection-pool name="java:app/pool-c" res-type="javax.sql.XADataSource"
+                  datasource-classname="dev.waybill.h2.RecoverableDataSource"><property name="file" value="%s"/></jdbc-connection-pool>
+              <jdbc-resource jndi-name="java:app/jdbc/c" pool-name="java:app/pool-c"/>
+            </resources>
+            """;
 
     private static PayaraDomain domain;
     private static Client http;
@@ -65,14 +79,15 @@ class ExistingDomainIT {
                     + " --restype javax.sql.XADataSource --property file=" + database(name) + " pool-" + name);
             commands.add("create-jdbc-resource --connectionpoolid pool-" + name + " jdbc/" + name);
         }
+        query("c", "create table entries (entry varchar)");
         commands.add("deploy "
                 + Workspace.export(ShrinkWrap.create(WebArchive.class, "ledger.war")
-                        .addClasses(Ledger.class, Stall.class, BusyAtBoot.class)));
+                        .addClasses(Ledger.class, Stall.class, BusyAtBoot.class)
+                        .addAsWebInfResource(
+                                new StringAsset(OWN_POOL.formatted(database("c"))), "glassfish-resources.xml")));
         domain.start();
-        Path script = Files.write(domain.folder().resolveSibling("commands"), commands);
-        assertThat(domain.asadmin("multimode", "--file", script.toString()).awaitSuccess())
-                .doesNotContain("failed");
-        ledger.stall("decided", "jdbc/a,stall-commit,jdbc/b," + BUILT_IN);
+        domain.asadmin(commands);
+        ledger.stall("decided", "jdbc/a,stall-commit,jdbc/b," + OWN + "," + BUILT_IN);
         ledger.stall("undecided", "jdbc/a,stall-prepare,jdbc/b");
         listeners = domain.listeners();
         domain.kill();
@@ -105,7 +120,7 @@ class ExistingDomainIT {
     void aPlainStartFinishesTransactionsFromBeforeTheSetUp() {
         domain.start();
 
-        assertThat(List.of("jdbc/a", "jdbc/b", BUILT_IN))
+        assertThat(List.of("jdbc/a", "jdbc/b", OWN, BUILT_IN))
                 .allSatisfy(place -> assertThat(ledger.entries(place)).as(place).isEqualTo("decided"));
         assertThat(domain.listeners())
                 .allMatch(address -> address.startsWith("127.0.0.1:"))
@@ -123,6 +138,14 @@ class ExistingDomainIT {
     @Test
     @Order(4)
     void aPlainStartAfterAKillFinishesWaybillsBranchesAndTheOthers() throws Exception {
+        // From here on, recovery has to wait for an adapter to load.
+        domain.deploy(Workspace.export(ShrinkWrap.create(ResourceAdapterArchive.class, "other.rar")
+                .addAsLibrary(
+                        ShrinkWrap.create(JavaArchive.class, "other.jar").addClasses(OtherAdapter.class, Stall.class))
+                .setResourceAdapterXML(new StringAsset(OtherAdapter.DESCRIPTOR))));
+        domain.asadmin(List.of(
+                "create-connector-connection-pool --raname other --connectiondefinition java.lang.CharSequence other",
+                "create-connector-resource --poolname other eis/other"));
         ledger.stall("message", "jdbc/a,stall-commit," + DEFAULT);
         ledger.stall("row", DEFAULT + ",stall-commit,jdbc/b");
         ledger.stall("rows", "jdbc/a,stall-commit,jdbc/b");
@@ -135,6 +158,9 @@ class ExistingDomainIT {
         assertThat(ledger.entries("jdbc/a")).isEqualTo("decided,message,rows");
         assertThat(ledger.entries("jdbc/b")).isEqualTo("decided,row,rows");
         assertThat(ledger.entries(DEFAULT)).isEqualTo("message,row");
+        assertThat(domain.folder().resolve("logs/server.log"))
+                .content()
+                .contains("have loaded: [other]", "the pool other");
         ship("second");
     }
 
@@ -213,8 +239,9 @@ class ExistingDomainIT {
         return values;
     }
 
+    /** With no compaction at the close, which can lose commits. */
     private static Connection connect(String name) throws SQLException {
-        return DriverManager.getConnection("jdbc:h2:file:" + database(name), "", "");
+        return DriverManager.getConnection("jdbc:h2:file:" + database(name) + ";MAX_COMPACT_TIME=0", "", "");
     }
 
     private static Path database(String name) {

@@ -4,15 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.jms.WaybillConnectionFactory;
 import dev.waybill.tests.samples.FailingStart;
+import dev.waybill.tests.samples.domain.ShopArchives;
 import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.PayaraDomain;
 import dev.waybill.tests.support.Workload;
 import dev.waybill.tests.support.Workspace;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
 import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.junit.jupiter.api.MethodOrderer;
@@ -57,17 +59,29 @@ class PayaraServerIT extends AddressChangeFlow {
 
     @Test
     @Tag("slow")
+    void anEarThatNamesAStoreOfItsOwnIsRefused() {
+        PayaraDomain domain = (PayaraDomain) server;
+        var settings = new StringAsset("waybill.url=waybill:file:" + Workspace.newFolder("elsewhere"));
+        Path ear = Workspace.export(ShopArchives.ear()
+                .addAsModule(
+                        Workspace.distribution().resolve("deploy/waybill.rar").toFile())
+                .addAsLibrary(ShrinkWrap.create(JavaArchive.class, "settings.jar")
+                        .addAsManifestResource(settings, "microprofile-config.properties")));
+
+        assertThat(domain.asadmin("deploy", ear.toString()).awaitFailure())
+                .contains("shop sets waybill.url for itself");
+    }
+
+    @Test
+    @Tag("slow")
     void aDomainOfTheFirstReleaseIsUpgradedByItsUsualStart() throws IOException {
         PayaraDomain domain = (PayaraDomain) server;
-        Path commands = Files.writeString(domain.folder().resolveSibling("as-released"), """
-                create-connector-connection-pool --raname waybill#waybill --transactionsupport XATransaction \
-                --connectiondefinition jakarta.jms.ConnectionFactory waybill-recovery
-                create-connector-resource --poolname waybill-recovery jms/waybill-recovery
-                set server.transaction-service.property.recover-txn-delay=2147483647
-                disable waybill
-                """);
-        assertThat(domain.asadmin("multimode", "--file", commands.toString()).awaitSuccess())
-                .doesNotContain("failed");
+        domain.asadmin(List.of(
+                "create-connector-connection-pool --raname waybill#waybill --transactionsupport XATransaction"
+                        + " --connectiondefinition jakarta.jms.ConnectionFactory waybill-recovery",
+                "create-connector-resource --poolname waybill-recovery jms/waybill-recovery",
+                "set server.transaction-service.property.recover-txn-delay=2147483647",
+                "disable waybill"));
         domain.close();
         domain.script("undo", "--skip-recovery").awaitSuccess();
 

@@ -34,8 +34,11 @@ final class PrivateLoader extends URLClassLoader {
         registerAsParallelCapable();
     }
 
-    private PrivateLoader(URL[] libraries, ClassLoader adapterLoader) {
+    private final ClassLoader rocksDb;
+
+    private PrivateLoader(URL[] libraries, ClassLoader adapterLoader, ClassLoader rocksDb) {
         super("waybill-private", libraries, adapterLoader);
+        this.rocksDb = rocksDb;
     }
 
     static PrivateLoader create() throws IOException, ClassNotFoundException {
@@ -56,7 +59,8 @@ final class PrivateLoader extends URLClassLoader {
                     adapterLoader.loadClass(marker).getProtectionDomain().getCodeSource();
             libraries.add(readable(jar.getLocation()));
         }
-        var loader = new PrivateLoader(libraries.toArray(URL[]::new), adapterLoader);
+        ClassLoader rocksDb = SharedRocksDb.loaderFor(libraries.get(LIBRARIES.indexOf("rocksdbjni")));
+        var loader = new PrivateLoader(libraries.toArray(URL[]::new), adapterLoader, rocksDb);
         loader.loadClass(ErrorCode.class.getName());
         loader.loadClass(WaybillException.class.getName());
         return loader;
@@ -73,6 +77,9 @@ final class PrivateLoader extends URLClassLoader {
             Class<?> loaded = findLoadedClass(name);
             if (loaded != null) {
                 return loaded;
+            }
+            if (name.startsWith(SharedRocksDb.PACKAGE)) {
+                return rocksDb.loadClass(name);
             }
             boolean own = !isShared(name) && findResource(name.replace('.', '/') + ".class") != null;
             return own ? findClass(name) : getParent().loadClass(name);

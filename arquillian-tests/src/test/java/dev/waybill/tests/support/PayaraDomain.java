@@ -87,6 +87,13 @@ public final class PayaraDomain implements Server {
         return Command.start(JVM, Stream.concat(asadmin, Stream.of(arguments)).toList());
     }
 
+    /** Runs commands that must all succeed, in one JVM. */
+    public void asadmin(List<String> commands) throws IOException {
+        Path script = Files.write(folder.resolveSibling("commands"), commands);
+        assertThat(asadmin("multimode", "--file", script.toString()).awaitSuccess())
+                .doesNotContain("failed");
+    }
+
     /** Runs a command such as {@code start-domain}, which names the domain by its folder. */
     public Command local(String... arguments) {
         Stream<String> domain = Stream.of(
@@ -134,7 +141,7 @@ public final class PayaraDomain implements Server {
     public void awaitApplications() {
         Path started = folder.resolve("waybill/started");
         await().atMost(Command.PATIENCE)
-                .until(() -> Files.exists(started) || running().isEmpty());
+                .until(() -> Files.exists(started));
         assertThat(started).as("the applications that failed to load").isEmptyFile();
     }
 

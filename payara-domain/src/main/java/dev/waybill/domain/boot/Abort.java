@@ -2,6 +2,7 @@ package dev.waybill.domain.boot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -44,6 +45,8 @@ final class Abort {
             for (Handler handler : Logger.getLogger("").getHandlers()) {
                 handler.flush();
             }
+            // The server runs in its config folder.
+            new File("pid").delete();
         } finally {
             Runtime.getRuntime().halt(status);
         }

@@ -62,8 +62,7 @@ final class BootRecovery implements EventListener {
         }
         LOG.log(Level.INFO, "Waybill will recover transactions when these adapters have loaded: {0}", awaited);
         services.getService(Events.class).register(this);
-        Thread boot = Thread.currentThread();
-        Thread watch = new Thread(() -> Abort.onFailure(() -> refuseDeadlock(boot)), "waybill-boot-watch");
+        Thread watch = new Thread(() -> Abort.onFailure(this::refuseDeadlock), "waybill-boot-watch");
         watch.setDaemon(true);
         watch.start();
     }
@@ -83,9 +82,12 @@ final class BootRecovery implements EventListener {
         }
     }
 
-    private void refuseDeadlock(Thread boot) throws InterruptedException, Unrecoverable {
+    private void refuseDeadlock() throws InterruptedException, Unrecoverable {
         while (!begun) {
-            boolean waiting = Stream.of(boot.getStackTrace())
+            // The threads that load applications.
+            boolean waiting = Thread.getAllStackTraces().entrySet().stream()
+                    .filter(thread -> thread.getKey().getName().startsWith("RunLevelControllerThread"))
+                    .flatMap(thread -> Stream.of(thread.getValue()))
                     .anyMatch(frame -> frame.getMethodName().equals("waitForResync"));
             if (waiting && !begun) {
                 throw new Unrecoverable("An application began an XA transaction before these adapters had loaded: "

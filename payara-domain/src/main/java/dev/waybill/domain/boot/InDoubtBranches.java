@@ -124,6 +124,8 @@ final class InDoubtBranches implements XAResource, AutoCloseable {
     private static void finish(Branch branch, String verb, Outcome outcome) throws XAException {
         try {
             outcome.apply(branch);
+            LOG.log(Level.INFO, "Recovered {0} in {1}: {2}", new Object[] {text(branch.real), branch.resourceName, verb
+            });
         } catch (XAException | RuntimeException e) {
             if (!(e instanceof XAException xa && isSettled(xa.errorCode))) {
                 String problem = "Cannot %s %s in %s".formatted(verb, text(branch.real), branch.resourceName);

@@ -14,21 +14,19 @@ import org.rocksdb.util.Environment;
 
 /** Loads RocksDB's native code from the store's folder: the temp folder may forbid it, and nobody would tidy there. */
 final class NativeLibrary {
-    private static boolean loaded;
-
     private NativeLibrary() {}
 
     static synchronized void load(Path folder) throws IOException {
-        if (loaded) {
+        // In a server, RocksDB's classes outlive this one, and an earlier deployment may have loaded the library.
+        if (RocksDB.rocksdbVersion() != null) {
             return;
         }
         try {
-            // The JVM gives each path to one class loader, so a redeployed adapter needs a new one.
+            // The JVM gives each path to one class loader, and another may have loaded a copy from here.
             Path copy = Files.createDirectories(folder.resolve(UUID.randomUUID().toString()));
             // This way of loading looks for the library under a name of its own.
             Files.write(copy.resolve(Environment.getJniLibraryFileName("rocksdbjni")), privateCopy());
             RocksDB.loadLibrary(List.of(copy.toAbsolutePath().toString()));
-            loaded = true;
         } catch (UnsatisfiedLinkError e) {
             throw new IOException("RocksDB's native library does not load from " + folder + ": " + e.getMessage(), e);
         } finally {
@@ -38,7 +36,7 @@ final class NativeLibrary {
 
     private static byte[] privateCopy() throws IOException {
         String name = Environment.getJniLibraryFileName("rocksdb");
-        try (InputStream in = RocksDB.class.getResourceAsStream("/" + name)) {
+        try (InputStream in = NativeLibrary.class.getResourceAsStream("/" + name)) {
             if (in == null) {
                 throw new IOException("RocksDB's jar has no native library for this platform: " + name);
             }
