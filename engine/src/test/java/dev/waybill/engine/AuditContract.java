@@ -1,9 +1,5 @@
 package dev.waybill.engine;
 
-import dev.waybill.api.admin.AclEntry;
-import dev.waybill.api.admin.Right;
-import java.util.Set;
-
 import static dev.waybill.api.admin.AuditRecord.Outcome.ALLOWED;
 import static dev.waybill.api.admin.AuditRecord.Outcome.DENIED;
 import static dev.waybill.engine.FailureAssertions.assertFails;
@@ -14,11 +10,13 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Origin;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.admin.AclEntry;
 import dev.waybill.api.admin.AuditPage;
 import dev.waybill.api.admin.AuditQuery;
 import dev.waybill.api.admin.AuditRecord;
 import dev.waybill.api.admin.AuditTrail;
 import dev.waybill.api.admin.AuditVerification;
+import dev.waybill.api.admin.Right;
 import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
@@ -33,6 +31,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.LongStream;
 import javax.transaction.xa.XAException;
 import org.junit.jupiter.api.Tag;
@@ -61,7 +60,9 @@ public abstract class AuditContract extends AuditTestBase {
         next(engine.consume(Principal.user("ann"), "orders", Selector.ALL, ConsumerKind.BEAN));
         restart();
 
-        assertThat(find("read-content")).extracting(AuditRecord::principal, AuditRecord::detail).containsExactly(tuple("ann", "ID:1"));
+        assertThat(find("read-content"))
+                .extracting(AuditRecord::principal, AuditRecord::detail)
+                .containsExactly(tuple("ann", "ID:1"));
     }
 
     @Test

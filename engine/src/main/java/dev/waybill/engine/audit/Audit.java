@@ -1,10 +1,9 @@
 package dev.waybill.engine.audit;
 
-import dev.waybill.engine.catalogue.StoreIdentity;
-
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.AuditTrail;
+import dev.waybill.engine.catalogue.StoreIdentity;
 import dev.waybill.engine.protection.KeyRing;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Commit;
@@ -48,7 +47,8 @@ public final class Audit {
     private boolean failing;
 
     /** It opens no key, so that a start is quick. The start is recorded before anything else is. */
-    public Audit(Store store, StoreIdentity identity, KeyRing keys, InstantSource clock, String node, Retention settings) {
+    public Audit(
+            Store store, StoreIdentity identity, KeyRing keys, InstantSource clock, String node, Retention settings) {
         this.store = store;
         this.clock = clock;
         this.node = node;

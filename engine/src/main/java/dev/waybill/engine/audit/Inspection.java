@@ -1,9 +1,8 @@
 package dev.waybill.engine.audit;
 
-import dev.waybill.engine.catalogue.StoreIdentity;
-
 import static dev.waybill.engine.store.ReservedQueues.AUDIT_BLOCKS;
 
+import dev.waybill.engine.catalogue.StoreIdentity;
 import dev.waybill.engine.store.Store;
 import dev.waybill.security.audit.Actions;
 import dev.waybill.security.audit.Checkpoint;

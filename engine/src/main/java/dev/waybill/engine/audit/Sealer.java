@@ -1,14 +1,12 @@
 package dev.waybill.engine.audit;
 
-import dev.waybill.engine.catalogue.StoreIdentity;
-import java.util.TreeSet;
-
 import static dev.waybill.engine.store.ReservedQueues.AUDIT_BLOCKS;
 import static dev.waybill.engine.store.ReservedQueues.AUDIT_PENDING;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.engine.catalogue.StoreIdentity;
 import dev.waybill.engine.protection.KeyRing;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Claim;
@@ -23,6 +21,7 @@ import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.InstantSource;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +54,13 @@ final class Sealer {
     private long signedAt;
     private long copiedAt;
 
-    Sealer(Store store, StoreIdentity identity, KeyRing keys, InstantSource clock, Pending pending, Retention settings) {
+    Sealer(
+            Store store,
+            StoreIdentity identity,
+            KeyRing keys,
+            InstantSource clock,
+            Pending pending,
+            Retention settings) {
         this.store = store;
         this.keys = keys;
         this.clock = clock;
@@ -71,7 +76,9 @@ final class Sealer {
         StoredHead stored = StoredHead.read(store);
         // The second case is a start that gave the key up, and ended before it got this far.
         if (keys.givenUp().stream().anyMatch(Sealer::isAuditKey)
-                || (keys.settings().lost().stream().anyMatch(Sealer::isAuditKey) && stored.exists() && stored.ifAuthentic(headTagger) == null)) {
+                || (keys.settings().lost().stream().anyMatch(Sealer::isAuditKey)
+                        && stored.exists()
+                        && stored.ifAuthentic(headTagger) == null)) {
             continueWithNewKeys(inspection.rebuild(stored));
         }
     }
@@ -191,7 +198,8 @@ final class Sealer {
                     Actions.NEW_KEY,
                     true,
                     "The operator gave up the keys %s as lost. Only a checkpoint that was saved before proves the earlier records."
-                            .formatted(String.join(", ", new TreeSet<>(keys.settings().lost()))));
+                            .formatted(String.join(
+                                    ", ", new TreeSet<>(keys.settings().lost()))));
             applySettings(head, extension);
             extension.sign();
         });

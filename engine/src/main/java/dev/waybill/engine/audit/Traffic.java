@@ -1,8 +1,7 @@
 package dev.waybill.engine.audit;
 
-import dev.waybill.api.admin.Right;
-
 import dev.waybill.api.DeadLetters;
+import dev.waybill.api.admin.Right;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.LiveQueue;
