@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.tests.support.WaybillServe;
 import dev.waybill.tests.support.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
@@ -37,6 +39,36 @@ class OwnPoolIT {
               <jdbc-resource jndi-name="java:app/jdbc/stock" pool-name="stock"/>
             </resources>
             """;
+
+    private static final String UNQUALIFIED = """
+            <web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.0">
+              <data-source>
+                <name>jdbc/shop</name>
+                <class-name>org.h2.jdbcx.JdbcDataSource</class-name>
+                <url>jdbc:h2:./shop</url>
+              </data-source>
+            </web-app>
+            """;
+
+    @Test
+    void aDefinitionIsReplacedInOneApplicationOnlyAndThenANewStoreIsRefused() throws IOException {
+        WaybillServe server = WaybillServe.with("--deploy", defining("first.war"), "--deploy", defining("second.war"));
+        server.set("WAYBILL_DATASOURCE_SHOP_URL", "jdbc:h2:" + server.data().resolveSibling("shop"))
+                .set("WAYBILL_DATASOURCE_SHOP_JNDI", "java:comp/jdbc/shop");
+
+        assertThat(server.launch().awaitFailure())
+                .containsSubsequence("Deploying first", "Deploying second", "java:comp/jdbc/shop, as first does");
+
+        Files.move(server.data().resolve("store"), server.data().resolveSibling("old-store"));
+        assertThat(server.launch().awaitFailure())
+                .contains("Put the old one back")
+                .doesNotContain("Recovering");
+    }
+
+    private static String defining(String war) {
+        return Workspace.export(ShrinkWrap.create(WebArchive.class, war).setWebXML(new StringAsset(UNQUALIFIED)))
+                .toString();
+    }
 
     @Test
     void anXaPoolInAResourcesFileIsRefused() {

@@ -3,6 +3,7 @@ package dev.waybill.cli;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Deploys {@code waybill.rar}, and binds its connection factories and destinations. */
 final class Adapter {
@@ -36,6 +37,26 @@ final class Adapter {
         }
         bindDestinations(payara, "WAYBILL_JMS_QUEUES", "jakarta.jms.Queue", names.queues());
         bindDestinations(payara, "WAYBILL_JMS_TOPICS", "jakarta.jms.Topic", names.topics());
+    }
+
+    static String storeName(PayaraMicro payara) {
+        try {
+            return (String) call(payara.classes(), "storeName").orElseThrow();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("The adapter does not name its store: " + ServerLog.rootCause(e), e);
+        }
+    }
+
+    /** Calls a method of the adapter, if it is running. Its classes and Payara's are out of this loader's sight. */
+    static Optional<Object> call(ClassLoader server, String method) throws ReflectiveOperationException {
+        Class<?> registry = server.loadClass("com.sun.enterprise.connectors.ConnectorRegistry");
+        Object active = registry.getMethod("getActiveResourceAdapter", String.class)
+                .invoke(registry.getMethod("getInstance").invoke(null), NAME);
+        if (active == null) {
+            return Optional.empty();
+        }
+        Object bean = active.getClass().getMethod("getResourceAdapter").invoke(active);
+        return Optional.ofNullable(bean.getClass().getMethod(method).invoke(bean));
     }
 
     private static void bindFactory(PayaraMicro payara, String problem, String jndiName) throws StartFailure {

@@ -94,8 +94,8 @@ final class PayaraMicro {
     }
 
     /** Lets the adapter's deliveries finish, stops the server, and returns when it has stopped. */
-    void stop(String adapter) {
-        shutdown.run(adapter);
+    void stop() {
+        shutdown.run();
     }
 
     /** Runs an asadmin command, and returns its output. If it fails, the start fails with {@code problem} and the server's reason. */

@@ -56,6 +56,7 @@ final class Server {
             closeOpenEndpoints(payara);
             System.out.println("Opening the store ...");
             Adapter.deploy(payara, distribution.adapter(), settings.jmsNames());
+            transactions.requireStoreNamed(Adapter.storeName(payara));
             dataSources.addForRecovery();
             System.out.println("Recovering transactions ...");
             recover(payara, log);
@@ -177,7 +178,7 @@ final class Server {
             System.out.println("Stopping ...");
         }
         try {
-            payara.stop(Adapter.NAME);
+            payara.stop();
             if (recovered) {
                 transactions.forgetDatabases(dataSources.settled());
             }

@@ -29,10 +29,10 @@ final class Shutdown {
         }
     }
 
-    synchronized void run(String adapter) {
+    synchronized void run() {
         try {
             if (server != null) {
-                drain(adapter);
+                drain();
             }
             Object stopping = server != null ? server : serverField().get(micro);
             if (stopping != null) {
@@ -48,16 +48,9 @@ final class Shutdown {
         }
     }
 
-    private void drain(String adapter) {
+    private void drain() {
         try {
-            Class<?> registry =
-                    micro.getClass().getClassLoader().loadClass("com.sun.enterprise.connectors.ConnectorRegistry");
-            Object active = registry.getMethod("getActiveResourceAdapter", String.class)
-                    .invoke(registry.getMethod("getInstance").invoke(null), adapter);
-            if (active != null) {
-                Object bean = active.getClass().getMethod("getResourceAdapter").invoke(active);
-                bean.getClass().getMethod("drain").invoke(bean);
-            }
+            Adapter.call(micro.getClass().getClassLoader(), "drain");
         } catch (ReflectiveOperationException e) {
             Logger.getLogger(getClass().getName()).log(Level.WARNING, "Deliveries in flight may be rolled back", e);
         }

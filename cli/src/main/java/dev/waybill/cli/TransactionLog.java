@@ -25,9 +25,10 @@ import java.util.UUID;
  * from one log is harmless.
  */
 final class TransactionLog {
-    /** Format 1 is the same, with no data sources. */
+    /** Format 1 is the same, with no store's name and no data sources. */
     private static final String FORMAT = "2";
 
+    private static final String STORE_NAME = "store-name";
     private static final String DATA_SOURCE = "datasource.";
 
     private final Path folder;
@@ -82,6 +83,17 @@ final class TransactionLog {
                         .formatted(known, name, now, name, key, identityFile));
             }
         }
+    }
+
+    /** Fails if another store, or an empty one, has taken the place of the log's. Recovery then saves the name. */
+    synchronized void requireStoreNamed(String name) throws StartFailure {
+        if (!identity.getProperty(STORE_NAME, name).equals(name)) {
+            throw new StartFailure(
+                    ("The store is not the one that the transaction log in %s belongs to: it is new, or has"
+                                    + " been replaced. Put the old one back. If that is gone for good, delete the line '%s' from %s.")
+                            .formatted(folder, STORE_NAME, identityFile));
+        }
+        identity.setProperty(STORE_NAME, name);
     }
 
     /** Hands the log over to new transactions, on this store and these databases. */

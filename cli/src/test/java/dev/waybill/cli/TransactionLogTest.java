@@ -104,6 +104,18 @@ class TransactionLogTest {
     }
 
     @Test
+    void anotherStoreAtTheSameUrlIsRefused() throws Exception {
+        TransactionLog log = TransactionLog.open(folder, STORE);
+        log.requireStoreNamed("first");
+        log.recovered(STORE, Map.of());
+
+        TransactionLog next = TransactionLog.open(folder, STORE);
+
+        assertThatThrownBy(() -> next.requireStoreNamed("second")).hasMessageContainingAll("replaced", "store-name");
+        next.requireStoreNamed("first");
+    }
+
+    @Test
     void formatOneOpensWhole() throws Exception {
         Path identity = folder.resolve("identity.properties");
         Files.writeString(identity, "format=1\nserver-name=0123abcd\nstore=waybill\\:file\\:/queues\n");

@@ -50,7 +50,10 @@ public final class Deployments implements EventListener, PostConstruct {
         new JmsDefaults(JmsDefaults.WAYBILL, false).applyTo(application);
         for (JndiNameEnvironment component : components(application)) {
             for (ResourceDescriptor source : component.getResourceDescriptors(JavaEEResourceType.DSD)) {
-                OwnDataSources.replaceOrCheck((DataSourceDefinitionDescriptor) source, deployment.getClassLoader());
+                OwnDataSources.replaceOrCheck(
+                        (DataSourceDefinitionDescriptor) source,
+                        application.getRegistrationName(),
+                        deployment.getClassLoader());
             }
         }
     }

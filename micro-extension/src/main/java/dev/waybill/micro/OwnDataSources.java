@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.XADataSource;
 import org.glassfish.api.deployment.DeploymentContext;
 import org.glassfish.api.jdbc.validation.JDBC40ConnectionValidation;
@@ -23,21 +24,35 @@ final class OwnDataSources {
 
     private static final String CONFIGURED = "dev.waybill.cli.jdbc.ConfiguredDataSource";
     private static final String VALIDATE = "fish.payara.is-connection-validation-required";
+    private static final Map<String, String> REPLACED_IN = new ConcurrentHashMap<>();
 
     private OwnDataSources() {}
 
-    static void replaceOrCheck(DataSourceDefinitionDescriptor definition, ClassLoader application) {
-        String source = System.getProperty(REPLACEMENT + definition.getName());
+    static void replaceOrCheck(DataSourceDefinitionDescriptor definition, String application, ClassLoader classes) {
+        String name = DataSourceDefinitionDescriptor.getJavaName(definition.getName());
+        String source = System.getProperty(REPLACEMENT + name);
         if (source != null) {
+            requireOneApplication(name, application);
             replace(definition, source);
         } else if (definition.isTransactional()
                 && !String.valueOf(definition.getUrl()).startsWith("jdbc:h2:mem:")
-                && isXa(definition.getClassName(), application)) {
-            String prefix = prefixFor(definition.getName());
+                && isXa(definition.getClassName(), classes)) {
+            String prefix = prefixFor(name);
             throw new DeploymentException(("Its XA data source %s would take no part in recovery, so a crash could lose"
                             + " a transaction. Set %s_JNDI=%s, with %s_URL, _USER and _PASSWORD, and WAYBILL_JDBC_DRIVERS."
                             + " That data source then replaces the application's, whose code stays as it is")
-                    .formatted(definition.getName(), prefix, definition.getName(), prefix));
+                    .formatted(name, prefix, name, prefix));
+        }
+    }
+
+    /** Outside {@code java:global}, two applications may mean different databases by one name. */
+    private static void requireOneApplication(String name, String application) {
+        String first = REPLACED_IN.computeIfAbsent(name, key -> application);
+        if (!first.equals(application) && !name.startsWith("java:global/")) {
+            throw new DeploymentException(
+                    ("It defines the data source %s, as %s does, and the settings cannot tell the two"
+                                    + " apart. Rename one definition, or serve the applications separately")
+                            .formatted(name, first));
         }
     }
 

@@ -20,6 +20,8 @@ public interface Core {
 
     ManagedConnection newConnection();
 
+    String storeName();
+
     /** False for a connection from before the adapter was restarted. */
     boolean owns(ManagedConnection connection);
 

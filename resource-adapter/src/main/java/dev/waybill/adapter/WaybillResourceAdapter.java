@@ -55,6 +55,11 @@ public final class WaybillResourceAdapter implements ResourceAdapter {
         }
     }
 
+    /** Tells this store from every other. {@code waybill serve} compares it before recovery. */
+    public String storeName() throws ResourceException {
+        return core().storeName();
+    }
+
     @Override
     public XAResource[] getXAResources(ActivationSpec[] specs) throws ResourceException {
         return new XAResource[] {core().newConnection().getXAResource()};

@@ -79,6 +79,11 @@ public final class RunningCore implements Core {
     }
 
     @Override
+    public String storeName() {
+        return engine.branches(Principal.OWNER).storeName();
+    }
+
+    @Override
     public void drain() {
         activations.values().forEach(Activation::stopTakingMessages);
         activations.keySet().forEach(this::deactivate);
