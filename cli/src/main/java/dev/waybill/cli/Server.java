@@ -57,6 +57,7 @@ final class Server {
             closeOpenEndpoints(payara);
             System.out.println("Opening the store ...");
             Adapter.deploy(payara, distribution.adapter(), settings.jmsNames());
+            transactions.requireStoreNamed(Adapter.storeName(payara));
             dataSources.addForRecovery();
             System.out.println("Recovering transactions ...");
             recover(payara, log);
@@ -178,7 +179,7 @@ final class Server {
             System.out.println("Stopping ...");
         }
         try {
-            payara.stop(Adapter.NAME);
+            payara.stop();
             if (recovered) {
                 transactions.forgetDatabases(dataSources.settled());
             }
