@@ -25,7 +25,7 @@ final class NativeLibrary {
             // The JVM gives each path to one class loader, and another may have loaded a copy from here.
             Path copy = Files.createDirectories(folder.resolve(UUID.randomUUID().toString()));
             // This way of loading looks for the library under a name of its own.
-            Files.write(copy.resolve(Environment.getJniLibraryFileName("rocksdbjni")), privateCopy());
+            writePrivateCopy(copy.resolve(Environment.getJniLibraryFileName("rocksdbjni")));
             RocksDB.loadLibrary(List.of(copy.toAbsolutePath().toString()));
         } catch (UnsatisfiedLinkError e) {
             throw new IOException("RocksDB's native library does not load from " + folder + ": " + e.getMessage(), e);
@@ -34,16 +34,15 @@ final class NativeLibrary {
         }
     }
 
-    private static byte[] privateCopy() throws IOException {
+    private static void writePrivateCopy(Path file) throws IOException {
         String name = Environment.getJniLibraryFileName("rocksdb");
         try (InputStream in = NativeLibrary.class.getResourceAsStream("/" + name)) {
             if (in == null) {
                 throw new IOException("RocksDB's jar has no native library for this platform: " + name);
             }
-            byte[] library = in.readAllBytes();
-            UniqueSymbols.weaken(library);
-            return library;
+            Files.copy(in, file);
         }
+        UniqueSymbols.weaken(file);
     }
 
     /** Windows keeps a loaded library's file; the next start removes it. */

@@ -1,7 +1,10 @@
 package dev.waybill.store.file;
 
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
 
 /**
  * Keeps a Linux library's static variables to itself.
@@ -18,34 +21,49 @@ final class UniqueSymbols {
 
     private UniqueSymbols() {}
 
-    /** Makes them weak, in place, and returns how many there were. A library that is not ELF has none. */
-    static int weaken(byte[] library) {
-        ByteBuffer elf = ByteBuffer.wrap(library);
-        if (elf.getInt(0) != ELF_MAGIC) {
-            return 0;
-        }
-        boolean wide = library[4] == 2;
-        elf.order(library[5] == 1 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
-        int sections = word(elf, wide, 0x28, 0x20);
-        int sectionSize = elf.getShort(wide ? 0x3a : 0x2e);
-        int sectionCount = elf.getShort(wide ? 0x3c : 0x30);
-        int weakened = 0;
-        for (int i = 0; i < sectionCount; i++) {
-            int header = sections + i * sectionSize;
-            if (elf.getInt(header + 4) != SHT_DYNSYM) {
-                continue;
+    /** Makes them weak in the file, and returns how many there were. A library that is not ELF has none. */
+    static int weaken(Path library) throws IOException {
+        try (var file = new RandomAccessFile(library.toFile(), "rw")) {
+            ByteBuffer header = read(file, 0, 64, ByteOrder.BIG_ENDIAN);
+            if (header.getInt(0) != ELF_MAGIC) {
+                return 0;
             }
-            int start = word(elf, wide, header + 0x18, header + 0x10);
-            int end = start + word(elf, wide, header + 0x20, header + 0x14);
-            for (int symbol = start; symbol < end; symbol += wide ? 24 : 16) {
-                int info = symbol + (wide ? 4 : 12);
-                if ((library[info] & 0xf0) == STB_GNU_UNIQUE << 4) {
-                    library[info] = (byte) (STB_WEAK << 4 | (library[info] & 0x0f));
-                    weakened++;
+            boolean wide = header.get(4) == 2;
+            ByteOrder order = header.get(5) == 1 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
+            int sections = word(header.order(order), wide, 0x28, 0x20);
+            int sectionSize = header.getShort(wide ? 0x3a : 0x2e);
+            int weakened = 0;
+            for (int i = 0; i < header.getShort(wide ? 0x3c : 0x30); i++) {
+                ByteBuffer section = read(file, sections + i * sectionSize, sectionSize, order);
+                if (section.getInt(4) == SHT_DYNSYM) {
+                    int start = word(section, wide, 0x18, 0x10);
+                    byte[] symbols = read(file, start, word(section, wide, 0x20, 0x14), order)
+                            .array();
+                    weakened += weaken(symbols, wide);
+                    file.seek(start);
+                    file.write(symbols);
                 }
+            }
+            return weakened;
+        }
+    }
+
+    private static int weaken(byte[] symbols, boolean wide) {
+        int weakened = 0;
+        for (int info = wide ? 4 : 12; info < symbols.length; info += wide ? 24 : 16) {
+            if ((symbols[info] & 0xf0) == STB_GNU_UNIQUE << 4) {
+                symbols[info] = (byte) (STB_WEAK << 4 | (symbols[info] & 0x0f));
+                weakened++;
             }
         }
         return weakened;
+    }
+
+    private static ByteBuffer read(RandomAccessFile file, int offset, int size, ByteOrder order) throws IOException {
+        byte[] bytes = new byte[size];
+        file.seek(offset);
+        file.readFully(bytes);
+        return ByteBuffer.wrap(bytes).order(order);
     }
 
     private static int word(ByteBuffer elf, boolean wide, int offsetIn64Bits, int offsetIn32Bits) {
