@@ -140,8 +140,7 @@ public final class PayaraDomain implements Server {
 
     public void awaitApplications() {
         Path started = folder.resolve("waybill/started");
-        await().atMost(Command.PATIENCE)
-                .until(() -> Files.exists(started));
+        await().atMost(Command.PATIENCE).until(() -> Files.exists(started));
         assertThat(started).as("the applications that failed to load").isEmptyFile();
     }
 
