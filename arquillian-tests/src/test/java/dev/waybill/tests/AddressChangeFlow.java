@@ -85,7 +85,7 @@ abstract class AddressChangeFlow {
         agent.awaitNotice(agent.submit(move("M1007", "7 Quillfeather Lane")));
 
         List<String> files;
-        try (Stream<Path> all = Files.walk(server.data().getParent())) {
+        try (Stream<Path> all = Files.walk(server.folder())) {
             files = all.filter(file -> file.startsWith(server.data().resolve("store"))
                             || file.toString().matches(".*/logs?/.*"))
                     .filter(Files::isRegularFile)

@@ -45,12 +45,14 @@ final class OneAtATime implements InvocationHandler {
     private static final Lock TURN = new ReentrantLock(true);
     private static final Condition TRANSACTION_ENDED = TURN.newCondition();
 
+    private final SessionLocal session;
     private final MVStore file;
     private final Object target;
     private final String preparedSql;
 
-    private OneAtATime(MVStore file, Object target, String preparedSql) {
-        this.file = file;
+    private OneAtATime(SessionLocal session, Object target, String preparedSql) {
+        this.session = session;
+        this.file = session.getDatabase().getStore().getMvStore();
         this.target = target;
         this.preparedSql = preparedSql;
     }
@@ -60,7 +62,7 @@ final class OneAtATime implements InvocationHandler {
         TURN.lock();
         try {
             XAConnection connection = opener.open();
-            return (XAConnection) guard(XAConnection.class, fileOf(connection), connection, "");
+            return (XAConnection) guard(XAConnection.class, databaseOf(connection), connection, "");
         } finally {
             TURN.unlock();
         }
@@ -76,7 +78,7 @@ final class OneAtATime implements InvocationHandler {
         Class<?> type = method.getReturnType();
         boolean leadsIntoH2 =
                 type == Connection.class || type == XAResource.class || Statement.class.isAssignableFrom(type);
-        return leadsIntoH2 && result != null ? guard(type, file, result, sql) : result;
+        return leadsIntoH2 && result != null ? guard(type, session, result, sql) : result;
     }
 
     private @Nullable Object callInTurn(Method method, Object @Nullable [] arguments, String sql) throws Throwable {
@@ -84,6 +86,9 @@ final class OneAtATime implements InvocationHandler {
         boolean wrote = false;
         TURN.lock();
         try {
+            if (target instanceof XAConnection && method.getName().equals("close")) {
+                skipOrderlyCloseIfLast();
+            }
             while (true) {
                 try {
                     long version = file.getCurrentVersion();
@@ -149,17 +154,22 @@ final class OneAtATime implements InvocationHandler {
         }
     }
 
-    private static MVStore fileOf(XAConnection connection) throws SQLException {
-        try (Connection handle = connection.getConnection()) {
-            SessionLocal session =
-                    (SessionLocal) handle.unwrap(JdbcConnection.class).getSession();
-            return session.getDatabase().getStore().getMvStore();
+    /** H2's orderly close can lose commits or, after a crash, ruin the file. All is synced, so it may end as at a kill. */
+    private void skipOrderlyCloseIfLast() {
+        if (!session.isClosed() && session.getDatabase().getSessions(false).length == 1) {
+            session.getDatabase().shutdownImmediately();
         }
     }
 
-    private static Object guard(Class<?> type, MVStore file, Object target, String sql) {
+    private static SessionLocal sessionOf(XAConnection connection) throws SQLException {
+        try (Connection handle = connection.getConnection()) {
+            return ((SessionLocal) handle.unwrap(JdbcConnection.class).getSession()).getDatabase();
+        }
+    }
+
+    private static Object guard(Class<?> type, SessionLocal session, Object target, String sql) {
         return Proxy.newProxyInstance(
-                OneAtATime.class.getClassLoader(), new Class<?>[] {type}, new OneAtATime(file, target, sql));
+                OneAtATime.class.getClassLoader(), new Class<?>[] {type}, new OneAtATime(session, target, sql));
     }
 
     interface Opener {

@@ -18,8 +18,6 @@ public final class RecoverableDataSource implements XADataSource {
                     + ";TRACE_LEVEL_FILE=0"
                     // A branch that recovery commits does not clear H2's cached results.
                     + ";OPTIMIZE_REUSE_RESULTS=0"
-                    // The compaction that H2 runs as it closes can drop the latest commits (H2 issue 4247).
-                    + ";MAX_COMPACT_TIME=0"
                     + OneAtATime.SETTING;
 
     private final JdbcDataSource h2 = new JdbcDataSource();

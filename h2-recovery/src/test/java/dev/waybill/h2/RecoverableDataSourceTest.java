@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -18,9 +19,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 import javax.sql.XAConnection;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -64,6 +67,34 @@ public class RecoverableDataSourceTest {
         assertThat(resource.recover(TMSTARTRSCAN | TMENDRSCAN)).isEmpty();
         assertThat(rows(recovery.getConnection())).containsExactly(2, 5);
         recovery.close();
+    }
+
+    @Test
+    void aFileThatACrashLeftOpensAgainAndAgain() throws Exception {
+        var random = new Random(1);
+        for (int round = 0; round < 8; round++) {
+            Path live = Files.createDirectory(folder.resolve("live" + round));
+            Path crashed = Files.createDirectory(folder.resolve("crashed" + round));
+            int count = 3 + random.nextInt(40);
+            try (Session session = new Session(live)) {
+                session.execute("CREATE TABLE item (id INT PRIMARY KEY, text VARCHAR)");
+                for (int id = 0; id < count; id++) {
+                    session.execute("INSERT INTO item VALUES (" + id + ", REPEAT('x', " + random.nextInt(6000) + "))");
+                    session.execute("UPDATE item SET text = 'y' WHERE id = " + random.nextInt(id + 1));
+                }
+                try (Stream<Path> files = Files.list(live)) {
+                    for (Path file : files.toList()) {
+                        Files.copy(file, crashed.resolve(file.getFileName()));
+                    }
+                }
+            }
+
+            for (int start = 0; start < 3; start++) {
+                XAConnection again = open(crashed);
+                assertThat(rows(again.getConnection())).hasSize(count);
+                again.close();
+            }
+        }
     }
 
     @Test

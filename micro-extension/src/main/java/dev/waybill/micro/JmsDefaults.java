@@ -3,12 +3,10 @@ package dev.waybill.micro;
 import com.sun.appserv.connectors.internal.api.ConnectorConstants;
 import com.sun.enterprise.deployment.Application;
 import com.sun.enterprise.deployment.EjbMessageBeanDescriptor;
-import com.sun.enterprise.deployment.EnvironmentProperty;
 import com.sun.enterprise.deployment.JMSConnectionFactoryDefinitionDescriptor;
 import com.sun.enterprise.deployment.JMSDestinationDefinitionDescriptor;
 import com.sun.enterprise.deployment.JndiNameEnvironment;
 import com.sun.enterprise.deployment.ResourceDescriptor;
-import java.util.stream.Stream;
 import org.glassfish.deployment.common.JavaEEResourceType;
 import org.jspecify.annotations.Nullable;
 
@@ -72,15 +70,6 @@ public final class JmsDefaults {
             return;
         }
         bean.setResourceAdapterMid(adapter);
-        boolean hasDestination = Stream.of(
-                        bean.getActivationConfigProperties(), bean.getRuntimeActivationConfigProperties())
-                .flatMap(properties -> properties.stream().map(EnvironmentProperty::getName))
-                .anyMatch(name -> name.equalsIgnoreCase("destinationLookup") || name.equalsIgnoreCase("destination"));
-        // This is the bean's mappedName, or its jndi-name in glassfish-ejb-jar.xml.
-        if (!hasDestination && !isEmpty(bean.getJndiName())) {
-            bean.putRuntimeActivationConfigProperty(
-                    new EnvironmentProperty("destinationLookup", bean.getJndiName(), ""));
-        }
     }
 
     private boolean isForWaybill(@Nullable String named) {

@@ -16,6 +16,11 @@ public interface Server extends AutoCloseable {
 
     Path data();
 
+    /** The folder that holds its data and its logs. */
+    default Path folder() {
+        return data().getParent();
+    }
+
     /** The folder that holds the files of the server's transaction log. */
     Path transactionLog();
 

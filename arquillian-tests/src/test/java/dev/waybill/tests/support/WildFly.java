@@ -129,6 +129,11 @@ public final class WildFly implements Server {
     }
 
     @Override
+    public Path folder() {
+        return base;
+    }
+
+    @Override
     public Path data() {
         return base.resolve("data/waybill");
     }

@@ -52,7 +52,7 @@ final class ActivationPlan {
             throws ResourceException {
         this.engine = engine;
         Class<?> type = endpoints.getEndpointClass();
-        List<BeanDeclaration> beans = BeanDeclaration.allOf(type);
+        List<BeanDeclaration> beans = BeanDeclaration.allOf(endpoints);
         // Payara's factory calls itself application:module:bean.
         declared = beans.stream()
                 .filter(bean -> beans.size() == 1 || endpoints.toString().endsWith(":" + bean.name()))

@@ -3,6 +3,7 @@ package dev.waybill.adapter.inbound;
 import jakarta.ejb.ActivationConfigProperty;
 import jakarta.ejb.MessageDriven;
 import jakarta.resource.ResourceException;
+import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,13 +33,16 @@ import org.xml.sax.SAXException;
  */
 record BeanDeclaration(String name, String mappedName, Map<String, String> properties) {
     /** Each overrides the one before. */
-    private static final List<String> DESCRIPTORS =
-            List.of("ejb-jar.xml", "sun-ejb-jar.xml", "glassfish-ejb-jar.xml", "jboss-ejb3.xml");
+    private static final List<String> PAYARAS = List.of("ejb-jar.xml", "sun-ejb-jar.xml", "glassfish-ejb-jar.xml");
+
+    private static final List<String> WILDFLYS = List.of("ejb-jar.xml", "jboss-ejb3.xml");
 
     /** The beans that this class implements. Only a descriptor can make it more than one. */
-    static List<BeanDeclaration> allOf(Class<?> type) throws ResourceException {
+    static List<BeanDeclaration> allOf(MessageEndpointFactory endpoints) throws ResourceException {
+        Class<?> type = endpoints.getEndpointClass();
         List<Element> descriptors = new ArrayList<>();
-        for (String file : DESCRIPTORS) {
+        // A portable module has both servers' descriptors, and the other's must not count.
+        for (String file : endpoints.getClass().getName().startsWith("org.jboss.") ? WILDFLYS : PAYARAS) {
             read(type, file).ifPresent(descriptors::add);
         }
         Map<String, BeanDeclaration> beans = new TreeMap<>();

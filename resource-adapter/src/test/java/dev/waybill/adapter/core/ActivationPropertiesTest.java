@@ -1,5 +1,6 @@
 package dev.waybill.adapter.core;
 
+import static dev.waybill.domain.setup.DomainXml.application;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -102,7 +103,7 @@ class ActivationPropertiesTest extends AdapterTestBase {
         "'', META-INF/ejb-jar.xml, message-driven",
         "WEB-INF/classes, WEB-INF/ejb-jar.xml, message-driven",
         "WEB-INF/lib/beans.jar, WEB-INF/glassfish-ejb-jar.xml, ejb",
-        "beans.jar, beans.jar/META-INF/jboss-ejb3.xml, message-driven"
+        "beans.jar, beans.jar/META-INF/ejb-jar.xml, message-driven"
     })
     void aMisspeltNameInADescriptorIsRefusedToo(String classes, String descriptor, String element) throws Exception {
         String xml = """
