@@ -62,7 +62,7 @@ final class OneAtATime implements InvocationHandler {
         TURN.lock();
         try {
             XAConnection connection = opener.open();
-            return (XAConnection) guard(XAConnection.class, databaseOf(connection), connection, "");
+            return (XAConnection) guard(XAConnection.class, sessionOf(connection), connection, "");
         } finally {
             TURN.unlock();
         }
@@ -163,7 +163,7 @@ final class OneAtATime implements InvocationHandler {
 
     private static SessionLocal sessionOf(XAConnection connection) throws SQLException {
         try (Connection handle = connection.getConnection()) {
-            return ((SessionLocal) handle.unwrap(JdbcConnection.class).getSession()).getDatabase();
+            return (SessionLocal) handle.unwrap(JdbcConnection.class).getSession();
         }
     }
 

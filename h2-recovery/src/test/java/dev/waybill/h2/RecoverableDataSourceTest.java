@@ -81,6 +81,7 @@ public class RecoverableDataSourceTest {
                 for (int id = 0; id < count; id++) {
                     session.execute("INSERT INTO item VALUES (" + id + ", REPEAT('x', " + random.nextInt(6000) + "))");
                     session.execute("UPDATE item SET text = 'y' WHERE id = " + random.nextInt(id + 1));
+                    session.commit();
                 }
                 try (Stream<Path> files = Files.list(live)) {
                     for (Path file : files.toList()) {
