@@ -79,6 +79,15 @@
               <classifier>ear</classifier>
               <webXml>src/main/ear/web.xml</webXml>
               <webappDirectory>${project.build.directory}/for-the-ear</webappDirectory>
+              <webResources>
+                <resource>
+                  <directory>src/main/ear</directory>
+                  <includes>
+                    <include>jboss-web.xml</include>
+                  </includes>
+                  <targetPath>WEB-INF</targetPath>
+                </resource>
+              </webResources>
             </configuration>
           </execution>
         </executions>

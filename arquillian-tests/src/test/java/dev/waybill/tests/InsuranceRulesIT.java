@@ -334,11 +334,20 @@ class InsuranceRulesIT {
     })
     void aRouteIsClosedWithoutTheRightPassword(String method, String route) {
         String body = method.startsWith("P") ? "{}" : null;
-        Client wrong = new Client(server.address(), "agent1", "not the password at all");
+        // A name for each case, since the sixth failure of one account is throttled.
+        String name = "guess" + Math.abs((method + route).hashCode());
+        Client wrong = new Client(server.address(), name, server.password("agent1"));
 
         assertThat(code(anonymous.send(method, "/api/" + route, body).expect(401)))
                 .isEqualTo("NOT_SIGNED_IN");
         wrong.send(method, "/api/" + route, body).expect(401);
+    }
+
+    @Test
+    void aKnownAgentWithAWrongPasswordIsRefused() {
+        new Client(server.address(), "agent1", "not the password at all")
+                .get("/api/desk")
+                .expect(401);
     }
 
     @Test

@@ -2,6 +2,9 @@ package dev.waybill.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.api.Waybill;
+import dev.waybill.api.admin.AclEntry;
+import dev.waybill.api.admin.Right;
 import dev.waybill.jms.WaybillConnectionFactory;
 import dev.waybill.tests.samples.Archivist;
 import dev.waybill.tests.support.WaybillServe;
@@ -37,6 +40,7 @@ class OwnLibrariesIT {
         try (var factory = new WaybillConnectionFactory(store);
                 JMSContext jms = factory.createContext()) {
             jms.createProducer().setProperty("folder", archive.toString()).send(jms.createQueue("in"), "abc");
+            Waybill.of(factory).acls().add("in", AclEntry.allowing("app:archive", Right.RECEIVE));
         }
 
         try (server) {
