@@ -44,6 +44,9 @@ class RedeployIT {
         domain = PayaraDomain.created("--stand-alone");
         http = new Client(domain.address());
         domain.start();
+        assertThat(domain.transactionLog().resolve("control"))
+                .as("the log, before transactions can race to create it")
+                .exists();
         // A thread that Payara's pool starts keeps the class loader of whoever asked, until it has been idle for 15
         // minutes.
         // So all are started now, and whatever the redeploys leave is Waybill's doing.

@@ -5,6 +5,8 @@ import com.sun.enterprise.connectors.ConnectorRuntime;
 import com.sun.enterprise.transaction.api.JavaEETransactionManager;
 import com.sun.enterprise.transaction.config.TransactionService;
 import dev.waybill.domain.Layout;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.logging.Handler;
 import java.util.logging.Level;
@@ -53,6 +55,8 @@ final class BootRecovery implements EventListener {
                 config().getExtensionByType(TransactionService.class).getAutomaticRecovery())) {
             throw new Unrecoverable("automatic-recovery has been switched off. Run waybill-domain setup again.");
         }
+        // With this folder there, recovery creates the log. Otherwise the first transactions race to, and can ruin it.
+        Files.createDirectories(logFolder());
         // Creating this service is what makes ConnectorRuntime.getRuntime() work.
         services.getService(ConnectorRuntime.class);
         List<String> awaited = pools.absentAdapters();
@@ -112,6 +116,10 @@ final class BootRecovery implements EventListener {
             Logger.getLogger("").removeHandler(failures);
         }
         afterwards.run();
+    }
+
+    private Path logFolder() {
+        return Path.of(services.getService(JavaEETransactionManager.class).getTxLogLocation());
     }
 
     private Config config() {
