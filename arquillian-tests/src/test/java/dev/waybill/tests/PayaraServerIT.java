@@ -2,7 +2,6 @@ package dev.waybill.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.jms.WaybillConnectionFactory;
 import dev.waybill.tests.samples.FailingStart;
 import dev.waybill.tests.samples.domain.ShopArchives;
 import dev.waybill.tests.support.Client;
@@ -10,6 +9,7 @@ import dev.waybill.tests.support.PayaraDomain;
 import dev.waybill.tests.support.Workload;
 import dev.waybill.tests.support.Workspace;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jboss.arquillian.container.test.api.Deployment;
@@ -97,11 +97,12 @@ class PayaraServerIT extends AddressChangeFlow {
         Workload workload = Workload.startOn(server);
         workload.killBetweenTwoCommits(server);
 
-        try (var holder =
-                new WaybillConnectionFactory("waybill:file:" + server.data().resolve("store"))) {
-            holder.createConnection().close();
-            assertThat(server.launch().awaitFailure()).contains("locked by another process", "log untouched");
-        }
+        // As when the data folder's disk is not mounted.
+        Path away = Files.move(server.data(), server.data().resolveSibling("unmounted"));
+        assertThat(server.launch().awaitFailure())
+                .contains("log untouched", "not the one that this log belongs to", "waybill-store.properties");
+        Files.move(Files.createDirectories(server.data()), server.data().resolveSibling("empty"));
+        Files.move(away, server.data());
         server.start();
 
         theDomainListensOnLoopbackOnly();

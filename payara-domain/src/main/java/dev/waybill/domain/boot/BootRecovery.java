@@ -8,6 +8,7 @@ import dev.waybill.domain.Layout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -107,10 +108,16 @@ final class BootRecovery implements EventListener {
         Handler failures = new ResyncFailures();
         try (var branches = new InDoubtBranches(new BranchNames(config(), jts));
                 var waybill = WaybillResource.open(applications.adapters(), layout)) {
+            var logged = new LoggedStore(logFolder());
+            Optional<String> store = waybill.storeName();
+            logged.require(store);
             branches.collect("Waybill's store", waybill.xaResource());
             pools.connectAll(branches);
             Logger.getLogger("").addHandler(failures);
             manager.recover(branches.asResources());
+            if (store.isPresent()) {
+                logged.record(store.get());
+            }
             LOG.log(Level.INFO, "Waybill has recovered transactions: {0}", branches.summary());
         } finally {
             Logger.getLogger("").removeHandler(failures);

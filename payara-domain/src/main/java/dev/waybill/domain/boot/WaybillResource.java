@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import javax.transaction.xa.XAResource;
 
@@ -55,6 +56,15 @@ final class WaybillResource implements Closeable {
 
     XAResource xaResource() throws ResourceException {
         return adapter.getXAResources(new ActivationSpec[0])[0];
+    }
+
+    /** Empty for the adapter of 0.1.0, which an upgraded domain's EAR may still hold. */
+    Optional<String> storeName() throws ReflectiveOperationException {
+        try {
+            return Optional.of((String) adapter.getClass().getMethod("storeName").invoke(adapter));
+        } catch (NoSuchMethodException e) {
+            return Optional.empty();
+        }
     }
 
     @Override
