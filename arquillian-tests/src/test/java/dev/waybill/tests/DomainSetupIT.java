@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.tests.support.PayaraDomain;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -65,6 +67,18 @@ class DomainSetupIT {
     }
 
     @Test
+    void theHostsNameIsPinnedUntilTheUndo() throws Exception {
+        edit("<property name=\"xa-servername\" value=\"theirs\"/>", "");
+        Document before = parse();
+
+        domain.script("setup").awaitSuccess();
+        assertThat(xml).content().contains("name=\"xa-servername\" value=\"" + hostName() + "\"");
+
+        domain.script("undo", "--skip-recovery").awaitSuccess();
+        assertThat(parse().isEqualNode(before)).as(Files.readString(xml)).isTrue();
+    }
+
+    @Test
     void aDomainThatLogsToADatabaseIsRefusedUnchanged() throws IOException {
         edit(
                 "</transaction-service>",
@@ -79,6 +93,14 @@ class DomainSetupIT {
     private void edit(String text, String replacement) throws IOException {
         assertThat(xml).content().contains(text);
         Files.writeString(xml, Files.readString(xml).replace(text, replacement));
+    }
+
+    private static String hostName() {
+        try {
+            return InetAddress.getLocalHost().getHostName();
+        } catch (UnknownHostException e) {
+            return "UnknownHost";
+        }
     }
 
     private Document parse() throws Exception {

@@ -41,6 +41,13 @@ class PayaraServerIT extends AddressChangeFlow {
     }
 
     @Test
+    void theDomainMarksItsBranchesWithARandomName() {
+        assertThat(((PayaraDomain) server).folder().resolve("config/domain.xml"))
+                .content()
+                .containsPattern("name=\"xa-servername\" value=\"[0-9a-f]{32}\"");
+    }
+
+    @Test
     void anEarThatFailsToStartLetsGoOfTheStore() {
         PayaraDomain domain = (PayaraDomain) server;
         Path broken = Workspace.export(ShrinkWrap.create(EnterpriseArchive.class, "broken.ear")

@@ -4,8 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.enterprise.config.serverbeans.Config;
 import com.sun.enterprise.transaction.config.TransactionService;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
+import dev.waybill.domain.HostName;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.transaction.xa.Xid;
@@ -50,12 +49,6 @@ final class BranchNames {
 
     private static String host(Config config) {
         String chosen = config.getExtensionByType(TransactionService.class).getPropertyValue("xa-servername");
-        try {
-            return chosen == null || chosen.isBlank()
-                    ? InetAddress.getLocalHost().getHostName()
-                    : chosen;
-        } catch (UnknownHostException e) {
-            return "UnknownHost";
-        }
+        return chosen == null || chosen.isBlank() ? HostName.asPayaraSeesIt() : chosen;
     }
 }

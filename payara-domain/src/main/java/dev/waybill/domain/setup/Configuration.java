@@ -7,6 +7,7 @@ import static dev.waybill.domain.setup.DomainXml.application;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.domain.DeployedAdapter;
+import dev.waybill.domain.HostName;
 import dev.waybill.domain.Layout;
 import java.io.File;
 import java.nio.file.Files;
@@ -27,6 +28,7 @@ final class Configuration {
     private static final String MODULE = application(MODULE_NAME);
     private static final String ADAPTER = "waybill";
     private static final String DATA = "waybill.data";
+    private static final String SERVER_NAME = "xa-servername";
     private static final String UNSET = "(unset)";
 
     // A negative time retries a decided commit for ever, rather than giving it up.
@@ -67,6 +69,7 @@ final class Configuration {
                 set(service, wanted.name, wanted.value);
             }
         }
+        pinServerName();
         chooseData(data, !deployed.isEmpty());
         boolean inAnEar = deployed.stream().anyMatch(DeployedAdapter::isEmbedded);
         if (inAnEar && Boolean.FALSE.equals(embedded)) {
@@ -88,6 +91,9 @@ final class Configuration {
                     .filter(earlier -> valueOf(service, ours.name).equals(ours.value))
                     .ifPresent(earlier -> set(service, ours.name, earlier));
         }
+        xml.property(MODULE, "pinned-" + SERVER_NAME)
+                .filter(pinned -> xml.property(TRANSACTIONS, SERVER_NAME).equals(Optional.of(pinned)))
+                .ifPresent(pinned -> removeTransactionProperty(SERVER_NAME));
         // An adapter that stays would open an empty store without it.
         if (xml.property(MODULE, "earlier-data").isPresent() && xml.adapters().isEmpty()) {
             xml.systemProperty(DATA)
@@ -144,6 +150,21 @@ final class Configuration {
             disabled.removeAttribute("enabled");
             changes.add("Enable the lifecycle module " + MODULE_NAME);
         }
+    }
+
+    /** Payara marks branches with the host's name by default. The same name keeps the marks, and outlasts a renaming. */
+    private void pinServerName() {
+        if (xml.property(TRANSACTIONS, SERVER_NAME).orElse("").isBlank()) {
+            String host = HostName.asPayaraSeesIt();
+            xml.setProperty(TRANSACTIONS, SERVER_NAME, host);
+            xml.setProperty(MODULE, "pinned-" + SERVER_NAME, host);
+            changes.add("Add the property transaction-service.%s=%s".formatted(SERVER_NAME, host));
+        }
+    }
+
+    private void removeTransactionProperty(String name) {
+        xml.remove(TRANSACTIONS + "/property[@name='" + name + "']");
+        changes.add("Remove the property transaction-service." + name);
     }
 
     private void chooseData(@Nullable Path wanted, boolean adapterDeployed) {
