@@ -79,6 +79,17 @@ class DomainSetupIT {
     }
 
     @Test
+    void theFirstReleasesEndlessDelayDoesNotComeBackWithAnUndo() throws IOException {
+        Files.writeString(xml.resolveSibling("asadmin-port"), domain.adminPort() + "\n");
+        edit("</transaction-service>", "<property name=\"recover-txn-delay\" value=\"2147483647\"/></transaction-service>");
+
+        domain.script("setup").awaitSuccess();
+        domain.script("undo", "--skip-recovery").awaitSuccess();
+
+        assertThat(xml).content().doesNotContain("recover-txn-delay");
+    }
+
+    @Test
     void aDomainThatLogsToADatabaseIsRefusedUnchanged() throws IOException {
         edit(
                 "</transaction-service>",

@@ -91,8 +91,14 @@ class PayaraServerIT extends AddressChangeFlow {
                 "disable waybill"));
         domain.close();
         domain.script("undo", "--skip-recovery").awaitSuccess();
+        Path xml = domain.folder().resolve("config/domain.xml");
+        String firstRelease = Files.readString(xml);
+        Files.writeString(xml, firstRelease.replace("2147483647", "60"));
+        assertThat(domain.script("start").awaitFailure()).as("merely undone").contains("is not set up");
+        Files.writeString(xml, firstRelease);
 
         assertThat(domain.script("start").awaitSuccess()).contains("Add the lifecycle module", "Waybill is ready");
+        assertThat(xml).content().doesNotContain("recover-txn-delay");
 
         Client agent = server.client("agent1");
         agent.awaitStatus(agent.submit(Client.move("M1031", "31 Main St")), "COMPLETED");

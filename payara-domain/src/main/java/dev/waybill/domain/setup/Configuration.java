@@ -29,6 +29,7 @@ final class Configuration {
     private static final String ADAPTER = "waybill";
     private static final String DATA = "waybill.data";
     private static final String SERVER_NAME = "xa-servername";
+    private static final String DELAY = "recover-txn-delay";
     private static final String UNSET = "(unset)";
 
     // A negative time retries a decided commit for ever, rather than giving it up.
@@ -70,6 +71,7 @@ final class Configuration {
             }
         }
         pinServerName();
+        removeFirstReleasesDelay();
         chooseData(data, !deployed.isEmpty());
         boolean inAnEar = deployed.stream().anyMatch(DeployedAdapter::isEmbedded);
         if (inAnEar && Boolean.FALSE.equals(embedded)) {
@@ -159,6 +161,14 @@ final class Configuration {
             xml.setProperty(TRANSACTIONS, SERVER_NAME, host);
             xml.setProperty(MODULE, "pinned-" + SERVER_NAME, host);
             changes.add("Add the property transaction-service.%s=%s".formatted(SERVER_NAME, host));
+        }
+    }
+
+    /** Version 0.1.0 held recovery back for ever in the domains that it made. Left after an undo, that still would. */
+    private void removeFirstReleasesDelay() {
+        if (Files.exists(layout.domain().resolve("config/asadmin-port"))
+                && xml.property(TRANSACTIONS, DELAY).equals(Optional.of("2147483647"))) {
+            removeTransactionProperty(DELAY);
         }
     }
 
