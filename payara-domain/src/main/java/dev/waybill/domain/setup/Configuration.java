@@ -32,7 +32,7 @@ final class Configuration {
     private static final String DELAY = "recover-txn-delay";
     private static final String UNSET = "(unset)";
 
-    // A negative time retries a decided commit for ever, rather than giving it up.
+    // A negative time retries a decided commit for as long as its resource asks for that.
     private static final List<Attribute> TRANSACTION_SERVICE =
             List.of(new Attribute("automatic-recovery", "true"), new Attribute("retry-timeout-in-seconds", "-60"));
 
