@@ -40,6 +40,7 @@ class DomainSetupIT {
                 .contains(
                         "automatic-recovery from (unset) to true",
                         "retry-timeout-in-seconds from 90 to -60",
+                        "thread-pool-1.min-thread-pool-size from (unset) to 200",
                         "as the adapter waybill");
         assertThat(xml).hasContent(original);
         assertThat(domain.folder().resolve("waybill")).doesNotExist();

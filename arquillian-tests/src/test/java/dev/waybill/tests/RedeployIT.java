@@ -40,21 +40,13 @@ class RedeployIT {
     private static Client http;
 
     @BeforeAll
-    static void start() throws IOException {
+    static void start() {
         domain = PayaraDomain.created("--stand-alone");
         http = new Client(domain.address());
         domain.start();
         assertThat(domain.transactionLog().resolve("control"))
                 .as("the log, before transactions can race to create it")
                 .exists();
-        // A thread that Payara's pool starts keeps the class loader of whoever asked, until it has been idle for 15
-        // minutes.
-        // So all are started now, and whatever the redeploys leave is Waybill's doing.
-        domain.asadmin(List.of(
-                "set server.thread-pools.thread-pool.thread-pool-1.min-thread-pool-size=64",
-                "set server.thread-pools.thread-pool.thread-pool-1.max-thread-pool-size=64"));
-        domain.local("restart-domain").awaitSuccess();
-        domain.awaitApplications();
     }
 
     @AfterAll

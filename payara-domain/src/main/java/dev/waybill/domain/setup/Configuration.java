@@ -36,6 +36,10 @@ final class Configuration {
     private static final List<Attribute> TRANSACTION_SERVICE =
             List.of(new Attribute("automatic-recovery", "true"), new Attribute("retry-timeout-in-seconds", "-60"));
 
+    private static final String WORK_POOL = CONFIG + "/thread-pools/thread-pool[@name='thread-pool-1']";
+    private static final String MIN_THREADS = "min-thread-pool-size";
+    private static final int MOST_IDLE_THREADS = 200;
+
     private final Layout layout;
     private final DomainXml xml;
     private final List<String> changes = new ArrayList<>();
@@ -72,6 +76,7 @@ final class Configuration {
         }
         pinServerName();
         removeFirstReleasesDelay();
+        xml.find(WORK_POOL).ifPresent(this::startThreadsAtOnce);
         chooseData(data, !deployed.isEmpty());
         boolean inAnEar = deployed.stream().anyMatch(DeployedAdapter::isEmbedded);
         if (inAnEar && Boolean.FALSE.equals(embedded)) {
@@ -96,6 +101,9 @@ final class Configuration {
         xml.property(MODULE, "pinned-" + SERVER_NAME)
                 .filter(pinned -> xml.property(TRANSACTIONS, SERVER_NAME).equals(Optional.of(pinned)))
                 .ifPresent(pinned -> removeTransactionProperty(SERVER_NAME));
+        xml.find(WORK_POOL)
+                .filter(pool -> xml.property(MODULE, "set-" + MIN_THREADS).equals(Optional.of(valueOf(pool, MIN_THREADS))))
+                .ifPresent(pool -> set(pool, MIN_THREADS, xml.property(MODULE, "earlier-" + MIN_THREADS).orElse(UNSET)));
         // An adapter that stays would open an empty store without it.
         if (xml.property(MODULE, "earlier-data").isPresent() && xml.adapters().isEmpty()) {
             xml.systemProperty(DATA)
@@ -172,6 +180,22 @@ final class Configuration {
         }
     }
 
+    /** A thread that the pool starts later keeps the class loader of the deployment that asked for it. */
+    private void startThreadsAtOnce(Element pool) {
+        // Payara's defaults.
+        String min = valueOf(pool, MIN_THREADS).replace(UNSET, "2");
+        String max = valueOf(pool, "max-thread-pool-size").replace(UNSET, "5");
+        if (!min.matches("\\d{1,9}") || !max.matches("\\d{1,9}")) {
+            return; // A variable, whose value only the server knows.
+        }
+        int wanted = Math.min(Integer.parseInt(max), MOST_IDLE_THREADS);
+        if (Integer.parseInt(min) < wanted) {
+            xml.setProperty(MODULE, "earlier-" + MIN_THREADS, valueOf(pool, MIN_THREADS));
+            xml.setProperty(MODULE, "set-" + MIN_THREADS, Integer.toString(wanted));
+            set(pool, MIN_THREADS, Integer.toString(wanted));
+        }
+    }
+
     private void removeTransactionProperty(String name) {
         xml.remove(TRANSACTIONS + "/property[@name='" + name + "']");
         changes.add("Remove the property transaction-service." + name);
@@ -239,12 +263,13 @@ final class Configuration {
                 .toList();
     }
 
-    private void set(Element service, String name, String value) {
-        changes.add("Change transaction-service.%s from %s to %s".formatted(name, valueOf(service, name), value));
+    private void set(Element element, String name, String value) {
+        String owner = element.hasAttribute("name") ? element.getAttribute("name") : element.getTagName();
+        changes.add("Change %s.%s from %s to %s".formatted(owner, name, valueOf(element, name), value));
         if (value.equals(UNSET)) {
-            service.removeAttribute(name);
+            element.removeAttribute(name);
         } else {
-            service.setAttribute(name, value);
+            element.setAttribute(name, value);
         }
     }
 
