@@ -17,6 +17,7 @@ import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
 import org.jboss.shrinkwrap.api.spec.JavaArchive;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
@@ -62,6 +63,28 @@ class PayaraServerIT extends AddressChangeFlow {
         assertThat(refusal).contains("FailingStart");
         Client agent = server.client("agent1");
         agent.awaitStatus(agent.submit(Client.move("M1030", "30 Main St")), "COMPLETED");
+    }
+
+    @Test
+    void anXaDataSourceThatRecoveryCannotSeeIsRefusedOnlyBesideWaybill() {
+        PayaraDomain domain = (PayaraDomain) server;
+        WebArchive war = ShrinkWrap.create(WebArchive.class, "books.war").setWebXML(new StringAsset("""
+                <web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.0">
+                  <data-source>
+                    <name>java:app/jdbc/books</name>
+                    <class-name>dev.waybill.h2.RecoverableDataSource</class-name>
+                  </data-source>
+                </web-app>
+                """));
+        Path ear = Workspace.export(ShrinkWrap.create(EnterpriseArchive.class, "books.ear")
+                .addAsModule(Workspace.distribution().resolve("deploy/waybill.rar").toFile())
+                .addAsModule(war));
+
+        assertThat(domain.asadmin("deploy", ear.toString()).awaitFailure())
+                .contains("java:app/jdbc/books would take no part in recovery");
+
+        domain.deploy(Workspace.export(war));
+        domain.asadmin("undeploy", "books").awaitSuccess();
     }
 
     @Test

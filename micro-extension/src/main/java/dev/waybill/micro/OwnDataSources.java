@@ -18,7 +18,7 @@ import org.glassfish.resources.api.ResourceConstants;
  * Keeps an application's own XA data sources from staying out of recovery, which runs before any application is there.
  * A definition that the settings name is replaced with their data source, and any other is refused.
  */
-final class OwnDataSources {
+public final class OwnDataSources {
     /** The command sets this, followed by a JNDI name, to the name of the data source in its settings. */
     private static final String REPLACEMENT = "dev.waybill.replacement.";
 
@@ -34,15 +34,20 @@ final class OwnDataSources {
         if (source != null) {
             requireOneApplication(name, application);
             replace(definition, source);
-        } else if (definition.isTransactional()
-                && !String.valueOf(definition.getUrl()).startsWith("jdbc:h2:mem:")
-                && isXa(definition.getClassName(), classes)) {
+        } else if (needsRecovery(definition, classes)) {
             String prefix = prefixFor(name);
             throw new DeploymentException(("Its XA data source %s would take no part in recovery, so a crash could lose"
                             + " a transaction. Set %s_JNDI=%s, with %s_URL, _USER and _PASSWORD, and WAYBILL_JDBC_DRIVERS."
                             + " That data source then replaces the application's, whose code stays as it is")
                     .formatted(name, prefix, name, prefix));
         }
+    }
+
+    /** Whether a crash can leave a prepared branch in this data source. A Payara Server domain asks this too. */
+    public static boolean needsRecovery(DataSourceDefinitionDescriptor definition, ClassLoader classes) {
+        return definition.isTransactional()
+                && !String.valueOf(definition.getUrl()).startsWith("jdbc:h2:mem:")
+                && isXa(definition.getClassName(), classes);
     }
 
     /** Outside {@code java:global}, two applications may mean different databases by one name. */

@@ -21,7 +21,7 @@ import org.glassfish.hk2.utilities.ServiceLocatorUtilities;
  */
 final class DefaultFactory implements NamedNamingObjectProxy {
     private static final String STANDARD_NAME = "java:comp/DefaultJMSConnectionFactory";
-    private static final String OWN_NAME = "java:app/waybill/DefaultConnectionFactory";
+    static final String OWN_NAME = "java:app/waybill/DefaultConnectionFactory";
     private static final String BUILT_IN = "com.sun.enterprise.connectors.jms.system.DefaultJMSConnectionFactory";
     private static final int BUILT_IN_POOL_SIZE = 250;
 

@@ -36,6 +36,13 @@ final class Deployments implements EventListener {
                     (DeploymentContext) event.hook(),
                     application -> DefaultFactory.adapterOf(application)
                             .ifPresent(adapter -> EarlyNames.arrange(application, adapter)));
+        } else if (event.is(Deployment.AFTER_APPLICATION_CLASSLOADER_CREATION)) {
+            var deployment = (DeploymentContext) event.hook();
+            change(deployment, application -> {
+                if (usesWaybill(application)) {
+                    DefinedDataSources.refuseXa(application, deployment.getClassLoader());
+                }
+            });
         } else if (event.is(Deployment.APPLICATION_LOADED) && event.hook() instanceof ApplicationInfo loaded) {
             Optional.ofNullable(loaded.getMetaData(Application.class))
                     .flatMap(Deployments::embeddedAdapter)
@@ -46,6 +53,8 @@ final class Deployments implements EventListener {
     private static void change(DeploymentContext deployment, Consumer<Application> change) {
         try {
             Optional.ofNullable(deployment.getModuleMetaData(Application.class)).ifPresent(change);
+        } catch (DeploymentException e) {
+            throw e;
         } catch (RuntimeException | LinkageError e) {
             // Payara would log anything else, and leave the application on the built-in broker.
             throw new DeploymentException("Cannot give Waybill to the application", e);
@@ -60,6 +69,11 @@ final class Deployments implements EventListener {
             DefaultFactory.defineIn(application, adapter);
             new JmsDefaults(adapter, true).applyTo(application);
         });
+    }
+
+    private boolean usesWaybill(Application application) {
+        return embeddedAdapter(application).isPresent()
+                || standAloneAdapter().filter(adapter -> DefinedDataSources.uses(application, adapter)).isPresent();
     }
 
     /** Named even while it is undeployed: an application must then fail, not turn to another broker. */
