@@ -82,7 +82,9 @@ class DomainSetupIT {
     @Test
     void theFirstReleasesEndlessDelayDoesNotComeBackWithAnUndo() throws IOException {
         Files.writeString(xml.resolveSibling("asadmin-port"), domain.adminPort() + "\n");
-        edit("</transaction-service>", "<property name=\"recover-txn-delay\" value=\"2147483647\"/></transaction-service>");
+        edit(
+                "</transaction-service>",
+                "<property name=\"recover-txn-delay\" value=\"2147483647\"/></transaction-service>");
 
         domain.script("setup").awaitSuccess();
         domain.script("undo", "--skip-recovery").awaitSuccess();

@@ -77,7 +77,8 @@ class PayaraServerIT extends AddressChangeFlow {
                 </web-app>
                 """));
         Path ear = Workspace.export(ShrinkWrap.create(EnterpriseArchive.class, "books.ear")
-                .addAsModule(Workspace.distribution().resolve("deploy/waybill.rar").toFile())
+                .addAsModule(
+                        Workspace.distribution().resolve("deploy/waybill.rar").toFile())
                 .addAsModule(war));
 
         assertThat(domain.asadmin("deploy", ear.toString()).awaitFailure())

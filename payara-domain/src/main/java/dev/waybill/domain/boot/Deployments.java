@@ -73,7 +73,9 @@ final class Deployments implements EventListener {
 
     private boolean usesWaybill(Application application) {
         return embeddedAdapter(application).isPresent()
-                || standAloneAdapter().filter(adapter -> DefinedDataSources.uses(application, adapter)).isPresent();
+                || standAloneAdapter()
+                        .filter(adapter -> DefinedDataSources.uses(application, adapter))
+                        .isPresent();
     }
 
     /** Named even while it is undeployed: an application must then fail, not turn to another broker. */

@@ -61,7 +61,8 @@ final class WaybillResource implements Closeable {
     /** Empty for the adapter of 0.1.0, which an upgraded domain's EAR may still hold. */
     Optional<String> storeName() throws ReflectiveOperationException {
         try {
-            return Optional.of((String) adapter.getClass().getMethod("storeName").invoke(adapter));
+            return Optional.of(
+                    (String) adapter.getClass().getMethod("storeName").invoke(adapter));
         } catch (NoSuchMethodException e) {
             return Optional.empty();
         }

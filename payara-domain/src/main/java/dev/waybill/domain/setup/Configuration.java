@@ -102,8 +102,12 @@ final class Configuration {
                 .filter(pinned -> xml.property(TRANSACTIONS, SERVER_NAME).equals(Optional.of(pinned)))
                 .ifPresent(pinned -> removeTransactionProperty(SERVER_NAME));
         xml.find(WORK_POOL)
-                .filter(pool -> xml.property(MODULE, "set-" + MIN_THREADS).equals(Optional.of(valueOf(pool, MIN_THREADS))))
-                .ifPresent(pool -> set(pool, MIN_THREADS, xml.property(MODULE, "earlier-" + MIN_THREADS).orElse(UNSET)));
+                .filter(pool ->
+                        xml.property(MODULE, "set-" + MIN_THREADS).equals(Optional.of(valueOf(pool, MIN_THREADS))))
+                .ifPresent(pool -> set(
+                        pool,
+                        MIN_THREADS,
+                        xml.property(MODULE, "earlier-" + MIN_THREADS).orElse(UNSET)));
         // An adapter that stays would open an empty store without it.
         if (xml.property(MODULE, "earlier-data").isPresent() && xml.adapters().isEmpty()) {
             xml.systemProperty(DATA)
