@@ -92,7 +92,12 @@ class PayaraServerIT extends AddressChangeFlow {
     @Tag("slow")
     void anEarThatNamesAStoreOfItsOwnIsRefused() {
         PayaraDomain domain = (PayaraDomain) server;
-        var settings = new StringAsset("waybill.url=waybill:file:" + Workspace.newFolder("elsewhere"));
+        // Its adapter starts before the refusal, and would write its own first passwords over the domain's.
+        var settings = new StringAsset("""
+                config_ordinal=500
+                waybill.url=waybill:file:%1$s/store
+                waybill.data=%1$s
+                """.formatted(Workspace.newFolder("elsewhere")));
         Path ear = Workspace.export(ShopArchives.ear()
                 .addAsModule(
                         Workspace.distribution().resolve("deploy/waybill.rar").toFile())
@@ -105,6 +110,7 @@ class PayaraServerIT extends AddressChangeFlow {
 
     @Test
     @Tag("slow")
+    @Order(Integer.MAX_VALUE - 1) // It leaves the domain without --default-jms.
     void aDomainOfTheFirstReleaseIsUpgradedByItsUsualStart() throws IOException {
         PayaraDomain domain = (PayaraDomain) server;
         domain.asadmin(List.of(
