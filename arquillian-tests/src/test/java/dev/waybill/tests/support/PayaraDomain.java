@@ -64,6 +64,7 @@ public final class PayaraDomain implements Server {
         return domain;
     }
 
+    @Override
     public Path folder() {
         return folder;
     }
