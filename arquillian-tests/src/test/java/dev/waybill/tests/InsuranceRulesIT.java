@@ -335,7 +335,7 @@ class InsuranceRulesIT {
     void aRouteIsClosedWithoutTheRightPassword(String method, String route) {
         String body = method.startsWith("P") ? "{}" : null;
         // A name for each case, since the sixth failure of one account is throttled.
-        String name = "guess" + Math.abs((method + route).hashCode());
+        String name = "guess" + Integer.toHexString((method + route).hashCode());
         Client wrong = new Client(server.address(), name, server.password("agent1"));
 
         assertThat(code(anonymous.send(method, "/api/" + route, body).expect(401)))
