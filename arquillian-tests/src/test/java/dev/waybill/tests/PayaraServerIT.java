@@ -92,12 +92,8 @@ class PayaraServerIT extends AddressChangeFlow {
     @Tag("slow")
     void anEarThatNamesAStoreOfItsOwnIsRefused() {
         PayaraDomain domain = (PayaraDomain) server;
-        // Its adapter starts before the refusal, and would write its own first passwords over the domain's.
-        var settings = new StringAsset("""
-                config_ordinal=500
-                waybill.url=waybill:file:%1$s/store
-                waybill.data=%1$s
-                """.formatted(Workspace.newFolder("elsewhere")));
+        Path elsewhere = Workspace.newFolder("elsewhere");
+        var settings = new StringAsset("waybill.url=waybill:file:" + elsewhere.resolve("store"));
         Path ear = Workspace.export(ShopArchives.ear()
                 .addAsModule(
                         Workspace.distribution().resolve("deploy/waybill.rar").toFile())
@@ -106,6 +102,7 @@ class PayaraServerIT extends AddressChangeFlow {
 
         assertThat(domain.asadmin("deploy", ear.toString()).awaitFailure())
                 .contains("shop sets waybill.url for itself");
+        assertThat(elsewhere).isEmptyDirectory();
     }
 
     @Test

@@ -4,6 +4,7 @@ import com.sun.enterprise.deployment.Application;
 import com.sun.enterprise.deployment.ConnectorDescriptor;
 import dev.waybill.domain.DeployedAdapter;
 import dev.waybill.micro.JmsDefaults;
+import jakarta.json.stream.JsonParser.Event;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -11,7 +12,6 @@ import org.eclipse.microprofile.config.ConfigProvider;
 import org.glassfish.api.deployment.DeploymentContext;
 import org.glassfish.api.event.EventListener;
 import org.glassfish.deployment.common.DeploymentException;
-import org.glassfish.internal.data.ApplicationInfo;
 import org.glassfish.internal.deployment.Deployment;
 
 /** Sees each application as it loads. */
@@ -30,12 +30,9 @@ final class Deployments implements EventListener {
     public void event(Event<?> event) {
         if (defaultJms && event.is(Deployment.DEPLOYMENT_BEFORE_CLASSLOADER_CREATION)) {
             change((DeploymentContext) event.hook(), this::giveDefaults);
-        } else if (defaultJms && event.is(Deployment.APPLICATION_PREPARED)) {
-            // Only now, when Payara has checked the references: it overlooks what an EJB jar as a whole defines.
-            change(
-                    (DeploymentContext) event.hook(),
-                    application -> DefaultFactory.adapterOf(application)
-                            .ifPresent(adapter -> EarlyNames.arrange(application, adapter)));
+        } else if (event.is(Deployment.APPLICATION_PREPARED)) {
+            var deployment = (DeploymentContext) event.hook();
+            change(deployment, application -> prepare(application, deployment.getClassLoader()));
         } else if (event.is(Deployment.AFTER_APPLICATION_CLASSLOADER_CREATION)) {
             var deployment = (DeploymentContext) event.hook();
             change(deployment, application -> {
@@ -43,10 +40,17 @@ final class Deployments implements EventListener {
                     DefinedDataSources.refuseXa(application, deployment.getClassLoader());
                 }
             });
-        } else if (event.is(Deployment.APPLICATION_LOADED) && event.hook() instanceof ApplicationInfo loaded) {
-            Optional.ofNullable(loaded.getMetaData(Application.class))
-                    .flatMap(Deployments::embeddedAdapter)
-                    .ifPresent(adapter -> requireTheDomainsStore(loaded));
+        }
+    }
+
+    private void prepare(Application application, ClassLoader loader) {
+        // Before its adapter starts, which would create the other store and write that store's first passwords.
+        if (embeddedAdapter(application).isPresent()) {
+            requireTheDomainsStore(application.getRegistrationName(), loader);
+        }
+        // Only now, when Payara has checked the references: it overlooks what an EJB jar as a whole defines.
+        if (defaultJms) {
+            DefaultFactory.adapterOf(application).ifPresent(adapter -> EarlyNames.arrange(application, adapter));
         }
     }
 
@@ -97,12 +101,12 @@ final class Deployments implements EventListener {
     }
 
     /** Recovery sees only the domain's settings. It would ask another store, and forget the decisions for this one. */
-    private static void requireTheDomainsStore(ApplicationInfo ear) {
+    private static void requireTheDomainsStore(String ear, ClassLoader loader) {
         for (String setting : List.of("waybill.url", "waybill.data", "waybill.node")) {
-            if (!value(setting, ear.getAppClassLoader()).equals(value(setting, Deployments.class.getClassLoader()))) {
+            if (!value(setting, loader).equals(value(setting, Deployments.class.getClassLoader()))) {
                 throw new DeploymentException(
                         "%s sets %s for itself, where recovery cannot see it. Make it a system property of the domain."
-                                .formatted(ear.getName(), setting));
+                                .formatted(ear, setting));
             }
         }
     }
