@@ -110,6 +110,7 @@ class ExistingDomainIT {
         try (Connection lock = connect("b")) {
             assertThat(lock.isValid(0)).isTrue();
             assertThat(domain.launch().awaitFailure()).contains("log untouched", "the pool pool-b", "locked");
+            shutDown(lock);
         }
 
         assertThat(transactionLog()).isEqualTo(log);
@@ -235,13 +236,21 @@ class ExistingDomainIT {
                     }
                 }
             }
+            shutDown(connection);
         }
         return values;
     }
 
-    /** With no compaction at the close, which can lose commits. */
+    /** As the server's data source does: H2's orderly close can lose commits, or ruin a file that a kill left. */
+    private static void shutDown(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("CHECKPOINT SYNC");
+            statement.execute("SHUTDOWN IMMEDIATELY");
+        }
+    }
+
     private static Connection connect(String name) throws SQLException {
-        return DriverManager.getConnection("jdbc:h2:file:" + database(name) + ";MAX_COMPACT_TIME=0", "", "");
+        return DriverManager.getConnection("jdbc:h2:file:" + database(name), "", "");
     }
 
     private static Path database(String name) {
