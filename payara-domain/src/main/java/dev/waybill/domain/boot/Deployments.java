@@ -13,6 +13,7 @@ import org.glassfish.api.deployment.DeploymentContext;
 import org.glassfish.api.event.EventListener;
 import org.glassfish.deployment.common.DeploymentException;
 import org.glassfish.internal.deployment.Deployment;
+import org.glassfish.internal.deployment.ExtendedDeploymentContext;
 
 /** Sees each application as it loads. */
 final class Deployments implements EventListener {
@@ -28,7 +29,9 @@ final class Deployments implements EventListener {
 
     @Override
     public void event(Event<?> event) {
-        if (defaultJms && event.is(Deployment.DEPLOYMENT_BEFORE_CLASSLOADER_CREATION)) {
+        if (event.is(Deployment.AFTER_DEPLOYMENT_CLASSLOADER_CREATION)) {
+            TemporaryLoader.hold((ExtendedDeploymentContext) event.hook());
+        } else if (defaultJms && event.is(Deployment.DEPLOYMENT_BEFORE_CLASSLOADER_CREATION)) {
             change((DeploymentContext) event.hook(), this::giveDefaults);
         } else if (event.is(Deployment.APPLICATION_PREPARED)) {
             var deployment = (DeploymentContext) event.hook();
