@@ -54,7 +54,7 @@ public final class RecoverableDataSource implements XADataSource {
         return new RecoverableConnection(OneAtATime.open(h2::getXAConnection));
     }
 
-    /** The database has no users, but WildFly recovers only a data source that is given one. */
+    /** Uses {@link #setUser} instead: WildFly recovers only a data source with credentials, so it passes dummies. */
     @Override
     public XAConnection getXAConnection(String user, String password) throws SQLException {
         return getXAConnection();
