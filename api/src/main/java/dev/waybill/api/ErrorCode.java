@@ -12,15 +12,19 @@ public enum ErrorCode {
     NO_SUCH_DESTINATION,
     /** A message or a transaction is past its size limit. */
     TOO_LARGE,
-    /** The disk, or the memory for express messages, has no room. Receiving goes on. */
+    /** The disk, a quota or the memory for express messages has no room. Receiving goes on. */
     FULL,
+    /** Sending to the queue or topic is switched off. */
+    DISABLED,
+    /** A named recipient does not exist, or a topic that demands a subscriber has none for the message. */
+    NO_RECIPIENT,
     /** No such user or token. */
     NO_SUCH_USER,
     /** The principal lacks the right. */
     ACCESS_DENIED,
     /** Too many callers are waiting; try again shortly. */
     BUSY,
-    /** A client id or a subscription is in use. */
+    /** A client id, a subscription or a queue is in use. */
     IN_USE,
     /** Somebody else changed the same thing first. Nothing was stored. */
     CONFLICT,

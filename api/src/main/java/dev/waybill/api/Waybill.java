@@ -20,6 +20,12 @@ public interface Waybill {
     /** The queue that takes dead letters when their own queue names no other. */
     String DEAD_LETTER_QUEUE = "system$;deadletter";
 
+    /** It takes them in its place from a {@linkplain QueueSettings#withTransactional transactional} queue. */
+    String TRANSACTIONAL_DEAD_LETTER_QUEUE = "system$;deadxact";
+
+    /** Copies of the messages that were sent with {@link Options#JOURNAL}. */
+    String NODE_JOURNAL = "system$;journal";
+
     /** Returns the operations behind one of Waybill's connection factories, embedded or from a server. */
     static Waybill of(ConnectionFactory factory) {
         if (factory instanceof Source source) {

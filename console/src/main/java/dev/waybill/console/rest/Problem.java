@@ -90,7 +90,7 @@ public final class Problem extends RuntimeException {
                     case INVALID_NAME, INVALID_MESSAGE, INVALID_SELECTOR, INVALID_SETTING, NOT_SUPPORTED -> 400;
                     case ACCESS_DENIED, SIGNATURE_REFUSED -> 403;
                     case NO_SUCH_DESTINATION, NO_SUCH_USER -> 404;
-                    case CONFLICT, IN_USE, ROLLED_BACK -> 409;
+                    case CONFLICT, IN_USE, ROLLED_BACK, DISABLED, NO_RECIPIENT -> 409;
                     case TOO_LARGE -> 413;
                     case BUSY -> 429;
                     case FULL, CLOSED, KEY_UNAVAILABLE, STORE_LOCKED, STORE_UNAVAILABLE -> 503;

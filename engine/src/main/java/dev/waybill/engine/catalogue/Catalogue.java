@@ -195,7 +195,7 @@ public final class Catalogue {
             QueueSettings declared,
             BiConsumer<@Nullable DestinationDefinition, QueueSettings> check) {
         DestinationDefinition current = named(address.name());
-        QueueSettings settings = declared.over(current == null ? forNew : current.settings());
+        QueueSettings settings = declared.declaredOver(current == null ? forNew : current.settings());
         if (address.isTemporary() || current == null) {
             DestinationNames.checkDestination(address);
         }

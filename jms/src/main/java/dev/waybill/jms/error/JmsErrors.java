@@ -32,13 +32,13 @@ public final class JmsErrors {
         String code = failure.code().name();
         JMSException converted =
                 switch (failure.code()) {
-                    case INVALID_NAME, NO_SUCH_DESTINATION -> new InvalidDestinationException(text, code);
+                    case INVALID_NAME, NO_SUCH_DESTINATION, NO_RECIPIENT -> new InvalidDestinationException(text, code);
                     case INVALID_SELECTOR -> new InvalidSelectorException(text, code);
                     case INVALID_MESSAGE -> new MessageFormatException(text, code);
                     case TOO_LARGE, FULL, BUSY -> new ResourceAllocationException(text, code);
                     case ACCESS_DENIED, SIGNATURE_REFUSED -> new JMSSecurityException(text, code);
                     case ROLLED_BACK -> new TransactionRolledBackException(text, code);
-                    case CLOSED, IN_USE -> new jakarta.jms.IllegalStateException(text, code);
+                    case CLOSED, IN_USE, DISABLED -> new jakarta.jms.IllegalStateException(text, code);
                     default -> new JMSException(text, code);
                 };
         return linked(converted, failure);

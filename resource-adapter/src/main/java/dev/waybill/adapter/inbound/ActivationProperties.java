@@ -1,17 +1,14 @@
 package dev.waybill.adapter.inbound;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Quantities;
 import jakarta.resource.spi.InvalidPropertyException;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** An MDB's activation properties, each as a value of its type. A misspelt or invalid one is refused by name. */
@@ -50,8 +47,6 @@ final class ActivationProperties {
             "MaxWaitTimeInMillis",
             "PoolIdleTimeoutInSeconds",
             "SingletonBeanPool");
-
-    private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) *(ms|s|m|min|h|d)");
 
     private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final String bean;
@@ -114,24 +109,11 @@ final class ActivationProperties {
 
     /** A bare number is refused: providers disagree on its unit. */
     Optional<Duration> duration(String name) throws InvalidPropertyException {
-        String value = text(name).toLowerCase(Locale.ROOT);
-        if (value.isEmpty() || value.equals("0")) {
-            return value.isEmpty() ? Optional.empty() : Optional.of(Duration.ZERO);
+        try {
+            return Optional.of(text(name)).filter(value -> !value.isEmpty()).map(Quantities::duration);
+        } catch (IllegalArgumentException e) {
+            throw invalid(name, String.valueOf(e.getMessage()));
         }
-        Matcher parts = DURATION.matcher(value);
-        if (!parts.matches()) {
-            throw invalid(
-                    name, "needs a whole number and a unit, such as 500ms, 2s, 5m or 1h, not '" + text(name) + "'");
-        }
-        ChronoUnit unit =
-                switch (parts.group(2)) {
-                    case "ms" -> ChronoUnit.MILLIS;
-                    case "s" -> ChronoUnit.SECONDS;
-                    case "h" -> ChronoUnit.HOURS;
-                    case "d" -> ChronoUnit.DAYS;
-                    default -> ChronoUnit.MINUTES;
-                };
-        return Optional.of(Duration.of(Long.parseLong(parts.group(1)), unit));
     }
 
     InvalidPropertyException invalid(String name, String problem) {
