@@ -28,7 +28,7 @@ final class PrivateLoader extends URLClassLoader {
             "dev.waybill.store.file.Ids");
 
     private static final Set<String> SHARED_PACKAGES =
-            Set.of("dev.waybill.api", "dev.waybill.api.admin", "dev.waybill.adapter");
+            Set.of("dev.waybill.api", "dev.waybill.api.admin", "dev.waybill.api.trigger", "dev.waybill.adapter");
     private static final Set<String> SHARED_CLASSES =
             Set.of("dev.waybill.jms.WaybillQueue", "dev.waybill.jms.WaybillTopic");
 
