@@ -1,9 +1,7 @@
 package dev.waybill.tests.frameworks;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import dev.waybill.api.Waybill;
 import java.util.List;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
@@ -48,8 +46,10 @@ class CamelTest extends OnEmbeddedWaybill {
     void aTransactedRouteGetsItsFailedMessageAgain() {
         producer.sendBody("jms:orders", "a");
 
-        await().until(() -> Waybill.of(factory).depth("orders") == 0);
-        assertThat(drain("done")).containsExactly("try 2");
+        assertThat(next("done")).isEqualTo("try 2");
+        camel.stop();
+        assertThat(drain("done")).isEmpty();
+        assertThat(drain("orders")).isEmpty();
     }
 
     @ParameterizedTest

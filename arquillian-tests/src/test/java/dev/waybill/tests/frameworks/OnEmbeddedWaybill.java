@@ -25,6 +25,12 @@ abstract class OnEmbeddedWaybill {
         factory.close();
     }
 
+    String next(String queue) {
+        try (JMSContext context = factory.createContext()) {
+            return context.createConsumer(context.createQueue(queue)).receiveBody(String.class, 30_000);
+        }
+    }
+
     List<String> drain(String queue) {
         try (JMSContext context = factory.createContext()) {
             JMSConsumer consumer = context.createConsumer(context.createQueue(queue));

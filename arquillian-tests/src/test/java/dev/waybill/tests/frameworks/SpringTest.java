@@ -1,9 +1,7 @@
 package dev.waybill.tests.frameworks;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import dev.waybill.api.Waybill;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -49,14 +47,17 @@ class SpringTest extends OnEmbeddedWaybill {
             own.createProducer(own.createQueue("replies"))
                     .send(own.createTextMessage("try " + request.getIntProperty("JMSXDeliveryCount")));
             if (!request.getJMSRedelivered()) {
-                throw new JMSException("first try fails");
+                // Not a JMSException: Spring answers that by reconnecting, which rolls back its other consumer too.
+                throw new IllegalStateException("first try fails");
             }
         });
 
         template(factory).convertAndSend("orders", "a");
 
-        await().until(() -> Waybill.of(factory).depth("orders") == 0);
-        assertThat(drain("replies")).containsExactly("try 2");
+        assertThat(next("replies")).isEqualTo("try 2");
+        container.shutdown();
+        assertThat(drain("replies")).isEmpty();
+        assertThat(drain("orders")).isEmpty();
     }
 
     @Test
