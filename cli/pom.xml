@@ -48,6 +48,11 @@
 
     <!-- The rest is only packed into the distribution. -->
     <dependency>
+      <groupId>org.eclipse</groupId>
+      <artifactId>yasson</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-h2-recovery</artifactId>
       <version>${project.version}</version>

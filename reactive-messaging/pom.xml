@@ -139,7 +139,6 @@
     <dependency>
       <groupId>org.eclipse</groupId>
       <artifactId>yasson</artifactId>
-      <version>3.0.4</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -64,8 +64,6 @@
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
       <includes>
         <include>dev.waybill:waybill-console:jar:classes</include>
-        <include>jakarta.json:jakarta.json-api</include>
-        <include>org.eclipse.parsson:parsson</include>
       </includes>
     </dependencySet>
     <!-- Whatever is left is what embedded use needs. -->
@@ -81,8 +79,6 @@
         <exclude>dev.waybill:waybill-payara-domain</exclude>
         <exclude>dev.waybill:waybill-resource-adapter</exclude>
         <exclude>dev.waybill:waybill-console</exclude>
-        <exclude>jakarta.json:jakarta.json-api</exclude>
-        <exclude>org.eclipse.parsson:parsson</exclude>
         <exclude>dev.waybill:waybill-ear</exclude>
         <exclude>dev.waybill:waybill-web-module</exclude>
       </excludes>

@@ -139,6 +139,11 @@ abstract class AdapterContract {
     }
 
     @Test
+    void aRecordTravelsAsJsonAndAsXmlWithNoLibraryInTheWar() {
+        assertThat(get("/typed?text=tea")).isEqualTo("[Parcel[label=tea, grams=250], Parcel[label=tea, grams=250]]");
+    }
+
+    @Test
     void aSmallPoolServesManyTransactionsAndIsCleanAfterTimeOuts() {
         for (int connection = 0; connection < 2; connection++) {
             assertThat(get("/overrun?text=tick+late")).contains("RollbackException");

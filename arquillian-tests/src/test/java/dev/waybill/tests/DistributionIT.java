@@ -42,8 +42,9 @@ class DistributionIT {
                         try (var factory = new dev.waybill.jms.WaybillConnectionFactory(args[0]);
                                 var context = factory.createContext()) {
                             var queue = context.createQueue("echo");
-                            context.createProducer().send(queue, "there and back");
-                            System.out.println(context.createConsumer(queue).receiveBody(String.class));
+                            var json = dev.waybill.api.format.BodyFormatter.json(String.class);
+                            context.createProducer().send(queue, json.write(context, "there and back"));
+                            System.out.println(json.read(context.createConsumer(queue).receive()));
                         }
                     }
                 }

@@ -1,5 +1,6 @@
 package dev.waybill.tests.samples.depot;
 
+import dev.waybill.api.format.BodyFormatter;
 import jakarta.annotation.Resource;
 import jakarta.ejb.EJB;
 import jakarta.inject.Inject;
@@ -38,6 +39,8 @@ import javax.naming.NamingException;
 @SuppressWarnings({"serial", "BanJNDI"})
 @WebServlet("/*")
 public class Depot extends HttpServlet {
+    public record Parcel(String label, int grams) {}
+
     @Inject
     JMSContext jms;
 
@@ -64,6 +67,10 @@ public class Depot extends HttpServlet {
                             .setProperty("change", Integer.parseInt(text))
                             .send(jms.createTopic("prices"), "price " + text);
                 case "/ask" -> answer = ask(text);
+                case "/typed" ->
+                    answer = List.of(
+                            sendAndReceive(BodyFormatter.json(Parcel.class), text),
+                            sendAndReceive(BodyFormatter.xml(Parcel.class), text));
                 case "/together" -> sendTogether(text);
                 case "/overrun" -> overrun(text);
                 case "/receive" -> answer = receiveTwice();
@@ -83,6 +90,14 @@ public class Depot extends HttpServlet {
         jms.createProducer().setJMSReplyTo(replies).send(jms.createQueue("container"), text);
         try (JMSConsumer consumer = jms.createConsumer(replies)) {
             return consumer.receiveBody(String.class);
+        }
+    }
+
+    private Parcel sendAndReceive(BodyFormatter<Parcel> formatter, String label) {
+        Queue parcels = jms.createQueue("parcels");
+        jms.createProducer().send(parcels, formatter.write(jms, new Parcel(label, 250)));
+        try (JMSConsumer consumer = jms.createConsumer(parcels)) {
+            return formatter.read(consumer.receive());
         }
     }
 
