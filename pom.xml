@@ -16,6 +16,7 @@
     <module>engine</module>
     <module>store-file</module>
     <module>jms</module>
+    <module>cdi</module>
     <module>resource-adapter</module>
     <module>reactive-messaging</module>
     <module>sign-in</module>

@@ -19,6 +19,11 @@
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-jms</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-cdi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- Provided, so that the rar plugin leaves them out; see below. -->
     <dependency>
       <groupId>org.rocksdb</groupId>

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.waybill.tests.samples.MisspeltProperty;
+import dev.waybill.tests.samples.declared.Declared;
 import dev.waybill.tests.samples.depot.Depot;
 import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.Command;
@@ -61,10 +62,11 @@ abstract class AdapterContract {
 
     @BeforeAll
     void deploy() {
-        server = start(Workspace.export(ShrinkWrap.create(WebArchive.class, "depot.war")
-                .addPackage(Depot.class.getPackage())
-                .addAsWebInfResource(new StringAsset(PAYARA_TIME_OUT), "glassfish-ejb-jar.xml")
-                .addAsWebInfResource(new StringAsset(WILDFLY_TIME_OUT), "jboss-ejb3.xml")));
+        server = start(
+                Workspace.export(Declared.addTo(ShrinkWrap.create(WebArchive.class, "depot.war"), Declared.PARCELS)
+                        .addPackage(Depot.class.getPackage())
+                        .addAsWebInfResource(new StringAsset(PAYARA_TIME_OUT), "glassfish-ejb-jar.xml")
+                        .addAsWebInfResource(new StringAsset(WILDFLY_TIME_OUT), "jboss-ejb3.xml")));
     }
 
     @AfterAll
@@ -79,6 +81,24 @@ abstract class AdapterContract {
                 .addAsWebInfResource(new StringAsset(MISSPELT), "ejb-jar.xml"));
 
         assertThat(refusalOf(war)).contains("MisspeltProperty", "'mesageSelector' is unknown");
+    }
+
+    @Test
+    void aMisspeltDeclarationFailsTheDeploymentByName() {
+        WebArchive war = ShrinkWrap.create(WebArchive.class, "misdeclared.war");
+
+        assertThat(refusalOf(Workspace.export(Declared.addTo(war, "waybill.queue.orders.maxAtempts=5"))))
+                .contains("waybill.queue.orders.maxAtempts: There is no setting 'maxAtempts'");
+    }
+
+    @Test
+    void anInjectedWaybillActsAsTheApplication() {
+        new Declared(server, "depot").assertItActsAsItselfOnAnyThread();
+    }
+
+    @Test
+    void anMdbFollowsTheApplicationsDeclarationsAndInjectsItsOwnIdentity() {
+        new Declared(server, "depot").assertItsMdbFollowsTheDeclarationsAsItsOwnIdentity();
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.waybill.adapter;
 
+import dev.waybill.cdi.ConfigSources;
+import dev.waybill.cdi.RunningAdapter;
 import jakarta.resource.spi.BootstrapContext;
 import jakarta.resource.spi.ResourceAdapterInternalException;
 import java.io.IOException;
@@ -28,6 +30,7 @@ final class SharedCore {
     static synchronized Core acquire(BootstrapContext server) throws ResourceAdapterInternalException {
         if (core == null) {
             core = start(server);
+            declare(core);
         }
         holders++;
         return core;
@@ -55,6 +58,16 @@ final class SharedCore {
         }
     }
 
+    private static void declare(Core started) throws ResourceAdapterInternalException {
+        try {
+            started.declareForServer(ConfigSources.ofServer());
+            RunningAdapter.started(started);
+        } catch (RuntimeException e) {
+            stop();
+            throw new ResourceAdapterInternalException("Waybill cannot start: " + e.getMessage(), e);
+        }
+    }
+
     private static void stop() {
         PrivateLoader libraries = loader;
         try (libraries) {
@@ -64,6 +77,7 @@ final class SharedCore {
         } catch (IOException e) {
             LOG.log(Level.WARNING, "Waybill's libraries could not be closed", e);
         } finally {
+            RunningAdapter.stopped();
             core = null;
             loader = null;
         }

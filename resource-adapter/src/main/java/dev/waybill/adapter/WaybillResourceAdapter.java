@@ -1,10 +1,13 @@
 package dev.waybill.adapter;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.cdi.CurrentApplication;
 import jakarta.resource.NotSupportedException;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ActivationSpec;
 import jakarta.resource.spi.BootstrapContext;
+import jakarta.resource.spi.InvalidPropertyException;
 import jakarta.resource.spi.ResourceAdapter;
 import jakarta.resource.spi.ResourceAdapterInternalException;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
@@ -35,6 +38,11 @@ public final class WaybillResourceAdapter implements ResourceAdapter {
     public void endpointActivation(MessageEndpointFactory endpoints, ActivationSpec spec) throws ResourceException {
         if (!(spec instanceof WaybillActivationSpec ours)) {
             throw new NotSupportedException(spec.getClass().getName() + " is not Waybill's activation spec");
+        }
+        try {
+            CurrentApplication.declare(endpoints.getEndpointClass().getClassLoader());
+        } catch (WaybillException e) {
+            throw new InvalidPropertyException(e.getMessage(), e);
         }
         core().activate(endpoints, ours);
     }

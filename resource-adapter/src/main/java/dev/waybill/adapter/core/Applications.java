@@ -25,7 +25,11 @@ public final class Applications {
 
     /** The application, or the bean's own identity while a message is being delivered to it. */
     public static Principal current() {
-        Principal application = application();
+        return within(application());
+    }
+
+    /** The same, for a caller that is known to be in this application. */
+    static Principal within(Principal application) {
         Principal bean = DELIVERING.get(Thread.currentThread());
         return bean != null && bean.family().equals(application.name()) ? bean : application;
     }

@@ -6,8 +6,11 @@ import dev.waybill.adapter.WaybillManagedConnectionFactory;
 import dev.waybill.adapter.inbound.Activation;
 import dev.waybill.adapter.outbound.PooledConnection;
 import dev.waybill.adapter.outbound.ServerConnectionFactory;
+import dev.waybill.api.Waybill;
 import dev.waybill.engine.Engine;
+import dev.waybill.engine.configuration.Configuration;
 import dev.waybill.engine.store.StoreProvider;
+import dev.waybill.jms.classic.Extensions;
 import dev.waybill.security.Principal;
 import dev.waybill.security.audit.Retention;
 import dev.waybill.security.keys.KeySettings;
@@ -54,6 +57,27 @@ public final class RunningCore implements Core {
             throw e;
         }
         LOG.log(Level.INFO, "Waybill has started");
+    }
+
+    @Override
+    public void declareForServer(Map<String, String> declarations) {
+        for (String variable : new Configuration(new Extensions(engine, Principal.OWNER)).applyAsServer(declarations)) {
+            LOG.log(
+                    Level.WARNING,
+                    () -> variable
+                            + " names nothing that exists yet, so it waits for an application to declare that name."
+                            + " To have the server create it, list the name in WAYBILL_QUEUES or WAYBILL_TOPICS");
+        }
+    }
+
+    @Override
+    public void declare(String application, Map<String, String> own, Map<String, String> server) {
+        new Configuration(new Extensions(engine, Applications.named(application))).apply(own, server);
+    }
+
+    @Override
+    public Waybill waybill(String application) {
+        return new Extensions(engine, Applications.within(Applications.named(application)));
     }
 
     @Override

@@ -1,0 +1,80 @@
+package dev.waybill.engine.configuration;
+
+import dev.waybill.api.DestinationInfo;
+import dev.waybill.api.Waybill;
+import dev.waybill.engine.configuration.Key.Part;
+import dev.waybill.engine.configuration.Key.Section;
+import dev.waybill.engine.configuration.Lines.Line;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Applies declarations through one principal's {@link Waybill}, so they can do nothing that it could not. All are checked
+ * before the first is applied. What they do not mention stays as it is.
+ */
+public final class Configuration {
+    private final Waybill waybill;
+    private final Problems problems = new Problems();
+    private final Map<String, DestinationInfo> existing;
+
+    /** For one use. */
+    public Configuration(Waybill waybill) {
+        this.waybill = waybill;
+        existing = waybill.destinations().stream().collect(Collectors.toMap(DestinationInfo::name, info -> info));
+    }
+
+    public void apply(Map<String, String> declarations) {
+        apply(declarations, Map.of());
+    }
+
+    /** Applies an application's declarations, with the server's values for the names that they declare. */
+    public void apply(Map<String, String> declarations, Map<String, String> server) {
+        var own = new Lines(declarations, existingNames(), problems);
+        own.unmatched()
+                .forEach(variable -> problems.attempt(variable, () -> {
+                    throw Grammar.invalid(
+                            "No such name exists or is declared. List it in waybill.queues or waybill.topics");
+                }));
+        Map<Key, Line> lines = new LinkedHashMap<>(own.all());
+        Set<String> declared = lines.keySet().stream()
+                .filter(key -> key.section() != Section.ACL)
+                .map(Key::name)
+                .collect(Collectors.toSet());
+        new Lines(server, own.all().keySet(), problems).all().forEach((key, line) -> {
+            // The server has applied its lines to what existed, but must win again where the application differs.
+            if (lines.containsKey(key) || (declared.contains(key.name()) && !existing.containsKey(key.name()))) {
+                lines.put(key, line);
+            }
+        });
+        apply(lines.values());
+    }
+
+    /** Returns the environment variables that stand for no name yet, which an application may still declare. */
+    public List<String> applyAsServer(Map<String, String> declarations) {
+        var lines = new Lines(declarations, existingNames(), problems);
+        apply(lines.all().values());
+        return lines.unmatched();
+    }
+
+    private void apply(Collection<Line> lines) {
+        var destinations = new DeclaredDestinations(waybill, existing, lines);
+        List<Step> steps = new ArrayList<>(destinations.check(problems));
+        steps.addAll(new DeclaredAcls(waybill, destinations).check(lines, problems));
+        problems.throwIfAny();
+        for (Step step : steps) {
+            problems.attempt(step.key(), step.action());
+            problems.throwIfAny();
+        }
+    }
+
+    private List<Key> existingNames() {
+        return existing.values().stream()
+                .map(info -> new Key(info.topic() ? Section.TOPIC : Section.QUEUE, info.name(), Part.ITSELF, ""))
+                .toList();
+    }
+}

@@ -1,0 +1,5 @@
+/** Queues, topics, subscribers and ACL entries that are declared by keys and values. */
+@NullMarked
+package dev.waybill.engine.configuration;
+
+import org.jspecify.annotations.NullMarked;
