@@ -20,9 +20,18 @@ public final class DeadLetters {
     /** How many attempts it had used, as an {@code int}. */
     public static final String ATTEMPTS = "JMS_Waybill_DeadLetterAttempts";
 
+    /** Its failed attempts, each from a new line: its number, its time and its error. Of more than 20, the first and the last 19. */
+    public static final String FAILURES = "JMS_Waybill_DeadLetterFailures";
+
     public enum Reason {
         ATTEMPTS_EXHAUSTED,
-        EXPIRED
+        EXPIRED,
+        /** By {@link WaybillMessage#reject}. */
+        REJECTED,
+        /** Its transaction committed after its {@link Options#TIME_TO_REACH_QUEUE}. */
+        REACH_QUEUE_TIMEOUT,
+        /** A receipt that its administration queue could not take. */
+        UNDELIVERABLE
     }
 
     private DeadLetters() {}

@@ -9,13 +9,18 @@ import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Waybill's operations beyond JMS. Each acts as the same principal as the connection factory that it came from. */
+/**
+ * Waybill's operations beyond JMS. Each acts as the same principal as the connection factory that it came from, and none
+ * joins a transaction. A queue can be given by any of its names. Failures are {@link WaybillException}s.
+ */
 public interface Waybill {
     /** The queue that takes dead letters when their own queue names no other. */
     String DEAD_LETTER_QUEUE = "system$;deadletter";
@@ -39,6 +44,32 @@ public interface Waybill {
 
     /** Creates the topic if it is absent, and gives it these settings, which all its subscriptions follow. */
     void declareTopic(String name, QueueSettings settings);
+
+    /** Changes only the settings that these mention, on a queue or topic that exists. */
+    void configure(String name, QueueSettings changes);
+
+    /** Deletes a queue or topic, with its messages, subscriptions, journal and history. Fails while it has a consumer. */
+    void delete(String name);
+
+    /** Removes the messages that no consumer holds, and returns how many. */
+    long purge(String queue);
+
+    /**
+     * Moves dead letters back to where they died, with fresh attempts and no expiry, and returns how many. It leaves those
+     * that the caller may not replay, or whose queue is gone or would refuse them.
+     *
+     * @param selector a JMS selector, or null for all
+     */
+    long replay(String deadLetterQueue, @Nullable String selector);
+
+    /** The subscribers of a topic, which is created when the first is added if it is absent. */
+    Subscribers subscribers(String topic);
+
+    /**
+     * A message's waybill: what has happened to it, oldest first, in the queues and topics that {@linkplain
+     * QueueSettings#withHistory keep history} and that the caller may browse.
+     */
+    List<MessageEvent> history(String messageId);
 
     /** Counts the messages in a queue, whether ready, waiting or in a consumer's hands. */
     long depth(String queue);
@@ -65,6 +96,27 @@ public interface Waybill {
      */
     LeaseConsumer subscribe(String topic, String subscription, boolean durable, @Nullable String selector);
 
+    /**
+     * Begins to peek at a queue's messages.
+     *
+     * @param selector a JMS selector, or null for every message
+     */
+    Watch watch(String queue, @Nullable String selector);
+
+    /** Waits for the message that a receive would get, and leaves it where it is. Empty once the time is up. */
+    default Optional<Message> peek(String queue, @Nullable String selector, Duration timeout)
+            throws InterruptedException {
+        try (Watch watch = watch(queue, selector)) {
+            return watch.next(timeout);
+        }
+    }
+
+    /**
+     * Waits until one of up to 1,000 queues has a message to receive, and returns the first such, as it was given. It takes
+     * nothing, so another consumer may get there first. Empty once the time is up.
+     */
+    Optional<String> listen(List<String> queues, Duration timeout) throws InterruptedException;
+
     /** Needs any right on it. One that the caller may not see is refused in the same words, whether or not it exists. */
     DestinationInfo describe(String name);
 
@@ -76,6 +128,23 @@ public interface Waybill {
 
     /** The queues and topics on which the caller has any right. */
     List<DestinationInfo> destinations();
+
+    /** Those of {@link #destinations} that have this label, in any letter case. */
+    default List<DestinationInfo> findByLabel(String label) {
+        return destinations().stream()
+                .filter(one -> one.settings().label().equalsIgnoreCase(label.strip()))
+                .toList();
+    }
+
+    default List<DestinationInfo> findByCategory(UUID category) {
+        return destinations().stream()
+                .filter(one -> one.settings().category().equals(category))
+                .toList();
+    }
+
+    default Optional<DestinationInfo> findById(UUID id) {
+        return destinations().stream().filter(one -> one.id().equals(id)).findFirst();
+    }
 
     /**
      * The messages of a queue, read as the stream is. They stay as they are.

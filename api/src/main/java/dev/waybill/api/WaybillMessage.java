@@ -5,6 +5,18 @@ import jakarta.jms.Message;
 
 /** Every message that Waybill delivers is one of these. */
 public interface WaybillMessage extends Message {
+    /** The property that says when the message's send committed, as a {@code long} of milliseconds since the epoch. */
+    String ARRIVED_TIME = "JMS_Waybill_ArrivedTime";
+
+    /** In a journal, the property that says when the copy was made, likewise. */
+    String JOURNAL_TIME = "JMS_Waybill_JournalTime";
+
+    /** In a queue's or a topic's journal, the property that names the principal who consumed the message. */
+    String JOURNAL_CONSUMER = "JMS_Waybill_JournalConsumer";
+
+    /** In a topic's journal, the property that names the subscription that it was consumed from. */
+    String JOURNAL_SUBSCRIPTION = "JMS_Waybill_JournalSubscription";
+
     static WaybillMessage of(Message message) {
         if (message instanceof WaybillMessage ours) {
             return ours;
@@ -21,4 +33,13 @@ public interface WaybillMessage extends Message {
      * @throws jakarta.jms.IllegalStateException if the message was not received, or is acknowledged already
      */
     void notNow(String reason) throws JMSException;
+
+    /**
+     * Says that no further attempt can help. When the delivery is committed or acknowledged, the message becomes a dead
+     * letter that quotes the reason, and the rest of the transaction commits. A rollback undoes this.
+     *
+     * @throws jakarta.jms.IllegalStateException if the message was not received, is acknowledged already, or is from a
+     *     journal or one of the system's queues
+     */
+    void reject(String reason) throws JMSException;
 }

@@ -2,8 +2,9 @@ package dev.waybill.engine;
 
 import dev.waybill.api.DestinationInfo;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.MessageEvent;
 import dev.waybill.api.QueueSettings;
-import dev.waybill.api.Waybill;
+import dev.waybill.api.Subscribers;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.AclEntry;
 import dev.waybill.api.admin.Acls;
@@ -16,45 +17,51 @@ import dev.waybill.engine.access.Declarations;
 import dev.waybill.engine.access.Gate;
 import dev.waybill.engine.access.SignIns;
 import dev.waybill.engine.access.UserAdministration;
+import dev.waybill.engine.admin.Clearing;
+import dev.waybill.engine.admin.Descriptions;
+import dev.waybill.engine.admin.SubscriberAdministration;
 import dev.waybill.engine.audit.Audit;
 import dev.waybill.engine.audit.Traffic;
 import dev.waybill.engine.catalogue.Catalogue;
-import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.catalogue.NodeSettings;
 import dev.waybill.engine.catalogue.StoreIdentity;
 import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
+import dev.waybill.engine.delivery.AsyncReceives;
 import dev.waybill.engine.delivery.Browser;
 import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Failures;
+import dev.waybill.engine.delivery.Machinery;
+import dev.waybill.engine.delivery.Peeker;
 import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.delivery.XaBranches;
+import dev.waybill.engine.effects.Effects;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Message;
-import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.names.Guids;
+import dev.waybill.engine.names.Resolver;
+import dev.waybill.engine.names.Target;
 import dev.waybill.engine.protection.KeyAdministration;
 import dev.waybill.engine.protection.KeyRing;
 import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.protection.Protection;
 import dev.waybill.engine.selector.Selector;
-import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.send.Sender;
 import dev.waybill.engine.store.Commit;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Store;
 import dev.waybill.security.Principal;
-import dev.waybill.security.audit.AuditEvent;
 import dev.waybill.security.audit.Retention;
 import dev.waybill.security.keys.KeySettings;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,45 +74,73 @@ public final class Engine implements AutoCloseable {
     private final KeyRing keyRing;
     private final Catalogue catalogue;
     private final Audit audit;
-    private final Traffic traffic;
     private final Gate gate;
+    private final Resolver resolver;
     private final Protection protection;
     private final Declarations declarations;
     private final SignIns signIns;
-    private final Failures failures;
+    private final Sender sender;
+    private final Readers readers;
+    private final AsyncReceives asyncReceives;
+    private final Descriptions descriptions;
+    private final Clearing clearing;
     private final XaBranches branches;
     private final Housekeeper housekeeper;
     private final Set<String> clientIds = ConcurrentHashMap.newKeySet();
-    private volatile boolean closed;
 
-    private Engine(Store store, KeySettings keys, Retention retention, InstantSource clock, String node) {
+    private Engine(
+            Store store,
+            KeySettings keys,
+            Retention retention,
+            InstantSource clock,
+            NodeSettings node,
+            Executor threads) {
         this.store = store;
         this.clock = clock;
+        store.setClock(clock);
         keyRing = new KeyRing(store, keys, clock);
         var identity = new StoreIdentity(store);
-        audit = new Audit(store, identity, keyRing, clock, node, retention);
-        catalogue = new Catalogue(store, audit, clock, keys.masterKeyFile() != null);
-        traffic = new Traffic(audit, catalogue);
+        var guids = new Guids(identity);
+        audit = new Audit(store, identity, keyRing, clock, node.name(), retention);
+        catalogue = new Catalogue(store, audit, keys.masterKeyFile() != null);
         gate = new Gate(store, catalogue, audit, clock);
+        resolver = new Resolver(catalogue, gate, guids, node.name());
         protection = new Protection(store, identity, keyRing, catalogue, audit, clock);
-        declarations = new Declarations(gate, catalogue);
+        declarations = new Declarations(
+                gate,
+                catalogue,
+                (principal, name) ->
+                        resolver.whole(principal, Address.queue(name)).address().name());
         signIns = new SignIns(gate, audit, clock);
-        failures = new Failures(store, catalogue, protection.payloads(), traffic, clock);
-        branches = new XaBranches(store, identity, clock, node);
-        housekeeper = new Housekeeper(
-                store, failures, new Orphans(store, catalogue.queues()), branches, audit, protection, clock);
+
+        Payloads payloads = protection.payloads();
+        Effects effects = Effects.of(store, catalogue, payloads, new Traffic(audit, catalogue), node, clock);
+        var failures = new Failures(store, catalogue, payloads, effects, clock);
+        var machinery = new Machinery(store, payloads, effects, failures, clock);
+        sender = new Sender(machinery, catalogue, gate, resolver, protection, node);
+        readers = new Readers(machinery, catalogue, gate, resolver, declarations, audit);
+        asyncReceives = new AsyncReceives(threads);
+        descriptions = new Descriptions(machinery, catalogue, gate, resolver, guids);
+        clearing = new Clearing(machinery, catalogue, gate, audit);
+        branches = new XaBranches(store, identity, clock, node.name());
+        var orphans = new Orphans(store, catalogue.queues(), failures);
+        housekeeper = new Housekeeper(store, failures, orphans, branches, asyncReceives, audit, protection, clock);
     }
 
     /**
      * Starts an engine that owns the store, and closes it if the start fails.
      *
-     * @param node the name recorded on this engine's XA branches
-     * @param threads is given one task, which runs until the engine closes
+     * @param threads is given one task that runs until the engine closes, and brief ones. It must not block
      */
     public static Engine start(
-            Store store, KeySettings keys, Retention retention, InstantSource clock, String node, Executor threads) {
+            Store store,
+            KeySettings keys,
+            Retention retention,
+            InstantSource clock,
+            NodeSettings node,
+            Executor threads) {
         try {
-            var engine = new Engine(store, keys, retention, clock, node);
+            var engine = new Engine(store, keys, retention, clock, node, threads);
             store.setListener(engine::onEntry);
             threads.execute(engine.housekeeper::run);
             return engine;
@@ -132,34 +167,26 @@ public final class Engine implements AutoCloseable {
      */
     public Commit send(
             Principal principal, @Nullable String publisher, Message message, @Nullable Transaction transaction) {
-        admitSend(principal, message);
-        StoredMessage stored = protection.accept(principal, catalogue.existing(message.destination()), message);
-        if (transaction == null) {
-            return commitSend(principal, publisher, stored, new Batch());
-        }
-        Payloads.Packed packed = protection.payloads().pack(stored);
-        transaction.addSend(
-                packed.payload(),
-                packed.envelope(),
-                catalogue.route(publisher, stored),
-                batch -> traffic.sent(batch, principal, message));
-        return Commit.DURABLE;
+        return sender.send(principal, publisher, message, transaction);
     }
 
-    /** Opens a consumer on a queue, which is created on first use. */
+    /** Sends nothing, but fails as a send would for a wrong name, kind or right, and creates what is absent. */
+    public void checkSend(Principal principal, Address destination) {
+        sender.check(principal, destination);
+    }
+
+    /** Opens a consumer on a queue, which is created on first use, or on a journal or a subscriber. */
     public Receiver consume(Principal principal, String queue, Selector selector, ConsumerKind kind) {
-        admitConsumer(principal, Address.queue(queue), kind);
-        return receiver(principal, catalogue.openQueueConsumer(queue), selector, kind);
+        return readers.consume(principal, queue, selector, kind);
     }
 
     /** Opens a consumer on a subscription, which is created on first use. Its selector is tried as each message is sent. */
     public Receiver subscribe(Principal principal, Subscription terms, ConsumerKind kind) {
-        admitConsumer(principal, terms.topic(), kind);
-        return receiver(
-                principal,
-                catalogue.openSubscriber(principal, terms, subscriptionGuard(principal)),
-                Selector.ALL,
-                kind);
+        return readers.subscribe(principal, terms, kind);
+    }
+
+    public AsyncReceives asyncReceives() {
+        return asyncReceives;
     }
 
     /** Deletes a durable subscription and its messages. */
@@ -190,70 +217,72 @@ public final class Engine implements AutoCloseable {
 
     /** Without content, it gives headers alone. A selector reads content. */
     public Browser browse(Principal principal, String queue, Selector selector, boolean content) {
-        Address address = Address.queue(queue);
-        List<Right> rights =
-                content || !selector.isAll() ? List.of(Right.BROWSE, Right.READ_CONTENT) : List.of(Right.BROWSE);
-        rights.forEach(right -> gate.admit(principal, right, address));
-        LiveQueue live = catalogue.existingQueue(address);
-        if (rights.contains(Right.READ_CONTENT)) {
-            var view = new AuditEvent(principal, Right.READ_CONTENT.toString(), address.name(), true, "");
-            // A program may look many times a second.
-            if (principal.isProgram()) {
-                audit.count(view);
-            } else {
-                audit.commit(view);
-            }
-        }
-        return new Browser(store, protection.payloads(), clock, principal, live, selector, content, stored -> {
-            rights.forEach(right -> gate.require(principal, right, address.name()));
-            return rights.stream().allMatch(right -> gate.shows(principal, stored, right));
-        });
+        return readers.browse(principal, queue, selector, content);
+    }
+
+    public Peeker watch(Principal principal, String queue, Selector selector) {
+        return readers.watch(principal, queue, selector);
+    }
+
+    /** Waits for a message in any of these queues, and gives the index of the first that has one. */
+    public OptionalInt listen(Principal principal, List<String> queues, long timeoutNanos) throws InterruptedException {
+        return readers.listen(principal, queues, timeoutNanos);
     }
 
     public QueueStatus status(Principal principal, String queue) {
-        Address address = Address.queue(queue);
-        gate.requireEvenIfAbsent(principal, Right.BROWSE, address.name());
-        LiveQueue live = catalogue.existingQueue(address);
+        LiveQueue live = readers.existing(principal, queue, Right.BROWSE);
         return new QueueStatus(
                 store.depth(live.id()), live.consumerCount(), live.dropped().sum());
     }
 
-    public DestinationInfo describe(Principal principal, String typed) {
-        String name = typed.strip();
-        if (!gate.allowsAnything(principal, name)) {
-            gate.requireEvenIfAbsent(principal, Right.BROWSE, name);
-        }
-        DestinationDefinition definition = catalogue.named(name);
-        return info(definition == null ? catalogue.existing(Address.queue(name)) : definition);
+    public DestinationInfo describe(Principal principal, String name) {
+        return descriptions.describe(principal, name, null);
     }
 
     public DestinationInfo describe(Principal principal, String name, Right needed) {
-        gate.requireEvenIfAbsent(principal, needed, name.strip());
-        return describe(principal, name);
+        return descriptions.describe(principal, name, needed);
     }
 
     public List<Right> rights(Principal principal, String name) {
-        return Stream.of(Right.values())
-                .filter(right -> !right.isOnNode() && gate.allows(principal, right, name.strip()))
-                .toList();
+        return descriptions.rights(principal, name);
     }
 
     public List<DestinationInfo> destinations(Principal principal) {
-        gate.requireSignedIn(principal, "queue.list");
-        return catalogue
-                .all()
-                .filter(definition -> !definition.address().isTemporary()
-                        && gate.allowsAnything(principal, definition.address().name()))
-                .map(this::info)
-                .sorted(Comparator.comparing(DestinationInfo::name))
-                .toList();
+        return descriptions.list(principal);
+    }
+
+    public List<MessageEvent> history(Principal principal, String messageId) {
+        return descriptions.history(principal, messageId);
     }
 
     /** Creates a queue or topic if it is absent, and gives it these settings. */
-    public void declare(Principal principal, Address address, QueueSettings settings) {
-        refuseSystemQueue(principal, Right.CONFIGURE, address);
-        declarations.declare(principal, address, settings);
+    public void declare(Principal principal, Address typed, QueueSettings settings) {
+        Target target = resolver.whole(principal, typed);
+        declarations.declare(principal, target.address(), settings.over(target.firstUse()));
+        protection.prepareFor(catalogue.existing(target.address()));
+    }
+
+    /** Changes only the settings that are mentioned. */
+    public void configure(Principal principal, String name, QueueSettings changes) {
+        Address address = resolver.anyKind(principal, name);
+        declarations.configure(principal, address, changes);
         protection.prepareFor(catalogue.existing(address));
+    }
+
+    public void delete(Principal principal, String name) {
+        declarations.delete(principal, resolver.anyKind(principal, name));
+    }
+
+    public long purge(Principal principal, String queue) {
+        return clearing.purge(principal, readers.toClear(principal, queue, Right.PURGE));
+    }
+
+    public long replay(Principal principal, String deadLetterQueue, Selector selector) {
+        return clearing.replay(principal, readers.toClear(principal, deadLetterQueue, Right.REPLAY), selector);
+    }
+
+    public Subscribers subscribers(Principal principal, String topic) {
+        return new SubscriberAdministration(store, catalogue, gate, principal, Address.topic(topic));
     }
 
     /** Begins a local transaction. It needs no right: each send and receive in it is checked. */
@@ -278,9 +307,13 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Has an application give one of its beans a right, if the bean lacks it and the application may give it. */
-    public void delegate(Principal application, Principal bean, Right right, Address address) {
-        if (catalogue.named(address.name()) == null) {
-            gate.admit(application, right, address);
+    public void delegate(Principal application, Principal bean, Right right, Address typed) {
+        Target target = typed.kind() == Address.Kind.QUEUE
+                ? resolver.toRead(application, typed.name())
+                : resolver.whole(application, typed);
+        Address address = target.address();
+        if (catalogue.named(address.name()) == null && target.isWhole()) {
+            gate.admit(application, right, address, target.firstUse());
         }
         if (!gate.allows(bean, right, address.name()) && gate.allows(application, Right.MANAGE_ACL, address.name())) {
             acls(application).add(address.name(), AclEntry.allowing(bean.name(), right));
@@ -304,10 +337,8 @@ public final class Engine implements AutoCloseable {
     }
 
     public Keys keys(Principal principal) {
-        return new KeyAdministration(protection, gate, principal, (stored, batch) -> {
-            admitSend(principal, stored.message());
-            commitSend(principal, null, stored, batch).await();
-        });
+        return new KeyAdministration(
+                protection, gate, principal, (stored, batch) -> sender.sendVerified(principal, stored, batch));
     }
 
     /** Does all the housekeeping that is due, for a caller that moves the clock itself. */
@@ -321,85 +352,14 @@ public final class Engine implements AutoCloseable {
     /** Open transactions are lost, prepared ones are kept, and consumers that wait get {@code CLOSED}. */
     @Override
     public void close() {
-        closed = true;
+        readers.close();
         housekeeper.stop();
         try (store) {
             audit.close();
         } finally {
             catalogue.queues().all().forEach(LiveQueue::wakeAll);
+            asyncReceives.close();
         }
-    }
-
-    private void admitSend(Principal principal, Message message) {
-        refuseSystemQueue(principal, Right.SEND, message.destination());
-        gate.admit(principal, Right.SEND, message.destination());
-        if (message.replyTo() != null && !message.replyTo().isTemporary()) {
-            // Or a sender could have a responder write where the sender may not.
-            gate.admit(principal, Right.SEND, message.replyTo());
-        }
-    }
-
-    private void refuseSystemQueue(Principal principal, Right right, Address address) {
-        if (address.name().equals(Waybill.DEAD_LETTER_QUEUE)) {
-            throw gate.refuse(principal, right.toString(), address.name(), "it can only be read");
-        }
-    }
-
-    private Commit commitSend(Principal principal, @Nullable String publisher, StoredMessage stored, Batch batch) {
-        Payloads.Packed packed = protection.payloads().pack(stored);
-        List<Long> queues = catalogue.route(publisher, stored);
-        traffic.sent(batch, principal, stored.message());
-        return store.commit(batch.put(packed.payload(), packed.envelope(), queues));
-    }
-
-    private Receiver receiver(Principal principal, LiveQueue queue, Selector selector, ConsumerKind kind) {
-        return new Receiver(
-                store, failures, protection.payloads(), clock, principal, queue, selector, kind, new Receiver.Lease() {
-                    @Override
-                    public void check() {
-                        if (closed) {
-                            throw new WaybillException(ErrorCode.CLOSED, "The engine is closed");
-                        }
-                        queue.requireNotDeleted();
-                        gate.require(principal, Right.RECEIVE, queue.origin().name());
-                    }
-
-                    @Override
-                    public boolean shows(StoredMessage stored) {
-                        return gate.shows(principal, stored, Right.RECEIVE);
-                    }
-
-                    @Override
-                    public Traffic.Receipt receipt(StoredMessage stored) {
-                        return traffic.receipt(principal, queue, stored);
-                    }
-
-                    @Override
-                    public void end() {
-                        catalogue.closeConsumer(queue);
-                    }
-                });
-    }
-
-    private void admitConsumer(Principal principal, Address source, ConsumerKind kind) {
-        gate.admit(principal, Right.RECEIVE, source);
-        declarations.admitDeadLetterQueue(principal, source, kind.rules(QueueSettings.defaults()));
-    }
-
-    /** Sharing, replacing or deleting somebody else's subscription takes their messages from them. */
-    private BiConsumer<Address, String> subscriptionGuard(Principal principal) {
-        return (topic, owner) ->
-                gate.require(principal, principal.isOfFamily(owner) ? Right.RECEIVE : Right.CONFIGURE, topic.name());
-    }
-
-    private DestinationInfo info(DestinationDefinition definition) {
-        Address address = definition.address();
-        return new DestinationInfo(
-                address.name(),
-                address.kind() == Address.Kind.TOPIC,
-                definition.owner(),
-                definition.settings(),
-                store.depth(definition.id()));
     }
 
     private void onEntry(Entry entry) {

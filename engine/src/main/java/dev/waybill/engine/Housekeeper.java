@@ -1,6 +1,7 @@
 package dev.waybill.engine;
 
 import dev.waybill.engine.audit.Audit;
+import dev.waybill.engine.delivery.AsyncReceives;
 import dev.waybill.engine.delivery.Failures;
 import dev.waybill.engine.delivery.XaBranches;
 import dev.waybill.engine.protection.Protection;
@@ -22,6 +23,7 @@ final class Housekeeper {
     private final Failures failures;
     private final Orphans orphans;
     private final XaBranches branches;
+    private final AsyncReceives receives;
     private final Audit audit;
     private final Protection protection;
     private final InstantSource clock;
@@ -33,9 +35,11 @@ final class Housekeeper {
             Failures failures,
             Orphans orphans,
             XaBranches branches,
+            AsyncReceives receives,
             Audit audit,
             Protection protection,
             InstantSource clock) {
+        this.receives = receives;
         this.audit = audit;
         this.protection = protection;
         this.branches = branches;
@@ -47,6 +51,7 @@ final class Housekeeper {
 
     /** Does a bounded amount, so that a large sweep makes no delay late, and returns whether there may be more. */
     synchronized boolean step() {
+        receives.tick();
         store.maintain(clock.millis());
         boolean moreAudit = audit.step();
         branches.rollBackOverdue();

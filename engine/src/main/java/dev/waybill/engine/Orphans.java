@@ -1,8 +1,8 @@
 package dev.waybill.engine;
 
 import dev.waybill.engine.catalogue.LiveQueues;
-import dev.waybill.engine.store.Batch;
-import dev.waybill.engine.store.Claim;
+import dev.waybill.engine.delivery.Failures;
+import dev.waybill.engine.delivery.Settlement;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Scan;
 import dev.waybill.engine.store.Store;
@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Removes the entries of deleted subscriptions and temporary queues. Deleting one removes only its definition, so it
+ * Removes the entries of deleted queues and subscriptions. Deleting one removes only its definition, so it
  * is quick and atomic whatever its backlog, and a crash or a prepared branch can leave nothing behind for good.
  */
 final class Orphans {
@@ -18,9 +18,11 @@ final class Orphans {
 
     private final Store store;
     private final LiveQueues queues;
+    private final Failures failures;
     private @Nullable Scan unfinished;
 
-    Orphans(Store store, LiveQueues queues) {
+    Orphans(Store store, LiveQueues queues, Failures failures) {
+        this.failures = failures;
         this.store = store;
         this.queues = queues;
     }
@@ -35,14 +37,7 @@ final class Orphans {
             return false;
         }
         List<Entry> page = store.scan(scan, PAGE);
-        var batch = new Batch();
-        for (Entry entry : page) {
-            Claim claim = store.claim(scan.queue(), entry.id());
-            if (claim != null) {
-                batch.remove(claim);
-            }
-        }
-        store.commit(batch).await();
+        Settlement.each(store, Settlement.claimFree(store, page), failures::removeOrphan);
         unfinished = page.size() < PAGE ? null : scan.after(page.get(PAGE - 1));
         return true;
     }

@@ -201,7 +201,12 @@ public abstract class AccessContract extends EngineTestBase {
         assertThat(engine.destinations(BEAN)).isEmpty();
         assertThat(engine.destinations(APP))
                 .map(DestinationInfo::name)
-                .containsExactly("news", "orders", Waybill.DEAD_LETTER_QUEUE);
+                .containsExactly(
+                        "news",
+                        "orders",
+                        Waybill.DEAD_LETTER_QUEUE,
+                        Waybill.TRANSACTIONAL_DEAD_LETTER_QUEUE,
+                        Waybill.NODE_JOURNAL);
     }
 
     @Test

@@ -44,11 +44,8 @@ import org.junit.jupiter.api.Test;
 public abstract class AuditIntegrityContract extends AuditTestBase {
     private static final String HEAD = "audit/head";
 
-    private final StoreFixture fixture;
-
     protected AuditIntegrityContract(StoreFixture fixture) {
         super(fixture);
-        this.fixture = fixture;
     }
 
     @Test

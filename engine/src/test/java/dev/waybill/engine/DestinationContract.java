@@ -235,8 +235,7 @@ public abstract class DestinationContract extends EngineTestBase {
 
     @Test
     void aNameThatBreaksARuleIsRefused() {
-        for (String name :
-                List.of("", " ", "a@b", "a;journal", "a\\b", "a\nb", "a\ud800", "System$x", "x".repeat(256))) {
+        for (String name : List.of("", " ", "a@b", "a;b", "a\\b", "a\nb", "a\ud800", "System$x", "x".repeat(256))) {
             assertFails(
                     ErrorCode.INVALID_NAME,
                     "name",

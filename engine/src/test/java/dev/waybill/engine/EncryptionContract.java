@@ -34,11 +34,9 @@ import org.junit.jupiter.api.Test;
 
 /** Encryption at rest, and its keys. */
 public abstract class EncryptionContract extends ProtectionTestBase {
-    private final StoreFixture fixture;
 
     protected EncryptionContract(StoreFixture fixture) {
         super(fixture);
-        this.fixture = fixture;
     }
 
     @Test
@@ -84,8 +82,7 @@ public abstract class EncryptionContract extends ProtectionTestBase {
         forge(bytes -> flip(bytes, 20));
         forge("orders", "orders", old -> new Envelope(4, 0, Long.MAX_VALUE, false, null, null), same -> same);
         forge(bytes -> Arrays.copyOf(bytes, 5));
-        forge(bytes ->
-                new StoredMessage("admin", null, message(ORDERS, "forged").build()).encode());
+        forge(bytes -> new StoredMessage("admin", message(ORDERS, "forged").build(), null).encode());
         forge("other", "orders", same -> same, same -> same);
         message(ORDERS, "sound").send();
 
@@ -265,13 +262,12 @@ public abstract class EncryptionContract extends ProtectionTestBase {
         var definition = new Encoder().putByte(1).putLong(77);
         ORDERS.encode(definition);
         definition.putString(APP.name()).putInt(10).putLong(0).putLong(0).putString(Waybill.DEAD_LETTER_QUEUE);
-        var old = new StoredMessage(
-                APP.name(), null, inGroup("old").correlation("c").build());
+        var old = new StoredMessage(APP.name(), inGroup("old").correlation("c").build(), null);
         store.commit(new Batch()
                         .change("destination/orders", CatalogueEntry.ABSENT, definition.toBytes())
                         .put(
                                 old.encode(),
-                                old.envelope(StoredMessage.opaque("g"), StoredMessage.opaque("c")),
+                                old.envelope(StoredMessage.opaque("g"), StoredMessage.opaque("c"), false),
                                 List.of(77L)))
                 .await();
         restart();

@@ -101,8 +101,7 @@ public abstract class EndToEndContract extends ProtectionTestBase {
         Stream.of("altered body", "borrowed", "sound")
                 .forEach(text -> message(ORDERS, text).send());
         forge(bytes -> flip(bytes, 20));
-        forge(bytes ->
-                new StoredMessage("admin", null, StoredMessage.decode(bytes).message()).encode());
+        forge(bytes -> new StoredMessage("admin", StoredMessage.decode(bytes).message(), null).encode());
 
         assertThat(drainOrders()).containsExactly("sound");
         assertQuarantined("body was altered", "not encrypted for this sender");

@@ -3,6 +3,7 @@ package dev.waybill.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.Waybill;
+import dev.waybill.engine.catalogue.NodeSettings;
 import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.delivery.Browser;
@@ -43,7 +44,7 @@ public abstract class EngineTestBase {
     protected static final Address ORDERS = Address.queue("orders");
     protected static final Address NEWS = Address.topic("news");
 
-    private final StoreFixture fixture;
+    final StoreFixture fixture;
     protected long now = 1_700_000_000_000L;
 
     /** Entries that the engine has listed or peeked at. */
@@ -72,7 +73,7 @@ public abstract class EngineTestBase {
                 keySettings(),
                 Retention.read(this::option),
                 () -> Instant.ofEpochMilli(now),
-                "test",
+                NodeSettings.read(this::option, "test"),
                 housekeeping -> {});
     }
 
@@ -125,6 +126,7 @@ public abstract class EngineTestBase {
     protected final class Draft {
         private final Address destination;
         private final Map<String, Object> properties = new HashMap<>();
+        private String id = "ID:1";
         private byte[] body;
         private long delay;
         private long expiresAt;
@@ -140,6 +142,11 @@ public abstract class EngineTestBase {
 
         Draft with(String property, Object value) {
             properties.put(property, value);
+            return this;
+        }
+
+        Draft id(String value) {
+            id = value;
             return this;
         }
 
@@ -181,7 +188,7 @@ public abstract class EngineTestBase {
         Message build() {
             var content = new Body(Body.Type.TEXT, body);
             return new Message(
-                    "ID:1",
+                    id,
                     destination,
                     now,
                     now + delay,
@@ -197,6 +204,10 @@ public abstract class EngineTestBase {
 
         void send() {
             sendIn(null);
+        }
+
+        void sendAs(Principal sender) {
+            engine.send(sender, null, build(), null).await();
         }
 
         void sendIn(Transaction transaction) {
@@ -235,7 +246,7 @@ public abstract class EngineTestBase {
     }
 
     protected static String text(StoredMessage stored) {
-        return new String(stored.message().body().bytes(), UTF_8);
+        return new String(stored.message().body().bytesOrNone(), UTF_8);
     }
 
     protected static List<String> drain(Receiver receiver) {

@@ -118,11 +118,10 @@ public abstract class SigningContract extends ProtectionTestBase {
                 .forEach(text -> message(ORDERS, text).send());
         message(Address.queue("other"), "moved").send();
         forge(bytes -> flip(bytes, 1));
-        forge(bytes ->
-                new StoredMessage("app:shop", null, StoredMessage.decode(bytes).message()).encode());
+        forge(bytes -> new StoredMessage("app:shop", StoredMessage.decode(bytes).message(), null).encode());
         forge(bytes -> {
             StoredMessage real = StoredMessage.decode(bytes);
-            return new StoredMessage("admin", null, real.message(), real.signature()).encode();
+            return new StoredMessage("admin", real.message(), real.signature()).encode();
         });
         forge("orders", "orders", old -> new Envelope(3, 0, 0, false, null, null), same -> same);
         forge("other", "orders", same -> same, same -> same);

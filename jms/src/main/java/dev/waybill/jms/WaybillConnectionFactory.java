@@ -2,14 +2,17 @@ package dev.waybill.jms;
 
 import dev.waybill.api.Waybill;
 import dev.waybill.engine.Engine;
+import dev.waybill.engine.catalogue.NodeSettings;
 import dev.waybill.engine.store.StoreProvider;
 import dev.waybill.jms.classic.BaseConnectionFactory;
 import dev.waybill.jms.classic.Calls;
 import dev.waybill.jms.classic.Credentials;
+import dev.waybill.jms.classic.EngineThreads;
 import dev.waybill.jms.classic.Extensions;
 import dev.waybill.jms.classic.JmsConnection;
 import dev.waybill.jms.simplified.Contexts;
 import dev.waybill.security.Principal;
+import dev.waybill.security.ProcessSettings;
 import dev.waybill.security.audit.Retention;
 import dev.waybill.security.keys.KeySettings;
 import jakarta.jms.JMSException;
@@ -20,8 +23,6 @@ import jakarta.jms.XAQueueConnectionFactory;
 import jakarta.jms.XATopicConnection;
 import jakarta.jms.XATopicConnectionFactory;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class WaybillConnectionFactory extends BaseConnectionFactory
         implements XAQueueConnectionFactory, XATopicConnectionFactory, AutoCloseable {
     private final Engine engine;
-    private final List<Thread> threads = new ArrayList<>();
+    private final EngineThreads threads = new EngineThreads();
     private final Runnable leaveClock;
     private final @Nullable String clientId;
 
@@ -124,13 +125,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
             return;
         }
         engine.close();
-        try {
-            for (Thread thread : threads) {
-                thread.join();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        threads.stop();
     }
 
     @Override
@@ -144,16 +139,10 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
 
     private Engine start(String url, InstantSource clock) {
         return Calls.unchecked(() -> Calls.get(() -> {
-            KeySettings keys = KeySettings.ofProcess(StoreProvider.keysFolderOfUrl(url));
-            Retention retention = Retention.ofProcess();
-            return Engine.start(StoreProvider.openUrl(url), keys, retention, clock, "embedded", this::startThread);
+            KeySettings keys = KeySettings.read(ProcessSettings::get, StoreProvider.keysFolderOfUrl(url));
+            Retention retention = Retention.read(ProcessSettings::get);
+            NodeSettings node = NodeSettings.read(ProcessSettings::get, "embedded");
+            return Engine.start(StoreProvider.openUrl(url), keys, retention, clock, node, threads);
         }));
-    }
-
-    private void startThread(Runnable task) {
-        var thread = new Thread(task, "waybill-housekeeper");
-        thread.setDaemon(true);
-        threads.add(thread);
-        thread.start();
     }
 }

@@ -57,12 +57,16 @@ class ReleasedStoreTest {
             Queue orders = session.createQueue("orders");
             Waybill waybill = Waybill.of(factory);
             assertThat(waybill.describe("orders"))
-                    .isEqualTo(new DestinationInfo(
-                            "orders",
+                    .extracting(
+                            DestinationInfo::topic,
+                            DestinationInfo::owner,
+                            DestinationInfo::settings,
+                            DestinationInfo::depth)
+                    .containsExactly(
                             false,
                             "app:shop",
                             QueueSettings.defaults().withMaxAttempts(1).withDeadLetterQueue("failed"),
-                            3));
+                            3L);
             assertThat(waybill.authenticate("ann", "correct horse battery".toCharArray()))
                     .contains(new User("ann", Set.of("agents")));
 

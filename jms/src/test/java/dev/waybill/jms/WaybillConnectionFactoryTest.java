@@ -254,7 +254,7 @@ class WaybillConnectionFactoryTest extends EmbeddedTestBase {
         Supplier<Stream<String>> threads =
                 () -> Thread.getAllStackTraces().keySet().stream().map(Thread::getName);
         MessageProducer producer = session.createProducer(ORDERS);
-        assertThat(threads.get()).contains("waybill-housekeeper");
+        assertThat(threads.get()).contains("waybill-engine");
 
         factory.close();
 

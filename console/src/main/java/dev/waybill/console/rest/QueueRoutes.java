@@ -2,22 +2,23 @@ package dev.waybill.console.rest;
 
 import dev.waybill.api.DestinationInfo;
 import dev.waybill.api.ErrorCode;
-import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.Right;
 import dev.waybill.console.json.Fields;
 import dev.waybill.console.json.Views;
 import jakarta.json.JsonObject;
+import jakarta.json.JsonObjectBuilder;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 
 /** Queues and topics, and their settings. */
 final class QueueRoutes {
-    private static final long LONGEST_DELAY_MILLIS = Duration.ofDays(365).toMillis();
+    /** All but {@code topic} are ignored, so that what GET gave can be edited and put back. */
+    private static final List<String> OTHER_FIELDS =
+            List.of("topic", "name", "id", "formatName", "owner", "depth", "bytes", "rights");
 
     private QueueRoutes() {}
 
@@ -29,30 +30,21 @@ final class QueueRoutes {
                                 .map(queue -> view(call.waybill(), queue))
                                 .toList())),
                 Route.of("GET /queues/{name}", call -> Reply.ok(view(call))),
-                Route.of("PUT /queues/{name}", QueueRoutes::declare));
+                Route.of("PUT /queues/{name}", QueueRoutes::declare),
+                Route.of("DELETE /queues/{name}", call -> {
+                    call.waybill().delete(call.required("name"));
+                    return Reply.NO_CONTENT;
+                }));
     }
 
     private static Reply declare(Call call) throws IOException {
         Optional<DestinationInfo> old = configurable(call);
         Fields fields = call.fields(
-                "maxAttempts",
-                "firstRetryDelayMillis",
-                "maxRetryDelayMillis",
-                "deadLetterQueue",
-                "encrypted",
-                "requireSignature",
-                "audited",
-                "recipients",
-                "topic",
-                // These are ignored, so that what GET gave can be edited and put back.
-                "name",
-                "owner",
-                "depth",
-                "rights");
+                Stream.concat(SettingsJson.fieldNames(), OTHER_FIELDS.stream()).toArray(String[]::new));
         if (fields.flag("topic").or(() -> old.map(DestinationInfo::topic)).orElse(false)) {
-            call.waybill().declareTopic(call.required("name"), settings(fields));
+            call.waybill().declareTopic(call.required("name"), SettingsJson.read(fields));
         } else {
-            call.waybill().declareQueue(call.required("name"), settings(fields));
+            call.waybill().declareQueue(call.required("name"), SettingsJson.read(fields));
         }
         return Reply.json(old.isPresent() ? 200 : 201, view(call));
     }
@@ -68,54 +60,20 @@ final class QueueRoutes {
         }
     }
 
-    private static QueueSettings settings(Fields fields) {
-        QueueSettings settings = retries(fields);
-        settings = fields.text("deadLetterQueue")
-                .map(settings::withDeadLetterQueue)
-                .orElse(settings);
-        settings = fields.flag("encrypted").map(settings::withEncryption).orElse(settings);
-        settings = fields.flag("requireSignature")
-                .map(settings::withRequiredSignature)
-                .orElse(settings);
-        settings = fields.flag("audited").map(settings::withAudit).orElse(settings);
-        return fields.texts("recipients")
-                .map(Set::copyOf)
-                .map(settings::withRecipients)
-                .orElse(settings);
-    }
-
-    /** A delay that is given alone moves the other's default as far as it must. */
-    private static QueueSettings retries(Fields fields) {
-        QueueSettings defaults = QueueSettings.defaults();
-        Optional<Long> givenMax = fields.number("maxRetryDelayMillis", 0, LONGEST_DELAY_MILLIS);
-        long first = fields.number("firstRetryDelayMillis", 0, givenMax.orElse(LONGEST_DELAY_MILLIS))
-                .orElse(Math.min(defaults.firstRetryDelay().toMillis(), givenMax.orElse(Long.MAX_VALUE)));
-        long max = givenMax.orElse(Math.max(first, defaults.maxRetryDelay().toMillis()));
-        return defaults.withRetryDelay(Duration.ofMillis(first), Duration.ofMillis(max))
-                .withMaxAttempts(fields.number("maxAttempts", 1, Integer.MAX_VALUE)
-                        .map(Long::intValue)
-                        .orElse(defaults.maxAttempts()));
-    }
-
     private static JsonObject view(Call call) {
         return view(call.waybill(), call.waybill().describe(call.required("name")));
     }
 
     private static JsonObject view(Waybill waybill, DestinationInfo queue) {
-        QueueSettings settings = queue.settings();
-        return Views.object()
+        JsonObjectBuilder json = Views.object()
                 .add("name", queue.name())
                 .add("topic", queue.topic())
+                .add("id", queue.id().toString())
+                .add("formatName", queue.formatName())
                 .add("owner", queue.owner())
                 .add("depth", queue.depth())
-                .add("maxAttempts", settings.maxAttempts())
-                .add("firstRetryDelayMillis", settings.firstRetryDelay().toMillis())
-                .add("maxRetryDelayMillis", settings.maxRetryDelay().toMillis())
-                .add("deadLetterQueue", settings.deadLetterQueue())
-                .add("encrypted", settings.encrypted())
-                .add("requireSignature", settings.requiresSignature())
-                .add("audited", settings.audited())
-                .add("recipients", Views.of(settings.recipients()))
+                .add("bytes", queue.bytes());
+        return SettingsJson.write(json, queue.settings())
                 .add("rights", Views.of(waybill.rights(queue.name())))
                 .build();
     }

@@ -19,6 +19,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -78,7 +79,10 @@ class ApiTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             PUT /queues/new | {'encrypt':true} | 400 | "encrypt" is not supported
-            PUT /queues/new | {'journal':true} | 400 | "journal" is not supported
+            PUT /queues/new | {'category':'x'} | 400 | category needs a GUID
+            PUT /queues/new | {'maxBytes':0} | 400 | from 1 to
+            PUT /queues/new | {'duplicateWindowMillis':0} | 400 | from 1 ms
+            DELETE /queues/new | `` | 404 | new
             PUT /queues/new | {'encrypted':'yes'} | 400 | true or false
             PUT /queues/new | {'maxAttempts':0} | 400 | from 1 to
             PUT /queues/new | {'maxAttempts':1.5} | 400 | whole number
@@ -145,6 +149,22 @@ class ApiTest {
                 .contains("\"maxAttempts\":3", "\"depth\":0");
         assertThat(text(call(owner, "PUT", queue, "{}")))
                 .contains("\"audited\":true", "\"encrypted\":true", "\"maxAttempts\":10");
+    }
+
+    @Test
+    void aQuotaAndAJournalWorkByMsmqsNamesAndEmptySettingsResetThem() {
+        String path = "/queues/-?name=.%5Cprivate%24%5C" + name.toUpperCase(Locale.ROOT);
+        call(owner, "PUT", path, "{'maxBytes':500,'journal':true,'historyMillis':60000}");
+        assertThat(call(owner, "POST", queue + "/messages", "x".repeat(500)).status())
+                .isEqualTo(503);
+        call(owner, "POST", queue + "/messages", "small");
+        call(owner, "DELETE", lease(call(owner, "POST", queue + "/receive", "")), "");
+
+        assertThat(text(call(owner, "GET", queue + ";journal/messages", ""))).contains("small");
+        assertThat(text(call(owner, "PUT", queue, "{}")))
+                .contains("\"maxBytes\":null", "\"journal\":false", "\"historyMillis\":0");
+        assertThat(call(owner, "DELETE", path, "").status()).isEqualTo(204);
+        assertThat(call(owner, "GET", queue, "").status()).isEqualTo(404);
     }
 
     @Test

@@ -1,11 +1,11 @@
 package dev.waybill.engine.access;
 
-import dev.waybill.api.Waybill;
 import dev.waybill.api.admin.AclEntry;
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.Right;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.DestinationNames;
+import dev.waybill.engine.catalogue.SystemQueues;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.security.Principal;
 import dev.waybill.security.acl.Entries;
@@ -148,7 +148,7 @@ public final class AclAdministration implements Acls {
         if (target.equalsIgnoreCase(NODE)) {
             return NODE;
         }
-        if (!target.equals(Waybill.DEAD_LETTER_QUEUE)) {
+        if (!SystemQueues.contains(target)) {
             DestinationNames.checkTarget(target);
         }
         return target;

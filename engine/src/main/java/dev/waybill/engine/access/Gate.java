@@ -1,14 +1,18 @@
 package dev.waybill.engine.access;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.QueueSettings;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.AclEntry;
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.Right;
 import dev.waybill.engine.audit.Audit;
 import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.DestinationDefinition;
+import dev.waybill.engine.catalogue.SystemQueues;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.DeadLetter;
+import dev.waybill.engine.message.Marks;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Store;
@@ -25,6 +29,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +57,11 @@ public final class Gate {
      * @throws WaybillException {@code ACCESS_DENIED}, in the same words whether or not it exists
      */
     public void admit(Principal principal, Right right, Address address) {
+        admit(principal, right, address, QueueSettings.defaults());
+    }
+
+    /** The same, with the settings that it is created with. */
+    public void admit(Principal principal, Right right, Address address, QueueSettings firstUse) {
         if (catalogue.ownerOf(address.name()) == null) {
             requireEvenIfAbsent(principal, right, address.name());
             if (!address.isTemporary()
@@ -62,7 +72,7 @@ public final class Gate {
                         ErrorCode.NO_SUCH_DESTINATION,
                         "There is no " + address + ", and '" + principal + "' may not create it");
             }
-            catalogue.createIfAbsent(principal, address);
+            catalogue.createIfAbsent(principal, address, firstUse);
         }
         // Somebody else may have created it first.
         require(principal, right, address.name());
@@ -108,17 +118,42 @@ public final class Gate {
         return Stream.of(Right.values()).anyMatch(right -> !right.isOnNode() && allows(principal, right, name));
     }
 
-    /** A dead letter is no easier to read than it was in its own queue. */
+    /** For a change that no right allows on the system's own queues. */
+    public void refuseSystemQueue(Principal principal, Right right, Address address) {
+        if (SystemQueues.contains(address.name())) {
+            throw refuse(principal, right.toString(), address.name(), "it can only be read");
+        }
+    }
+
+    /** A dead letter, or a copy in the node's journal, is no easier to read than it was in its own queue. */
     public boolean shows(Principal principal, StoredMessage stored, Right right) {
         DeadLetter letter = stored.deadLetter();
-        if (letter == null) {
+        Marks.Copy copy = stored.marks().copy();
+        if (letter != null) {
+            String subscription = letter.subscription();
+            boolean othersToo = subscription != null
+                    && !catalogue.subscribersNamed(letter.origin(), subscription).stream()
+                            .allMatch(one -> principal.isOfFamily(one.owner()));
+            return showsFrom(principal, right, letter.origin(), origin -> origin.isOriginOf(letter), othersToo);
+        }
+        if (copy == null || !copy.isOfSend() || principal.isOfFamily(stored.sender())) {
             return true;
         }
-        String origin = letter.origin();
-        if (letter.subscription() != null
-                && !catalogue.subscribersNamed(origin, letter.subscription()).stream()
-                        .allMatch(principal::isOfFamily)
-                && !allows(principal, Right.CONFIGURE, origin)) {
+        Address to = stored.message().destination();
+        return showsFrom(
+                principal, right, to.name(), origin -> origin.id() == copy.originId(), to.kind() == Address.Kind.TOPIC);
+    }
+
+    /** What is other subscribers' too needs {@code configure}. Whoever uses a deleted queue's name inherits nothing. */
+    private boolean showsFrom(
+            Principal principal,
+            Right right,
+            String origin,
+            Predicate<DestinationDefinition> isSame,
+            boolean othersToo) {
+        DestinationDefinition now = catalogue.named(origin);
+        if ((now != null && !isSame.test(now) && !principal.isAdministrator())
+                || (othersToo && !allows(principal, Right.CONFIGURE, origin))) {
             return false;
         }
         Verdict verdict = decide(principal, right, origin);

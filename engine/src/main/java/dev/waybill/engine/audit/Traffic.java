@@ -13,7 +13,6 @@ import dev.waybill.engine.store.Batch;
 import dev.waybill.security.Principal;
 import dev.waybill.security.audit.Actions;
 import dev.waybill.security.audit.AuditEvent;
-import java.util.function.Supplier;
 
 /** Records what happens to the messages of audited queues and topics, in the batch that makes it happen. */
 public final class Traffic {
@@ -84,9 +83,16 @@ public final class Traffic {
     }
 
     /** An expired message that becomes no dead letter. */
-    public void dropped(Batch batch, LiveQueue queue, Supplier<StoredMessage> stored) {
+    public void dropped(Batch batch, LiveQueue queue, StoredMessage stored) {
         if (isAudited(queue.origin().name())) {
-            byEngine(batch, Actions.DROP, queue, describe(queue, stored.get()) + ": " + DeadLetters.Reason.EXPIRED);
+            byEngine(batch, Actions.DROP, queue, describe(queue, stored) + ": " + DeadLetters.Reason.EXPIRED);
+        }
+    }
+
+    /** The purge or replay as a whole is always recorded, and each message of an audited queue. */
+    public void cleared(Batch batch, Principal by, String action, LiveQueue queue, StoredMessage stored) {
+        if (isAudited(queue, stored)) {
+            audit.add(batch, new AuditEvent(by, action, queue.origin().name(), true, describe(queue, stored)));
         }
     }
 
@@ -98,13 +104,17 @@ public final class Traffic {
         DeadLetter letter = stored.deadLetter();
         return stored.message().id()
                 + (queue.subscription() == null ? "" : " in " + queue.subscription())
+                + (queue.role() == LiveQueue.Role.JOURNAL ? " in the journal" : "")
                 + (letter == null ? "" : " from " + letter.origin());
     }
 
-    /** A dead letter stays as audited as it was in its own queue. */
+    /** A dead letter or a copy stays as audited as it was in its own queue. */
     private boolean isAudited(LiveQueue queue, StoredMessage stored) {
         DeadLetter letter = stored.deadLetter();
-        return isAudited(queue.origin().name()) || (letter != null && isAudited(letter.origin()));
+        return isAudited(queue.origin().name())
+                || (letter != null && isAudited(letter.origin()))
+                || (stored.marks().copy() != null
+                        && isAudited(stored.message().destination().name()));
     }
 
     private boolean isAudited(String name) {

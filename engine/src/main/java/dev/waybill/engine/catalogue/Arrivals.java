@@ -1,14 +1,18 @@
 package dev.waybill.engine.catalogue;
 
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Where a queue's idle consumers wait. One message wakes one of them. */
+/** Where a queue's idle consumers wait. One message wakes one thread, and calls back one of those who hold none. */
 public final class Arrivals {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition arrived = lock.newCondition();
     private final AtomicLong count = new AtomicLong();
+    private final Set<Runnable> callbacks = new LinkedHashSet<>();
 
     /** Read this before looking in the queue, so that no arrival falls between the look and the wait. */
     public long count() {
@@ -28,30 +32,59 @@ public final class Arrivals {
         }
     }
 
+    /** Calls back once, at an arrival after the one that was seen. The callback must not block or call the store. */
+    public void callBack(long seen, Runnable callback) {
+        lock.lock();
+        try {
+            if (count.get() == seen) {
+                callbacks.add(callback);
+                return;
+            }
+        } finally {
+            lock.unlock();
+        }
+        callback.run();
+    }
+
+    public void cancel(Runnable callback) {
+        lock.lock();
+        try {
+            callbacks.remove(callback);
+        } finally {
+            lock.unlock();
+        }
+    }
+
     public void wakeOne() {
-        wake(arrived::signal);
+        wake(arrived::signal, 1);
     }
 
     public void wakeAll() {
-        wake(arrived::signalAll);
+        wake(arrived::signalAll, Long.MAX_VALUE);
     }
 
     boolean hasWaiters() {
         lock.lock();
         try {
-            return lock.hasWaiters(arrived);
+            return lock.hasWaiters(arrived) || !callbacks.isEmpty();
         } finally {
             lock.unlock();
         }
     }
 
-    private void wake(Runnable signal) {
+    private void wake(Runnable signal, long most) {
+        List<Runnable> due;
         lock.lock();
         try {
             count.incrementAndGet();
             signal.run();
+            due = callbacks.isEmpty()
+                    ? List.of()
+                    : callbacks.stream().limit(most).toList();
+            due.forEach(callbacks::remove);
         } finally {
             lock.unlock();
         }
+        due.forEach(Runnable::run);
     }
 }

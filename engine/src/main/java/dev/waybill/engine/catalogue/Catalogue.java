@@ -1,28 +1,29 @@
 package dev.waybill.engine.catalogue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.QueueSettings;
-import dev.waybill.api.Waybill;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.audit.Audit;
 import dev.waybill.engine.message.Address;
-import dev.waybill.engine.message.Limits;
-import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Store;
-import dev.waybill.engine.store.Usage;
+import dev.waybill.security.Names;
 import dev.waybill.security.Principal;
 import dev.waybill.security.audit.AuditEvent;
-import java.time.InstantSource;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,42 +31,45 @@ import org.jspecify.annotations.Nullable;
 
 /** The queues, topics and subscriptions. Look-ups come from memory; a change is durable before anyone sees it. */
 public final class Catalogue {
-    public static final Address SYSTEM_DEAD_LETTERS = Address.queue(Waybill.DEAD_LETTER_QUEUE);
-
     private final Store store;
     private final Definitions definitions;
     private final Audit audit;
-    private final InstantSource clock;
     private final QueueSettings forNew;
     private final LiveQueues queues;
     private final Subscriptions subscriptions;
-    private final Map<String, DestinationDefinition> destinations = new ConcurrentHashMap<>();
+    private final Tombstones tombstones;
+    private final Lookups lookups = new Lookups();
+
+    /** Each cell is shared with the destination's live queues. */
+    private final Map<String, AtomicReference<DestinationDefinition>> destinations = new ConcurrentHashMap<>();
 
     /** @param encryptsNew whether a new destination is encrypted unless its declaration says otherwise */
-    public Catalogue(Store store, Audit audit, InstantSource clock, boolean encryptsNew) {
+    public Catalogue(Store store, Audit audit, boolean encryptsNew) {
         forNew = QueueSettings.defaults().withEncryption(encryptsNew);
         this.audit = audit;
-        this.clock = clock;
         queues = new LiveQueues(store);
         this.store = store;
         definitions = new Definitions(store);
-        subscriptions = new Subscriptions(definitions, queues, audit);
-        remember(new DestinationDefinition(
-                0,
-                SYSTEM_DEAD_LETTERS,
-                Principal.OWNER.name(),
-                // There is nowhere further to go, and a dead letter must not vanish.
-                QueueSettings.defaults().withMaxAttempts(Integer.MAX_VALUE),
-                Holdings.UNPROTECTED));
+        tombstones = new Tombstones(store, definitions);
+        SystemQueues.definitions().forEach(this::remember);
         definitions
                 .list(DestinationDefinition.KEY_PREFIX)
                 .map(DestinationDefinition::decode)
                 .forEach(this::remember);
+        subscriptions = new Subscriptions(definitions, queues, tombstones, audit, this::cellOf);
         store.occupiedQueues().forEach(queues::suspect);
     }
 
     public LiveQueues queues() {
         return queues;
+    }
+
+    public Tombstones tombstones() {
+        return tombstones;
+    }
+
+    public Lookups lookups() {
+        return lookups;
     }
 
     /** Hands each outdated definition's rewrite, with its name, to a caller that commits it with changes of its own. */
@@ -92,7 +96,7 @@ public final class Catalogue {
                 .collect(Collectors.toSet());
         // A prepared branch may hold sends for any of them.
         boolean inDoubt = !store.preparedBranches().isEmpty();
-        Set<Long> notEmpty = new HashSet<>();
+        Set<Long> notEmpty = new HashSet<>(tombstones.destinationIds().toList());
         var batch = new Batch();
         for (DestinationDefinition definition : all().toList()) {
             DestinationDefinition fresh = definition.with(Holdings.ofEmpty(definition.settings()));
@@ -120,7 +124,8 @@ public final class Catalogue {
 
     /** Null if there is no queue or topic of this name. */
     public @Nullable DestinationDefinition named(String name) {
-        return destinations.get(name);
+        AtomicReference<DestinationDefinition> cell = destinations.get(name);
+        return cell == null ? null : cell.get();
     }
 
     public @Nullable String ownerOf(String name) {
@@ -128,33 +133,36 @@ public final class Catalogue {
         return definition == null ? null : definition.owner();
     }
 
-    /** Who made each subscription of this name on a topic. Client ids can make them several. */
-    public List<String> subscribersNamed(String topic, String name) {
+    public Collection<SubscriptionDefinition> subscriptionsOf(Address topic) {
+        return subscriptions.of(topic);
+    }
+
+    /** Client ids can make them several. */
+    public List<SubscriptionDefinition> subscribersNamed(String topic, String name) {
         return subscriptions.of(Address.topic(topic)).stream()
-                .filter(subscription -> subscription.terms().name() != null
-                        && subscription.terms().name().name().equals(name))
-                .map(SubscriptionDefinition::owner)
+                .filter(subscription -> subscription.name().equals(name))
                 .toList();
     }
 
-    public Stream<DestinationDefinition> all() {
-        return destinations.values().stream();
+    /** The one durable subscription that has this name on a topic. A managed one comes first. */
+    public SubscriptionDefinition subscriber(String topic, String name) {
+        List<SubscriptionDefinition> found = subscribersNamed(topic, name).stream()
+                .filter(one -> one.terms().durable())
+                .toList();
+        return found.stream()
+                .filter(one -> one.managed() || found.size() == 1)
+                .findFirst()
+                .orElseThrow(() -> new WaybillException(
+                        ErrorCode.NO_SUCH_DESTINATION,
+                        "The %s has %s %s"
+                                .formatted(
+                                        Address.topic(topic),
+                                        found.isEmpty() ? "no subscriber" : "several clients' subscriptions called",
+                                        Names.quote(name))));
     }
 
-    /** The queues that a message goes to. */
-    public List<Long> route(@Nullable String publisher, StoredMessage stored) {
-        Address address = stored.message().destination();
-        DestinationDefinition destination = existing(address);
-        if (address.kind() == Address.Kind.QUEUE) {
-            return List.of(destination.id());
-        }
-        List<Long> targets = new ArrayList<>();
-        for (SubscriptionDefinition subscription : subscriptions.of(address)) {
-            if (subscription.terms().wants(stored, publisher) && keepsUp(subscription)) {
-                targets.add(subscription.queueId());
-            }
-        }
-        return targets;
+    public Stream<DestinationDefinition> all() {
+        return destinations.values().stream().map(cell -> requireNonNull(cell.get()));
     }
 
     public DestinationDefinition existing(Address address) {
@@ -173,29 +181,25 @@ public final class Catalogue {
         return queue;
     }
 
-    public QueueSettings settings(LiveQueue queue) {
-        DestinationDefinition definition = destinations.get(queue.origin().name());
-        return definition == null ? QueueSettings.defaults() : definition.settings();
-    }
-
-    public synchronized void createIfAbsent(Principal principal, Address address) {
+    public synchronized void createIfAbsent(Principal principal, Address address, QueueSettings settings) {
         if (named(address.name()) == null) {
-            create(principal, address, forNew);
+            create(principal, address, settings.over(forNew));
         }
     }
 
     /**
-     * Creates a destination with these settings, or changes them.
+     * Creates a destination, or changes its settings.
      *
+     * @param change is given the settings that it has, or would have
      * @param check is given what there is now, or null, and the settings to be, and throws to refuse
      */
     public synchronized void declare(
             Principal principal,
             Address address,
-            QueueSettings declared,
+            UnaryOperator<QueueSettings> change,
             BiConsumer<@Nullable DestinationDefinition, QueueSettings> check) {
         DestinationDefinition current = named(address.name());
-        QueueSettings settings = declared.declaredOver(current == null ? forNew : current.settings());
+        QueueSettings settings = change.apply(current == null ? forNew : current.settings());
         if (address.isTemporary() || current == null) {
             DestinationNames.checkDestination(address);
         }
@@ -203,8 +207,38 @@ public final class Catalogue {
         if (current == null) {
             create(principal, address, settings);
         } else if (!existing(address).settings().equals(settings)) {
+            if (settings.transactional() != current.settings().transactional()) {
+                requireEmpty(current);
+            }
             write(new Batch(), current.with(settings), principal, ".configure");
+            if (settings.receiveEnabled() && !current.settings().receiveEnabled()) {
+                partsOf(current).forEach(LiveQueue::wakeAll);
+            }
         }
+    }
+
+    /** Deletes the definitions alone; the engine sweeps up entries that no queue owns. The check throws to refuse. */
+    public synchronized void delete(Principal principal, Address address, Consumer<DestinationDefinition> check) {
+        DestinationDefinition definition = existing(address);
+        check.accept(definition);
+        List<LiveQueue> parts = partsOf(definition);
+        parts.forEach(LiveQueue::requireNoConsumer);
+        var batch = new Batch();
+        parts.stream().filter(LiveQueue::isOrdinary).forEach(queue -> tombstones.add(batch, queue));
+        List<SubscriptionDefinition> subscribers = List.copyOf(subscriptions.of(address));
+        subscribers.forEach(subscriber -> definitions.change(batch, subscriber.key(), null));
+        long messages = parts.stream()
+                .filter(LiveQueue::isOrdinary)
+                .mapToLong(queue -> store.depth(queue.id()))
+                .sum();
+        audit.add(
+                batch,
+                new AuditEvent(principal, address.kind() + ".delete", address.name(), true, messages + " messages"));
+        definitions.write(batch, definition.key(), null);
+        destinations.remove(address.name());
+        lookups.remove(definition);
+        subscribers.forEach(subscriber -> subscriptions.end(subscriber.queueId(), "was deleted"));
+        parts.stream().filter(queue -> !queue.isDeleted()).forEach(queue -> queues.delete(queue.id(), "was deleted"));
     }
 
     public synchronized Address createTemporary(Principal principal, Address.Kind kind) {
@@ -213,7 +247,8 @@ public final class Catalogue {
                 Address.newTemporary(kind),
                 principal.name(),
                 forNew,
-                Holdings.ofEmpty(forNew));
+                Holdings.ofEmpty(forNew),
+                false);
         remember(created);
         return created.address();
     }
@@ -236,10 +271,9 @@ public final class Catalogue {
         }
     }
 
-    public synchronized LiveQueue openQueueConsumer(String name) {
-        LiveQueue queue = existingQueue(Address.queue(name));
-        queue.addConsumers(1);
-        return queue;
+    public synchronized void openConsumer(LiveQueue queue, boolean exclusive) {
+        queue.requireNotDeleted();
+        queue.addConsumer(exclusive);
     }
 
     /** The guard is given the topic and the owner of a subscription that has this name already, and throws to refuse. */
@@ -250,15 +284,30 @@ public final class Catalogue {
         }
         existing(terms.topic());
         LiveQueue queue = subscriptions.open(principal, terms, guard);
-        queue.addConsumers(1);
+        queue.addConsumer(false);
         return queue;
     }
 
     /** A non-durable subscription ends with its last consumer. */
     public synchronized void closeConsumer(LiveQueue queue) {
-        if (queue.addConsumers(-1) == 0 && queue.isTemporary()) {
-            subscriptions.end(queue.id(), "has ended");
+        if (queue.removeConsumer() == 0 && queue.isTemporary()) {
+            endSubscription(queue, "has ended");
         }
+    }
+
+    /** For one that is not durable. */
+    public synchronized void endSubscription(LiveQueue queue, String reason) {
+        subscriptions.end(queue.id(), reason);
+    }
+
+    /** The owner is null for the present one, or else the principal. */
+    public synchronized void manageSubscriber(Principal principal, Subscription terms, @Nullable String owner) {
+        existing(terms.topic());
+        subscriptions.manage(principal, terms, owner);
+    }
+
+    public synchronized void removeSubscriber(Principal principal, String topic, String name) {
+        subscriptions.delete(principal, subscriber(topic, name));
     }
 
     /** Deletes the definition alone; the engine sweeps up entries that no queue owns. */
@@ -267,30 +316,30 @@ public final class Catalogue {
         subscriptions.unsubscribe(principal, name, guard);
     }
 
-    /** Ends a non-durable subscription that would hold others up. One that is merely slow keeps its backlog on disk. */
-    private boolean keepsUp(SubscriptionDefinition subscription) {
-        LiveQueue queue = subscription.terms().durable() ? null : queues.find(subscription.queueId());
-        if (queue == null) {
-            return subscription.terms().durable();
+    /** Its own queue or its subscriptions, its journal and its history. */
+    private List<LiveQueue> partsOf(DestinationDefinition definition) {
+        return Stream.concat(
+                        Stream.of(LiveQueue.Role.values()).map(role -> role.idIn(definition)),
+                        subscriptions.of(definition.address()).stream().map(SubscriptionDefinition::queueId))
+                .flatMap(id -> Stream.ofNullable(queues.find(id)))
+                .toList();
+    }
+
+    /** Messages that were ordered by priority cannot be mixed with those that were not. */
+    private void requireEmpty(DestinationDefinition definition) {
+        if (partsOf(definition).stream().anyMatch(queue -> queue.isOrdinary() && store.depth(queue.id()) > 0)) {
+            throw new WaybillException(
+                    ErrorCode.IN_USE,
+                    "The " + definition.address() + " holds messages, so 'transactional' cannot change now");
         }
-        Usage usage = store.usage(queue.id());
-        String reason;
-        if (usage.memoryBytes() >= Limits.NON_DURABLE_BYTES) {
-            reason = "it fell " + usage.memoryBytes() + " bytes of express messages behind";
-        } else if (usage.bytes() >= Limits.NON_DURABLE_BYTES
-                && queue.isIdleSince(clock.millis() - Limits.NON_DURABLE_STALL_MILLIS)) {
-            reason = "it stopped receiving, and fell " + usage.bytes() + " bytes behind";
-        } else {
-            return true;
-        }
-        synchronized (this) {
-            subscriptions.end(queue.id(), "was closed, because " + reason + ". A durable one would be kept.");
-        }
-        return false;
+    }
+
+    private Supplier<DestinationDefinition> cellOf(Address address) {
+        return requireNonNull(destinations.get(address.name()))::get;
     }
 
     private @Nullable DestinationDefinition find(Address address) {
-        DestinationDefinition definition = destinations.get(address.name());
+        DestinationDefinition definition = named(address.name());
         if (definition != null && definition.address().kind() != address.kind()) {
             throw new WaybillException(
                     ErrorCode.NO_SUCH_DESTINATION,
@@ -309,7 +358,12 @@ public final class Catalogue {
         write(
                 batch,
                 new DestinationDefinition(
-                        definitions.nextId(batch), address, ownerFor(principal), settings, Holdings.ofEmpty(settings)),
+                        definitions.nextId(batch),
+                        address,
+                        ownerFor(principal),
+                        settings,
+                        Holdings.ofEmpty(settings),
+                        false),
                 principal,
                 ".create");
     }
@@ -342,11 +396,30 @@ public final class Catalogue {
     }
 
     private void remember(DestinationDefinition definition) {
-        // The live queue comes first: what is sent to a number that no queue owns is swept away.
+        Address address = definition.address();
+        AtomicReference<DestinationDefinition> cell = destinations.get(address.name());
+        if (cell == null) {
+            cell = new AtomicReference<>(definition);
+            // The live queues come first: what is sent to a number that no queue owns is swept away.
+            addLiveQueues(definition, cell::get);
+            destinations.put(address.name(), cell);
+        }
+        cell.set(definition);
+        if (address.kind() == Address.Kind.QUEUE && !address.isTemporary() && !definition.isSystem()) {
+            lookups.put(definition);
+        }
+    }
+
+    private void addLiveQueues(DestinationDefinition definition, Supplier<DestinationDefinition> current) {
         Address address = definition.address();
         if (address.kind() == Address.Kind.QUEUE) {
-            queues.add(new LiveQueue(definition.id(), address, null, address.isTemporary()));
+            var role = address.equals(SystemQueues.JOURNAL) ? LiveQueue.Role.JOURNAL : LiveQueue.Role.MESSAGES;
+            queues.add(new LiveQueue(definition.id(), role, current, null, address.isTemporary()));
         }
-        destinations.put(address.name(), definition);
+        if (!address.isTemporary() && !definition.isSystem()) {
+            for (LiveQueue.Role role : List.of(LiveQueue.Role.JOURNAL, LiveQueue.Role.HISTORY)) {
+                queues.add(new LiveQueue(role.idIn(definition), role, current, null, false));
+            }
+        }
     }
 }

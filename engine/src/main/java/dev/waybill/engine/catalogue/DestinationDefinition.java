@@ -4,8 +4,11 @@ import dev.waybill.api.QueueSettings;
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.DeadLetter;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -13,11 +16,13 @@ import java.util.Set;
  *
  * @param id a queue's number in the store; never reused
  * @param owner the principal that created it
+ * @param fromFormat1 whether it is from the time when dead letters knew their origin by name alone
  */
-public record DestinationDefinition(long id, Address address, String owner, QueueSettings settings, Holdings holdings) {
+public record DestinationDefinition(
+        long id, Address address, String owner, QueueSettings settings, Holdings holdings, boolean fromFormat1) {
     static final String KEY_PREFIX = "destination/";
 
-    /** Format 1 ends before the protections. */
+    /** Format 1 ends after the retry rules. */
     private static final int FORMAT = 2;
 
     static boolean isOutdated(byte[] stored) {
@@ -35,25 +40,36 @@ public record DestinationDefinition(long id, Address address, String owner, Queu
                 .withRetryDelay(Duration.ofNanos(in.getLong()), Duration.ofNanos(in.getLong()))
                 .withDeadLetterQueue(in.getString());
         if (format == 1) {
-            return new DestinationDefinition(id, address, owner, settings, Holdings.UNPROTECTED);
+            return new DestinationDefinition(id, address, owner, settings, Holdings.UNPROTECTED, true);
         }
         var holdings = new Holdings(in.getEnum(Holdings.Index.class), in.getBoolean(), in.getBoolean());
-        settings = settings.withEncryption(in.getBoolean())
-                .withRequiredSignature(in.getBoolean())
-                .withAudit(in.getBoolean());
+        boolean fromFormat1 = in.getBoolean();
         Set<String> recipients = new HashSet<>();
         for (int left = in.getInt(); left > 0; left--) {
             recipients.add(in.getString());
         }
-        return new DestinationDefinition(id, address, owner, settings.withRecipients(recipients), holdings);
+        Map<String, String> texts = new HashMap<>();
+        in.getValues().forEach((name, text) -> texts.put(name, String.valueOf(text)));
+        QueueSettings all = settings.withRecipients(recipients).over(QueueSettings.parse(texts));
+        return new DestinationDefinition(id, address, owner, all, holdings, fromFormat1);
+    }
+
+    /** Whether the letter died here, and not in an earlier queue of this name. */
+    public boolean isOriginOf(DeadLetter letter) {
+        return letter.originId() == 0 ? fromFormat1 : letter.originId() == id;
+    }
+
+    /** Whether it is one of the node's own queues, which can only be read. */
+    public boolean isSystem() {
+        return SystemQueues.contains(address.name());
     }
 
     DestinationDefinition with(QueueSettings changed) {
-        return new DestinationDefinition(id, address, owner, changed, holdings.under(changed));
+        return new DestinationDefinition(id, address, owner, changed, holdings.under(changed), fromFormat1);
     }
 
     DestinationDefinition with(Holdings changed) {
-        return new DestinationDefinition(id, address, owner, settings, changed);
+        return new DestinationDefinition(id, address, owner, settings, changed, fromFormat1);
     }
 
     String key() {
@@ -71,11 +87,26 @@ public record DestinationDefinition(long id, Address address, String owner, Queu
                 .putString(holdings.index().name())
                 .putBoolean(holdings.allSealed())
                 .putBoolean(holdings.allSigned())
-                .putBoolean(settings.encrypted())
-                .putBoolean(settings.requiresSignature())
-                .putBoolean(settings.audited())
+                .putBoolean(fromFormat1)
                 .putInt(settings.recipients().size());
         settings.recipients().forEach(out::putString);
-        return out.toBytes();
+        return out.putValues(otherSettings()).toBytes();
+    }
+
+    /** By name and as text, so that a new setting needs no new format. Those at their defaults are left out. */
+    private Map<String, String> otherSettings() {
+        Map<String, Object> defaults = QueueSettings.defaults().asMap();
+        Map<String, String> texts = new HashMap<>();
+        // That drops the retry rules.
+        QueueSettings.defaults()
+                .declaredOver(settings)
+                .withRecipients(Set.of())
+                .asMap()
+                .forEach((name, value) -> {
+                    if (!value.equals(defaults.get(name))) {
+                        texts.put(name, value.toString());
+                    }
+                });
+        return texts;
     }
 }

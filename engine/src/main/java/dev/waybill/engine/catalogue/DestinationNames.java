@@ -38,7 +38,7 @@ public final class DestinationNames {
         }
     }
 
-    static void checkPrintable(String what, String name) {
+    public static void checkPrintable(String what, String name) {
         if (name.isBlank() || name.length() > Limits.NAME_CHARS) {
             throw invalid("%s needs 1 to %d characters, not %d"
                     .formatted(what, Limits.NAME_CHARS, name.strip().length()));

@@ -4,15 +4,19 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.store.Entry;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Something to consume from, while the engine runs: a queue, or a subscription. */
+/** Something to consume from, while the engine runs: a queue, a subscription, or a journal or history that goes with them. */
 public final class LiveQueue {
     private final long id;
+    private final Role role;
+    private final Supplier<DestinationDefinition> destination;
     private final Address origin;
     private final @Nullable SubscriptionName subscription;
     private final boolean temporary;
@@ -21,6 +25,7 @@ public final class LiveQueue {
     private final AtomicInteger consumers = new AtomicInteger();
     private final LongAdder dropped = new LongAdder();
     private volatile @Nullable String whyDeleted;
+    private boolean exclusive;
     private volatile long activeAt = Long.MAX_VALUE;
 
     /** A consumer with a selector. It waits apart, or it would use up wake-ups for messages that it does not want. */
@@ -34,9 +39,33 @@ public final class LiveQueue {
         Arrivals arrivals();
     }
 
-    LiveQueue(long id, Address origin, @Nullable SubscriptionName subscription, boolean temporary) {
+    public enum Role {
+        MESSAGES(0),
+        JOURNAL(1L << 60),
+        HISTORY(1L << 59);
+
+        private final long bit;
+
+        Role(long bit) {
+            this.bit = bit;
+        }
+
+        /** The store's number for this part of a queue or topic. */
+        public long idIn(DestinationDefinition destination) {
+            return destination.id() | bit;
+        }
+    }
+
+    LiveQueue(
+            long id,
+            Role role,
+            Supplier<DestinationDefinition> destination,
+            @Nullable SubscriptionName subscription,
+            boolean temporary) {
         this.id = id;
-        this.origin = origin;
+        this.role = role;
+        this.destination = destination;
+        this.origin = destination.get().address();
         this.subscription = subscription;
         this.temporary = temporary;
     }
@@ -48,6 +77,28 @@ public final class LiveQueue {
     /** The queue itself, or the subscription's topic. Its settings and rights apply. */
     public Address origin() {
         return origin;
+    }
+
+    /** The origin as it is now, or as it was when it was deleted. */
+    public DestinationDefinition destination() {
+        return destination.get();
+    }
+
+    public Role role() {
+        return role;
+    }
+
+    /** Whether messages pass through it. A journal and the system's queues only keep them. */
+    public boolean isOrdinary() {
+        return role == Role.MESSAGES && !destination().isSystem();
+    }
+
+    public boolean isReceiveEnabled() {
+        return role != Role.MESSAGES || destination().settings().receiveEnabled();
+    }
+
+    public @Nullable String subscriptionName() {
+        return subscription == null ? null : subscription.name();
     }
 
     public @Nullable SubscriptionName subscription() {
@@ -81,7 +132,7 @@ public final class LiveQueue {
         activeAt = now;
     }
 
-    boolean isIdleSince(long time) {
+    public boolean isIdleSince(long time) {
         return activeAt <= time && !arrivals.hasWaiters();
     }
 
@@ -113,9 +164,23 @@ public final class LiveQueue {
         wakeAll();
     }
 
-    /** Returns how many there now are. */
-    int addConsumers(int difference) {
-        return consumers.addAndGet(difference);
+    /** The catalogue's lock guards who comes and goes. */
+    void addConsumer(boolean alone) {
+        if (consumers.get() > 0 && (exclusive || alone)) {
+            throw new WaybillException(
+                    ErrorCode.IN_USE,
+                    "The " + this
+                            + (exclusive
+                                    ? " has an exclusive consumer"
+                                    : " has a consumer, so another cannot be exclusive"));
+        }
+        exclusive = alone;
+        consumers.incrementAndGet();
+    }
+
+    /** Returns how many are left. */
+    int removeConsumer() {
+        return consumers.decrementAndGet();
     }
 
     void requireNoConsumer() {
@@ -126,6 +191,9 @@ public final class LiveQueue {
 
     @Override
     public String toString() {
+        if (role != Role.MESSAGES && !destination().isSystem()) {
+            return role.name().toLowerCase(Locale.ROOT) + " of " + origin;
+        }
         if (origin.kind() == Address.Kind.QUEUE) {
             return origin.toString();
         }

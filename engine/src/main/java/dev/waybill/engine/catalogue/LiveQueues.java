@@ -54,7 +54,7 @@ public final class LiveQueues {
         return id;
     }
 
-    LiveQueue get(long id) {
+    public LiveQueue get(long id) {
         return requireNonNull(byId.get(id));
     }
 

@@ -26,7 +26,7 @@ public record Subscription(
         }
     }
 
-    boolean wants(StoredMessage message, @Nullable String publisher) {
+    public boolean wants(StoredMessage message, @Nullable String publisher) {
         return (ignoredPublisher == null || !ignoredPublisher.equals(publisher)) && selector.matches(message, 1);
     }
 }

@@ -8,13 +8,17 @@ import dev.waybill.engine.message.Address;
 import dev.waybill.engine.selector.Selector;
 import java.util.Objects;
 
-/** A subscription that exists. It is a queue that its topic feeds. A durable one is stored. */
-record SubscriptionDefinition(long queueId, Subscription terms, String owner) {
+/**
+ * A subscription that exists. It is a queue that its topic feeds. A durable one is stored.
+ *
+ * @param managed whether an administrator sets its rule, and not its consumers. Its name is then its topic's own
+ */
+public record SubscriptionDefinition(long queueId, Subscription terms, String owner, boolean managed) {
     static final String KEY_PREFIX = "subscription/";
-
+    static final String MANAGED_KEY_PREFIX = "subscriber/";
     private static final int FORMAT = 1;
 
-    static SubscriptionDefinition decode(byte[] stored) {
+    static SubscriptionDefinition decode(byte[] stored, boolean managed) {
         var in = new Decoder(stored).expectVersion(FORMAT, "subscription");
         return new SubscriptionDefinition(
                 in.getLong(),
@@ -25,12 +29,20 @@ record SubscriptionDefinition(long queueId, Subscription terms, String owner) {
                         in.getBoolean(),
                         Selector.restore(in.getString()),
                         in.getOptional(String.class)),
-                in.getString());
+                in.getString(),
+                managed);
     }
 
-    static String key(SubscriptionName name) {
-        String client = Objects.requireNonNullElse(name.clientId(), "");
-        return KEY_PREFIX + client.length() + "/" + client + "/" + name.name();
+    /** Empty if it has none. */
+    public String name() {
+        return terms.name() == null ? "" : terms.name().name();
+    }
+
+    String key() {
+        String scope = managed
+                ? terms.topic().name()
+                : Objects.requireNonNullElse(requireNonNull(terms.name()).clientId(), "");
+        return (managed ? MANAGED_KEY_PREFIX : KEY_PREFIX) + scope.length() + "/" + scope + "/" + name();
     }
 
     byte[] encode() {

@@ -1,7 +1,5 @@
 package dev.waybill.engine.catalogue;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.audit.Audit;
@@ -9,46 +7,74 @@ import dev.waybill.engine.message.Address;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.security.Principal;
 import dev.waybill.security.audit.AuditEvent;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Who gets a topic's messages. Changes come one at a time, from {@link Catalogue}; routing takes no lock. */
 final class Subscriptions {
     private final Definitions definitions;
     private final LiveQueues queues;
+    private final Tombstones tombstones;
     private final Audit audit;
+    private final Function<Address, Supplier<DestinationDefinition>> topics;
     private final Map<Long, SubscriptionDefinition> byQueue = new HashMap<>();
     private final Map<Identity, SubscriptionDefinition> byName = new ConcurrentHashMap<>();
-    private final Map<Address, Set<SubscriptionDefinition>> byTopic = new ConcurrentHashMap<>();
+    private final Map<Address, Map<Long, SubscriptionDefinition>> byTopic = new ConcurrentHashMap<>();
 
-    /** JMS keeps the names of durable and non-durable subscriptions apart. */
-    private record Identity(@Nullable SubscriptionName name, boolean durable) {
-        static Identity of(Subscription terms) {
-            return new Identity(terms.name(), terms.durable());
+    /** JMS keeps the names of durable and non-durable subscriptions apart. Only a managed one has a topic here. */
+    private record Identity(
+            @Nullable SubscriptionName name,
+            boolean durable,
+            @Nullable Address topic) {
+        static Identity of(Subscription terms, boolean managed) {
+            return new Identity(terms.name(), terms.durable(), managed ? terms.topic() : null);
         }
     }
 
-    Subscriptions(Definitions definitions, LiveQueues queues, Audit audit) {
+    Subscriptions(
+            Definitions definitions,
+            LiveQueues queues,
+            Tombstones tombstones,
+            Audit audit,
+            Function<Address, Supplier<DestinationDefinition>> topics) {
         this.audit = audit;
         this.definitions = definitions;
         this.queues = queues;
+        this.tombstones = tombstones;
+        this.topics = topics;
         definitions
                 .list(SubscriptionDefinition.KEY_PREFIX)
-                .map(SubscriptionDefinition::decode)
-                .forEach(this::remember);
+                .forEach(stored -> remember(SubscriptionDefinition.decode(stored, false)));
+        definitions
+                .list(SubscriptionDefinition.MANAGED_KEY_PREFIX)
+                .forEach(stored -> remember(SubscriptionDefinition.decode(stored, true)));
     }
 
-    Set<SubscriptionDefinition> of(Address topic) {
-        return byTopic.getOrDefault(topic, Set.of());
+    Collection<SubscriptionDefinition> of(Address topic) {
+        return byTopic.getOrDefault(topic, Map.of()).values();
     }
 
     /** Finds or makes the subscription. As JMS says, asking for other terms under its name starts it afresh. */
     LiveQueue open(Principal principal, Subscription terms, BiConsumer<Address, String> guard) {
-        SubscriptionDefinition current = byName.get(Identity.of(terms));
+        SubscriptionDefinition managed = terms.shared() ? byName.get(Identity.of(terms, true)) : null;
+        if (managed != null) {
+            guard.accept(terms.topic(), managed.owner());
+            if (!terms.selector().isAll()
+                    && !terms.selector().equals(managed.terms().selector())) {
+                throw new WaybillException(
+                        ErrorCode.IN_USE,
+                        "The " + terms.name() + " is a subscriber with a rule of its own. Open it with no selector");
+            }
+            return queues.get(managed.queueId());
+        }
+        SubscriptionDefinition current = byName.get(Identity.of(terms, false));
         if (current != null) {
             guard.accept(current.terms().topic(), current.owner());
             if (current.terms().shared() != terms.shared()) {
@@ -65,7 +91,7 @@ final class Subscriptions {
                 return queue;
             }
         }
-        SubscriptionDefinition created = create(principal, terms);
+        SubscriptionDefinition created = create(principal, terms, current);
         if (current != null) {
             end(current.queueId(), "was replaced");
         }
@@ -73,16 +99,57 @@ final class Subscriptions {
         return queues.get(created.queueId());
     }
 
+    /**
+     * Adds a managed subscriber, or changes one. It takes over a shared durable subscription of its name, backlog and all.
+     *
+     * @param owner null for the present one, or else the principal
+     */
+    void manage(Principal principal, Subscription terms, @Nullable String owner) {
+        SubscriptionDefinition current = Optional.ofNullable(byName.get(Identity.of(terms, true)))
+                .or(() -> Optional.ofNullable(byName.get(Identity.of(terms, false))))
+                .filter(found -> found.terms().topic().equals(terms.topic())
+                        && found.terms().shared())
+                .orElse(null);
+        String reader = owner != null ? owner : current != null ? current.owner() : principal.name();
+        if (current != null && current.equals(new SubscriptionDefinition(current.queueId(), terms, reader, true))) {
+            return;
+        }
+        var batch = new Batch();
+        audit.add(
+                batch,
+                new AuditEvent(
+                        principal,
+                        current == null ? "subscription.create" : "subscription.configure",
+                        terms.topic().name(),
+                        true,
+                        terms.name() + " for " + reader + (terms.selector().isAll() ? "" : ", with a rule")));
+        var next = new SubscriptionDefinition(
+                current == null ? definitions.nextId(batch) : current.queueId(), terms, reader, true);
+        if (current != null && !current.managed()) {
+            definitions.change(batch, current.key(), null);
+        }
+        definitions.write(batch, next.key(), next.encode());
+        remember(next);
+        if (current != null && !current.managed()) {
+            byName.remove(Identity.of(terms, false));
+        }
+    }
+
     void unsubscribe(Principal principal, SubscriptionName name, BiConsumer<Address, String> guard) {
-        SubscriptionDefinition current = byName.get(new Identity(name, true));
+        SubscriptionDefinition current = byName.get(new Identity(name, true, null));
         if (current == null) {
             throw new WaybillException(ErrorCode.NO_SUCH_DESTINATION, "There is no " + name);
         }
         guard.accept(current.terms().topic(), current.owner());
-        queues.get(current.queueId()).requireNoConsumer();
-        definitions.write(
-                audited(principal, "subscription.delete", current.terms()), SubscriptionDefinition.key(name), null);
-        end(current.queueId(), "was deleted");
+        delete(principal, current);
+    }
+
+    void delete(Principal principal, SubscriptionDefinition durable) {
+        queues.get(durable.queueId()).requireNoConsumer();
+        Batch batch = audited(principal, "subscription.delete", durable.terms());
+        tombstones.add(batch, queues.get(durable.queueId()));
+        definitions.write(batch, durable.key(), null);
+        end(durable.queueId(), "was deleted");
     }
 
     /** Does nothing if the queue is no subscription, or has ended already. */
@@ -90,21 +157,25 @@ final class Subscriptions {
         SubscriptionDefinition definition = byQueue.remove(queueId);
         if (definition != null) {
             byTopic.computeIfPresent(definition.terms().topic(), (topic, all) -> {
-                all.remove(definition);
+                all.remove(queueId);
                 return all.isEmpty() ? null : all;
             });
-            byName.remove(Identity.of(definition.terms()));
+            byName.remove(Identity.of(definition.terms(), definition.managed()));
             queues.delete(queueId, reason);
         }
     }
 
-    private SubscriptionDefinition create(Principal principal, Subscription terms) {
+    private SubscriptionDefinition create(
+            Principal principal, Subscription terms, @Nullable SubscriptionDefinition replaced) {
         if (!terms.durable()) {
-            return new SubscriptionDefinition(definitions.nextTemporaryId(), terms, principal.name());
+            return new SubscriptionDefinition(definitions.nextTemporaryId(), terms, principal.name(), false);
         }
         Batch batch = audited(principal, "subscription.create", terms);
-        var created = new SubscriptionDefinition(definitions.nextId(batch), terms, principal.name());
-        definitions.write(batch, SubscriptionDefinition.key(requireNonNull(terms.name())), created.encode());
+        if (replaced != null) {
+            tombstones.add(batch, queues.get(replaced.queueId()));
+        }
+        var created = new SubscriptionDefinition(definitions.nextId(batch), terms, principal.name(), false);
+        definitions.write(batch, created.key(), created.encode());
         return created;
     }
 
@@ -116,12 +187,17 @@ final class Subscriptions {
 
     private void remember(SubscriptionDefinition definition) {
         Subscription terms = definition.terms();
-        queues.add(new LiveQueue(definition.queueId(), terms.topic(), terms.name(), !terms.durable()));
+        queues.add(new LiveQueue(
+                definition.queueId(),
+                LiveQueue.Role.MESSAGES,
+                topics.apply(terms.topic()),
+                terms.name(),
+                !terms.durable()));
         byQueue.put(definition.queueId(), definition);
         if (terms.name() != null) {
-            byName.put(Identity.of(terms), definition);
+            byName.put(Identity.of(terms, definition.managed()), definition);
         }
-        byTopic.computeIfAbsent(terms.topic(), topic -> ConcurrentHashMap.newKeySet())
-                .add(definition);
+        byTopic.computeIfAbsent(terms.topic(), topic -> new ConcurrentHashMap<>())
+                .put(definition.queueId(), definition);
     }
 }

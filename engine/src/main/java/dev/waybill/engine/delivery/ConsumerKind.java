@@ -28,6 +28,13 @@ public final class ConsumerKind {
         return ownRules.apply(ofTheQueue);
     }
 
+    /** The same, with its own dead-letter queue, if it has one, by this name. */
+    public ConsumerKind withDeadLetterQueue(String name) {
+        return name.equals(rules(QueueSettings.defaults()).deadLetterQueue())
+                ? this
+                : new ConsumerKind(bean, queue -> rules(queue).withDeadLetterQueue(name));
+    }
+
     boolean isBean() {
         return bean;
     }

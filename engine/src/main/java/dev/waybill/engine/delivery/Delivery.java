@@ -2,8 +2,19 @@ package dev.waybill.engine.delivery;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.MessageEvent;
+import dev.waybill.api.Receipts;
+import dev.waybill.api.WaybillException;
 import dev.waybill.engine.audit.Traffic;
+import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.effects.Effects;
+import dev.waybill.engine.effects.FailedAttempts;
+import dev.waybill.engine.effects.History;
+import dev.waybill.engine.effects.Journals;
+import dev.waybill.engine.effects.Summary;
 import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Commit;
@@ -20,14 +31,23 @@ public final class Delivery {
     private final Claim claim;
     private final Traffic.Receipt receipt;
 
+    private final Summary summary;
     private @Nullable StoredMessage stored;
     private @Nullable Entry counted;
     private @Nullable String failure;
+    private @Nullable String rejection;
     private boolean notNow;
     private boolean settled;
     private boolean turnEnded;
 
-    Delivery(Receiver receiver, Valve.Turn turn, Claim claim, StoredMessage stored, Traffic.Receipt receipt) {
+    Delivery(
+            Receiver receiver,
+            Valve.Turn turn,
+            Claim claim,
+            StoredMessage stored,
+            Summary summary,
+            Traffic.Receipt receipt) {
+        this.summary = summary;
         this.receipt = receipt;
         this.receiver = receiver;
         this.turn = turn;
@@ -40,6 +60,16 @@ public final class Delivery {
         StoredMessage message = requireNonNull(stored, "The message was taken already");
         stored = null;
         return message;
+    }
+
+    /** Its place in its queue, as it was claimed. */
+    public Entry entry() {
+        return claim.entry();
+    }
+
+    /** Whether it is encrypted in the store. */
+    public boolean isSealed() {
+        return summary.sealed();
     }
 
     /** 1 for the first delivery. */
@@ -67,6 +97,15 @@ public final class Delivery {
         return !settled;
     }
 
+    /** Has its removal make it a dead letter. False if it is settled, or in a queue that only keeps messages. */
+    public synchronized boolean reject(String reason) {
+        boolean possible = !settled && receiver.queue.isOrdinary();
+        if (possible) {
+            rejection = reason;
+        }
+        return possible;
+    }
+
     /** Makes this attempt free, as a 'not now' does, but pauses nothing. */
     public synchronized void refund() {
         notNow = true;
@@ -82,7 +121,13 @@ public final class Delivery {
             release();
             return Commit.DURABLE;
         }
-        Commit commit = receiver.store.commit(removeIn(new Batch()));
+        Commit commit;
+        try {
+            commit = receiver.store.commit(removeIn(new Batch()));
+        } catch (WaybillException e) {
+            spareIfFull(e);
+            throw e;
+        }
         consumed();
         if (claim.entry().envelope().group() != null) {
             // The next of its group is hidden until then.
@@ -104,15 +149,57 @@ public final class Delivery {
             if (counted == null || notNow) {
                 receiver.store.release(claim, 0, counted != null);
             } else {
-                receiver.failures.retryOrBury(claim, counted, receiver.kind, failure);
+                receiver.machinery
+                        .failures()
+                        .retryOrBury(
+                                receiver.queue,
+                                claim,
+                                summary,
+                                counted.attempts(),
+                                receiver.kind,
+                                new FailedAttempts.Ending(receiver.consumer, failure));
             }
         } finally {
             endTurn(false);
         }
     }
 
-    Batch removeIn(Batch batch) {
+    /** A full disk, queue or journal is no fault of the message, and must not turn it into a dead letter. */
+    void spareIfFull(WaybillException refusal) {
+        if (refusal.code() == ErrorCode.FULL) {
+            notNow(String.valueOf(refusal.getMessage()));
+        }
+    }
+
+    /** What its removal will add to a batch. */
+    int copiedBytes() {
+        return Journals.isKeptFor(receiver.queue) ? claim.entry().sizeBytes() : 0;
+    }
+
+    /** Adds its removal to the batch, with all that follows from that. */
+    synchronized Batch removeIn(Batch batch) {
+        LiveQueue queue = receiver.queue;
+        Effects effects = receiver.machinery.effects();
+        int attempt = claim.entry().attempts() + 1;
         receipt.consumed(batch);
+        if (rejection != null) {
+            receiver.machinery.failures().reject(batch, queue, claim, attempt, receiver.kind, rejection);
+            return batch;
+        }
+        if (Journals.isKeptFor(queue)) {
+            Payloads.Opened opened = receiver.machinery.payloads().open(queue, claim, batch);
+            if (opened == null) {
+                return batch;
+            }
+            effects.journals().addConsumed(batch, queue, opened, receiver.consumer);
+        }
+        effects.receipts().positive(batch, Receipts.Kind.RECEIVE, summary);
+        effects.history()
+                .add(
+                        batch,
+                        queue,
+                        summary,
+                        new History.Line(MessageEvent.Kind.CONSUMED, receiver.consumer.name(), attempt, "", ""));
         return batch.remove(claim);
     }
 

@@ -1,18 +1,16 @@
 package dev.waybill.engine.delivery;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.waybill.api.DeadLetters;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.QueueSettings;
+import dev.waybill.api.Receipts;
 import dev.waybill.api.WaybillException;
-import dev.waybill.engine.audit.Traffic;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.LiveQueue;
-import dev.waybill.engine.catalogue.SubscriptionName;
-import dev.waybill.engine.message.Address;
-import dev.waybill.engine.message.DeadLetter;
-import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.effects.Burial;
+import dev.waybill.engine.effects.Effects;
+import dev.waybill.engine.effects.FailedAttempts;
+import dev.waybill.engine.effects.Summary;
 import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Claim;
@@ -20,52 +18,55 @@ import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Store;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What becomes of a message that fails or expires: another attempt, or a dead letter. */
 public final class Failures {
     private static final Logger LOG = System.getLogger(Failures.class.getName());
     private static final int EXPIRED_PER_SWEEP = 1000;
-    private static final int BATCH_BYTES = 8 << 20;
-    private static final int DETAIL_CHARS = 2000;
 
     private final Store store;
     private final Catalogue catalogue;
     private final Payloads payloads;
-    private final Traffic traffic;
+    private final Effects effects;
     private final InstantSource clock;
     private final Set<Long> lockedQueues = ConcurrentHashMap.newKeySet();
 
-    public Failures(Store store, Catalogue catalogue, Payloads payloads, Traffic traffic, InstantSource clock) {
-        this.traffic = traffic;
+    public Failures(Store store, Catalogue catalogue, Payloads payloads, Effects effects, InstantSource clock) {
         this.store = store;
         this.catalogue = catalogue;
         this.payloads = payloads;
+        this.effects = effects;
         this.clock = clock;
     }
 
-    /** Settles a claim whose delivery failed. The entry holds the counts as they are now. */
-    void retryOrBury(Claim claim, Entry entry, ConsumerKind kind, @Nullable String failure) {
-        LiveQueue queue = catalogue.queues().find(entry.queue());
-        if (queue == null) {
+    /** Settles a claim whose delivery failed, and has used this many attempts. */
+    void retryOrBury(
+            LiveQueue queue,
+            Claim claim,
+            Summary message,
+            int attempts,
+            ConsumerKind kind,
+            FailedAttempts.Ending ending) {
+        QueueSettings rules = rules(queue, kind);
+        if (queue.isDeleted()) {
             store.release(claim, 0, false);
-            return;
-        }
-        QueueSettings settings = rules(queue, kind);
-        if (entry.attempts() >= settings.maxAttempts()) {
-            buryExhausted(queue, settings, claim, entry, failure);
+        } else if (attempts >= rules.maxAttempts()) {
+            buryExhausted(queue, rules, claim, attempts, ending);
         } else {
-            long delayMillis = kind.isBean() ? backOffMillis(settings, entry.attempts()) : 0;
-            store.release(claim, delayMillis == 0 ? 0 : clock.millis() + delayMillis, false);
+            long delayMillis = kind.isBean() || rules.delaysSessionRetries() ? backOffMillis(rules, attempts) : 0;
+            try {
+                if (queue.isOrdinary()) {
+                    effects.attempts().note(queue, claim, message, attempts, ending);
+                }
+            } finally {
+                store.release(claim, delayMillis == 0 ? 0 : clock.millis() + delayMillis, false);
+            }
         }
     }
 
@@ -73,40 +74,44 @@ public final class Failures {
     boolean buryIfDead(LiveQueue queue, Claim claim, ConsumerKind kind) {
         Entry entry = claim.entry();
         if (entry.envelope().isExpired(clock.millis())) {
-            commitOrRelease(List.of(claim), batch -> expire(batch, claim));
+            Settlement.each(store, List.of(claim), this::expire);
             return true;
         }
         // The process ended during its last attempt.
         if (entry.attempts() > 0 && entry.attempts() >= rules(queue, kind).maxAttempts()) {
-            buryExhausted(queue, rules(queue, kind), claim, entry, null);
+            buryExhausted(queue, rules(queue, kind), claim, entry.attempts(), null);
             return true;
         }
         return false;
     }
 
-    /** Removes some expired messages, consumer or no consumer, and returns whether there may be more. */
-    public boolean sweepExpired() {
-        Deque<Claim> expired = new ArrayDeque<>(store.claimExpired(clock.millis(), EXPIRED_PER_SWEEP));
-        boolean more = expired.size() == EXPIRED_PER_SWEEP;
-        try {
-            while (!expired.isEmpty()) {
-                List<Claim> some = new ArrayList<>();
-                for (long bytes = 0; !expired.isEmpty() && bytes < BATCH_BYTES; ) {
-                    bytes += expired.getFirst().entry().sizeBytes();
-                    some.add(expired.removeFirst());
-                }
-                commitOrRelease(some, batch -> some.forEach(claim -> expireUnlessLocked(batch, claim)));
-            }
-        } finally {
-            expired.forEach(claim -> store.release(claim, 0, false));
-        }
-        return more;
+    /** Has the batch make a dead letter of a message that its consumer rejects in this attempt. */
+    void reject(Batch batch, LiveQueue queue, Claim claim, int attempt, ConsumerKind kind, String reason) {
+        bury(
+                batch,
+                queue,
+                rules(queue, kind),
+                claim,
+                Receipts.Kind.RECEIVE_REJECTED,
+                opened -> new Burial.Cause(
+                        DeadLetters.Reason.REJECTED,
+                        "Rejected",
+                        reason,
+                        attempt,
+                        effects.attempts().tell(batch, queue, claim, Summary.of(opened), attempt - 1, null)));
     }
 
-    /** Nothing leaves the system's dead-letter queue by failing, whatever a consumer's own rules say. */
-    private QueueSettings rules(LiveQueue queue, ConsumerKind kind) {
-        QueueSettings rules = kind.rules(catalogue.settings(queue));
-        return queue.origin().equals(Catalogue.SYSTEM_DEAD_LETTERS) ? rules.withMaxAttempts(Integer.MAX_VALUE) : rules;
+    /** Removes some expired messages, consumer or no consumer, and returns whether there may be more. */
+    public boolean sweepExpired() {
+        List<Claim> expired = store.claimExpired(clock.millis(), EXPIRED_PER_SWEEP);
+        Settlement.each(store, expired, this::expireUnlessLocked);
+        return expired.size() == EXPIRED_PER_SWEEP;
+    }
+
+    /** Nothing leaves a journal or the system's queues by failing, whatever a consumer's own rules say. */
+    private static QueueSettings rules(LiveQueue queue, ConsumerKind kind) {
+        QueueSettings rules = kind.rules(queue.destination().settings());
+        return queue.isOrdinary() ? rules : rules.withMaxAttempts(Integer.MAX_VALUE);
     }
 
     private static long backOffMillis(QueueSettings settings, int attempts) {
@@ -115,16 +120,26 @@ public final class Failures {
     }
 
     private void buryExhausted(
-            LiveQueue queue, QueueSettings rules, Claim claim, Entry entry, @Nullable String failure) {
-        String detail = "Failed " + entry.attempts() + (entry.attempts() == 1 ? " attempt" : " attempts");
-        commitOrRelease(
+            LiveQueue queue, QueueSettings rules, Claim claim, int attempts, FailedAttempts.@Nullable Ending ending) {
+        Settlement.each(
+                store,
                 List.of(claim),
-                batch -> bury(
-                        batch, queue, rules, claim, entry, DeadLetters.Reason.ATTEMPTS_EXHAUSTED, detail, failure));
+                (batch, same) -> bury(
+                        batch,
+                        queue,
+                        rules,
+                        claim,
+                        Receipts.Kind.RECEIVE_REJECTED,
+                        opened -> new Burial.Cause(
+                                DeadLetters.Reason.ATTEMPTS_EXHAUSTED,
+                                "Failed " + attempts + (attempts == 1 ? " attempt" : " attempts"),
+                                ending == null ? null : ending.failure(),
+                                attempts,
+                                effects.attempts().tell(batch, queue, claim, Summary.of(opened), attempts, ending))));
         // The failure's text may hold the message's content, so it goes with the dead letter and not to the log.
         LOG.log(
                 Level.WARNING,
-                () -> "A message in %s failed %d attempts and is now a dead letter".formatted(queue, entry.attempts()));
+                () -> "A message in %s failed %d attempts and is now a dead letter".formatted(queue, attempts));
     }
 
     /** A message whose key is missing stays claimed until a restart, or every sweep would stop at it. */
@@ -142,25 +157,34 @@ public final class Failures {
     }
 
     private void expire(Batch batch, Claim claim) {
-        Entry entry = claim.entry();
-        LiveQueue queue = catalogue.queues().find(entry.queue());
+        LiveQueue queue = catalogue.queues().find(claim.entry().queue());
+        int attempts = claim.entry().attempts();
         if (queue == null) {
+            removeOrphan(batch, claim);
+        } else if (queue.role() != LiveQueue.Role.MESSAGES) {
             batch.remove(claim);
-        } else if (entry.envelope().express() || queue.isTemporary()) {
-            if (catalogue.settings(queue).audited()) {
-                Payloads.Opened opened = payloads.open(queue, claim, batch);
-                if (opened == null) {
-                    return;
-                }
-                traffic.dropped(batch, queue, opened::stored);
-            }
-            batch.remove(claim);
-            queue.dropped().increment();
         } else {
-            String detail =
-                    "Expired at " + Instant.ofEpochMilli(entry.envelope().expiresAt());
-            bury(batch, queue, catalogue.settings(queue), claim, entry, DeadLetters.Reason.EXPIRED, detail, null);
+            bury(
+                    batch,
+                    queue,
+                    queue.destination().settings(),
+                    claim,
+                    Receipts.Kind.RECEIVE_TIMEOUT,
+                    opened -> Burial.Cause.expiry(
+                            opened.stored(),
+                            attempts,
+                            effects.attempts().tell(batch, queue, claim, Summary.of(opened), attempts, null)));
         }
+    }
+
+    /** Removes a message whose queue is gone, with the receipt that it may be owed. */
+    public void removeOrphan(Batch batch, Claim claim) {
+        LiveQueue deleted = catalogue.tombstones().find(claim.entry().queue());
+        Payloads.Opened opened = deleted == null ? null : payloads.openIfFit(deleted, claim);
+        if (opened != null) {
+            effects.receipts().negative(batch, Receipts.Kind.QUEUE_DELETED, opened);
+        }
+        batch.remove(claim);
     }
 
     private void bury(
@@ -168,60 +192,13 @@ public final class Failures {
             LiveQueue queue,
             QueueSettings rules,
             Claim claim,
-            Entry entry,
-            DeadLetters.Reason reason,
-            String cause,
-            @Nullable String failure) {
+            Receipts.Kind receipt,
+            Function<Payloads.Opened, Burial.Cause> cause) {
         Payloads.Opened opened = payloads.open(queue, claim, batch);
-        if (opened == null) {
-            return;
+        if (opened != null) {
+            effects.burial().add(batch, queue, rules, opened, cause.apply(opened));
+            effects.receipts().negative(batch, receipt, opened);
+            batch.remove(claim);
         }
-        StoredMessage stored = opened.stored();
-        // A failure's text may quote a body that only its recipients may read.
-        String detail = failure == null || stored.message().isEnveloped() ? cause : cause + "; the last: " + failure;
-        DeadLetter first = stored.deadLetter();
-        DeadLetter letter;
-        Address target;
-        if (first == null) {
-            SubscriptionName subscription = queue.subscription();
-            letter = new DeadLetter(
-                    reason,
-                    storable(detail),
-                    queue.origin().name(),
-                    subscription == null ? null : subscription.name(),
-                    clock.millis(),
-                    entry.attempts());
-            target = Address.queue(rules.deadLetterQueue());
-        } else {
-            // Twice dead: it keeps its first story, and goes where no chain of dead-letter queues can loop.
-            String story = first.detail() + "\nThen in " + queue + ": " + storable(detail);
-            letter = new DeadLetter(
-                    first.reason(), story, first.origin(), first.subscription(), first.at(), first.attempts());
-            target = Catalogue.SYSTEM_DEAD_LETTERS;
-        }
-        Payloads.Packed dead = payloads.packDeadLetter(target, stored.with(letter), opened.sealed());
-        traffic.buried(batch, queue, stored, reason, target);
-        batch.move(
-                claim,
-                dead.payload(),
-                dead.envelope(),
-                catalogue.existingQueue(target).id());
-    }
-
-    /** An exception's text is anybody's: it is cut to size, and a broken surrogate becomes a question mark. */
-    private static String storable(String detail) {
-        String cut = detail.substring(0, Math.min(detail.length(), DETAIL_CHARS));
-        return new String(cut.getBytes(UTF_8), UTF_8);
-    }
-
-    private void commitOrRelease(List<Claim> claims, Consumer<Batch> fill) {
-        var batch = new Batch();
-        try {
-            fill.accept(batch);
-        } catch (RuntimeException | Error e) {
-            claims.forEach(claim -> store.release(claim, 0, false));
-            throw e;
-        }
-        store.commit(batch).await();
     }
 }

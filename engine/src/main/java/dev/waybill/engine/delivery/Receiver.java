@@ -4,6 +4,7 @@ import dev.waybill.api.WaybillException;
 import dev.waybill.engine.audit.Traffic;
 import dev.waybill.engine.catalogue.Arrivals;
 import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.effects.Summary;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.selector.Selector;
@@ -27,12 +28,11 @@ public final class Receiver implements AutoCloseable {
     private static final long RECHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     final Store store;
-    final Failures failures;
+    final Machinery machinery;
     final ConsumerKind kind;
-
+    final Principal consumer;
+    final LiveQueue queue;
     private final Payloads payloads;
-    private final Principal consumer;
-    private final LiveQueue queue;
     private final InstantSource clock;
     private final Lease lease;
     private final Valve valve;
@@ -52,21 +52,18 @@ public final class Receiver implements AutoCloseable {
     }
 
     public Receiver(
-            Store store,
-            Failures failures,
-            Payloads payloads,
-            InstantSource clock,
+            Machinery machinery,
             Principal consumer,
             LiveQueue queue,
             Selector selector,
             ConsumerKind kind,
             Lease lease) {
-        this.store = store;
-        this.failures = failures;
-        this.payloads = payloads;
+        this.machinery = machinery;
+        this.store = machinery.store();
+        this.payloads = machinery.payloads();
         this.consumer = consumer;
         this.queue = queue;
-        this.clock = clock;
+        this.clock = machinery.clock();
         queue.noteActivity(clock.millis());
         this.source = selector.isAll()
                 ? Source.whole(store, queue)
@@ -161,6 +158,15 @@ public final class Receiver implements AutoCloseable {
         return queue.toString();
     }
 
+    Arrivals arrivals() {
+        return source.arrivals();
+    }
+
+    /** False while it is closed, stopped or paused. */
+    boolean isOpen() {
+        return valve.isOpen();
+    }
+
     void pause(Valve.Turn turn, String reason) {
         if (valve.pause(turn)) {
             LOG.log(
@@ -193,24 +199,27 @@ public final class Receiver implements AutoCloseable {
         try {
             lease.check();
             queue.noteActivity(clock.millis());
-            for (Claim claim = source.claimNext(); claim != null; claim = source.claimNext()) {
-                StoredMessage stored = payloads.read(queue, claim);
-                if (stored == null) {
+            while (delivery == null && queue.isReceiveEnabled()) {
+                Claim claim = source.claimNext();
+                if (claim == null) {
+                    break;
+                }
+                Payloads.Opened opened = payloads.read(queue, claim);
+                if (opened == null) {
                     continue;
                 }
                 if (valve.isShut()) {
                     // A long search can outlast a stop.
                     store.release(claim, 0, false);
                     break;
-                } else if (!lease.shows(stored)) {
+                } else if (!lease.shows(opened.stored())) {
                     store.release(claim, 0, false);
                     passOverWhatIsHidden();
-                } else if (!failures.buryIfDead(queue, claim, kind)) {
-                    StoredMessage revealed = payloads.revealTo(consumer, queue, claim, stored);
-                    if (revealed != null) {
-                        delivery = new Delivery(this, turn, claim, revealed, lease.receipt(stored));
+                } else if (!machinery.failures().buryIfDead(queue, claim, kind)) {
+                    if (pauseForJournal(turn, claim)) {
                         break;
                     }
+                    delivery = deliveryOf(turn, claim, opened);
                 }
             }
             return delivery;
@@ -219,6 +228,23 @@ public final class Receiver implements AutoCloseable {
                 ended(turn, false);
             }
         }
+    }
+
+    /** Returns whether the journal is full, and the message was given back. */
+    private boolean pauseForJournal(Valve.Turn turn, Claim claim) {
+        String obstacle = machinery.effects().journals().obstacleTo(queue, claim.entry());
+        if (obstacle != null) {
+            pause(turn, obstacle);
+            store.release(claim, 0, false);
+        }
+        return obstacle != null;
+    }
+
+    private @Nullable Delivery deliveryOf(Valve.Turn turn, Claim claim, Payloads.Opened opened) {
+        StoredMessage revealed = payloads.revealTo(consumer, queue, claim, opened.stored());
+        return revealed == null
+                ? null
+                : new Delivery(this, turn, claim, revealed, Summary.of(opened), lease.receipt(opened.stored()));
     }
 
     /** The store would offer the same message for ever, so from now on this consumer picks its own. */

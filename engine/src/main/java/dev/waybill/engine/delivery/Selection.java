@@ -15,11 +15,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Claims the messages that match a selector. It reads each message once, however deep the queue and long the wait. */
+/** Finds the messages that match a selector. It reads each message once, however deep the queue and long the wait. */
 final class Selection implements Source, LiveQueue.Watcher {
     private static final int PAGE = 200;
 
@@ -29,12 +30,19 @@ final class Selection implements Source, LiveQueue.Watcher {
     private final Selector selector;
     private final Predicate<StoredMessage> visible;
     private final Supplier<@Nullable OpaqueKey> correlation;
-    private final Arrivals arrivals = new Arrivals();
+    private final Arrivals arrivals;
     private final Candidates[] byPriority = new Candidates[Envelope.MAX_PRIORITY + 1];
     private final AtomicBoolean rightsChanged = new AtomicBoolean();
     private boolean passedOverHidden;
 
-    Selection(Store store, Payloads payloads, LiveQueue queue, Selector selector, Predicate<StoredMessage> visible) {
+    Selection(
+            Store store,
+            Payloads payloads,
+            LiveQueue queue,
+            Selector selector,
+            Predicate<StoredMessage> visible,
+            Arrivals arrivals) {
+        this.arrivals = arrivals;
         this.visible = visible;
         this.store = store;
         this.payloads = payloads;
@@ -59,7 +67,12 @@ final class Selection implements Source, LiveQueue.Watcher {
     }
 
     @Override
-    public synchronized @Nullable Claim claimNext() {
+    public @Nullable Claim claimNext() {
+        return next((entry, stored) -> claimIfUnchanged(entry));
+    }
+
+    /** Offers each match in turn, until one gives a result. One that gives none comes again only if it is given back. */
+    synchronized <T> @Nullable T next(BiFunction<Entry, StoredMessage, @Nullable T> take) {
         if (rightsChanged.getAndSet(false) && passedOverHidden) {
             passedOverHidden = false;
             Arrays.stream(byPriority).forEach(candidates -> candidates.scannedOnlyTo(Scan.START));
@@ -68,9 +81,10 @@ final class Selection implements Source, LiveQueue.Watcher {
             Candidates candidates = byPriority[priority];
             do {
                 for (Entry entry = candidates.poll(); entry != null; entry = candidates.poll()) {
-                    Claim claim = claimIfMatch(candidates, entry);
-                    if (claim != null) {
-                        return claim;
+                    StoredMessage match = readIfMatch(candidates, entry);
+                    T result = match == null ? null : take.apply(entry, match);
+                    if (result != null) {
+                        return result;
                     }
                 }
             } while (scanMore(candidates, priority));
@@ -88,18 +102,19 @@ final class Selection implements Source, LiveQueue.Watcher {
         queue.watchers().remove(this);
     }
 
-    /** An entry that is held or not ready is passed over: the store reports it when that changes. */
-    private @Nullable Claim claimIfMatch(Candidates candidates, Entry entry) {
+    private @Nullable StoredMessage readIfMatch(Candidates candidates, Entry entry) {
         try {
             StoredMessage stored = payloads.peek(queue, entry);
-            if (stored == null || !wants(stored, entry)) {
-                return null;
-            }
+            return stored != null && wants(stored, entry) ? stored : null;
         } catch (RuntimeException | Error e) {
             // It must fail again next time, not be skipped.
             candidates.offer(entry);
             throw e;
         }
+    }
+
+    /** An entry that is held or not ready is passed over: the store reports it when that changes. */
+    private @Nullable Claim claimIfUnchanged(Entry entry) {
         Claim claim = store.claim(queue.id(), entry.id());
         if (claim != null && !claim.entry().equals(entry)) {
             store.release(claim, 0, false);

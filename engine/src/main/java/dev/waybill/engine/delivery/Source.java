@@ -22,7 +22,7 @@ interface Source {
 
     static Source selective(
             Store store, Payloads payloads, LiveQueue queue, Selector selector, Predicate<StoredMessage> visible) {
-        var selection = new Selection(store, payloads, queue, selector, visible);
+        var selection = new Selection(store, payloads, queue, selector, visible, new Arrivals());
         queue.watchers().add(selection);
         return selection;
     }

@@ -4,7 +4,6 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.store.Batch;
-import dev.waybill.engine.store.Envelope;
 import dev.waybill.engine.store.PreparedBranch;
 import dev.waybill.engine.store.Store;
 import java.util.ArrayList;
@@ -16,8 +15,7 @@ import java.util.function.Consumer;
 public final class Transaction {
     private final Store store;
     private final List<Delivery> deliveries = new ArrayList<>();
-    private Batch batch = new Batch();
-    private int sends;
+    private final List<Send> sends = new ArrayList<>();
     private long sentBytes;
     private boolean ended;
 
@@ -25,20 +23,15 @@ public final class Transaction {
         this.store = store;
     }
 
-    /** The record is what else must commit with this send. */
-    public synchronized void addSend(byte[] payload, Envelope envelope, List<Long> queues, Consumer<Batch> record) {
-        requireRoom();
-        Limits.require("Bytes sent in one transaction", sentBytes + payload.length, Limits.TRANSACTION_BYTES);
-        record.accept(batch);
-        batch.put(payload, envelope, queues);
-        sends++;
-        sentBytes += payload.length;
+    /** Takes all of them, or none. */
+    public synchronized void addSends(List<Send> more) {
+        takeRoom(more.size(), more.stream().mapToLong(Send::sizeBytes).sum());
+        sends.addAll(more);
     }
 
     /** Makes the delivery share this transaction's outcome. If it is refused, the caller must release it. */
     public synchronized void addReceive(Delivery delivery) {
-        requireRoom();
-        delivery.removeIn(batch);
+        takeRoom(1, delivery.copiedBytes());
         deliveries.add(delivery);
     }
 
@@ -48,11 +41,7 @@ public final class Transaction {
      * @throws WaybillException after rolling back, unless its code is {@code OUTCOME_UNKNOWN}
      */
     public synchronized void commit() {
-        finishOrRollBack(() -> {
-            if (!batch.isEmpty()) {
-                store.commit(batch).await();
-            }
-        });
+        finishOrRollBack(batch -> store.commit(batch).await());
         consumed();
     }
 
@@ -60,17 +49,16 @@ public final class Transaction {
     public synchronized void rollback() {
         if (!ended) {
             ended = true;
+            sends.clear();
             released();
         }
     }
 
-    synchronized boolean isEmpty() {
-        return batch.isEmpty();
-    }
-
-    synchronized void prepare(PreparedBranch branch) {
-        finishOrRollBack(() -> store.prepare(branch, batch));
+    /** Returns false if there was nothing to store, so that it is over. */
+    synchronized boolean prepare(PreparedBranch branch) {
+        boolean prepared = finishOrRollBack(batch -> store.prepare(branch, batch));
         deliveries.forEach(delivery -> delivery.endTurn(true));
+        return prepared;
     }
 
     synchronized void consumed() {
@@ -92,31 +80,49 @@ public final class Transaction {
         }
     }
 
-    private void finishOrRollBack(Runnable storeBatch) {
+    /** Returns whether there was anything to store. */
+    private boolean finishOrRollBack(Consumer<Batch> toStore) {
         requireOpen();
         ended = true;
         try {
             if (deliveries.stream().anyMatch(Delivery::isNotNow)) {
                 throw new WaybillException(ErrorCode.ROLLED_BACK, "Rolled back, because the consumer said 'not now'");
             }
-            storeBatch.run();
+            return Send.submit(store, this::build, batch -> {
+                if (!batch.isEmpty()) {
+                    toStore.accept(batch);
+                }
+                return !batch.isEmpty();
+            });
         } catch (WaybillException e) {
-            if (e.code() == ErrorCode.FULL) {
-                // A full disk is no fault of these messages, and must not turn them into dead letters.
-                deliveries.forEach(delivery -> delivery.notNow(String.valueOf(e.getMessage())));
-            }
+            deliveries.forEach(delivery -> delivery.spareIfFull(e));
             if (e.code() != ErrorCode.OUTCOME_UNKNOWN) {
                 released();
             }
             throw e;
+        } catch (RuntimeException | OutOfMemoryError e) {
+            released();
+            throw e;
         } finally {
-            batch = new Batch();
+            sends.clear();
         }
     }
 
-    private void requireRoom() {
+    private Batch build() {
+        var batch = new Batch();
+        deliveries.forEach(delivery -> delivery.removeIn(batch));
+        sends.forEach(send -> send.addTo(batch));
+        return batch;
+    }
+
+    private void takeRoom(int messages, long bytes) {
         requireOpen();
-        Limits.require("Messages in one transaction", sends + 1L + deliveries.size(), Limits.TRANSACTION_MESSAGES);
+        Limits.require(
+                "Messages in one transaction",
+                (long) sends.size() + deliveries.size() + messages,
+                Limits.TRANSACTION_MESSAGES);
+        Limits.require("Bytes sent in one transaction", sentBytes + bytes, Limits.TRANSACTION_BYTES);
+        sentBytes += bytes;
     }
 
     private void requireOpen() {

@@ -155,11 +155,8 @@ public final class XaBranches {
     public int prepare(Xid xid) throws XAException {
         var readOnly = new AtomicBoolean();
         step(xid, branch -> {
-            readOnly.set(branch.work.isEmpty());
-            if (readOnly.get()) {
-                finishWork(branch, branch.work::commit);
-            } else {
-                finishWork(branch, () -> branch.work.prepare(new PreparedBranch(branch.id.text(), node)));
+            finishWork(branch, () -> readOnly.set(!branch.work.prepare(new PreparedBranch(branch.id.text(), node))));
+            if (!readOnly.get()) {
                 branch.state = State.PREPARED;
             }
         });

@@ -11,6 +11,8 @@ public final class Limits {
     public static final int HEADER_BYTES = 256 << 10;
     public static final int TRANSACTION_MESSAGES = 100_000;
     public static final long TRANSACTION_BYTES = 256 << 20;
+    public static final int QUEUES_AT_ONCE = 1000;
+    public static final int ASYNCHRONOUS_RECEIVES = 10_000;
     public static final int SELECTOR_CHARS = 65_536;
     public static final int SELECTOR_DEPTH = 64;
 

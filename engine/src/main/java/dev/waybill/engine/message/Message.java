@@ -1,7 +1,12 @@
 package dev.waybill.engine.message;
 
+import dev.waybill.api.DeadLetters;
+import dev.waybill.api.Receipts;
+import dev.waybill.api.WaybillMessage;
 import dev.waybill.api.admin.Keys;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,9 +38,59 @@ public record Message(
     public static final String DELIVERY_COUNT = "JMSXDeliveryCount";
     public static final String SENDER = "JMSXUserID";
 
+    static final String VENDOR_PREFIX = "JMS_Waybill_";
+
+    private static final Set<String> ENGINE_PROPERTIES = Set.of(
+            DELIVERY_COUNT,
+            SENDER,
+            Keys.SIGNER,
+            Keys.SIGNER_CERTIFICATE,
+            Keys.ENVELOPED,
+            DeadLetters.REASON,
+            DeadLetters.DETAIL,
+            DeadLetters.ORIGIN,
+            DeadLetters.SUBSCRIPTION,
+            DeadLetters.TIME,
+            DeadLetters.ATTEMPTS,
+            DeadLetters.FAILURES,
+            Receipts.CLASS,
+            Receipts.CODE,
+            WaybillMessage.ARRIVED_TIME,
+            WaybillMessage.JOURNAL_TIME,
+            WaybillMessage.JOURNAL_CONSUMER,
+            WaybillMessage.JOURNAL_SUBSCRIPTION);
+
     /** Whether only the engine may set this property. A door drops these from a message that is sent on. */
     public static boolean isEngineProperty(String name) {
-        return name.equals(DELIVERY_COUNT) || name.equals(SENDER) || name.startsWith("JMS_Waybill_");
+        return ENGINE_PROPERTIES.contains(name);
+    }
+
+    /** As a consumer sees it. Sent on with its duplicate key, it would be dropped; with its receipts, reported twice. */
+    public Message withoutSendOptions() {
+        for (String name : properties.keySet()) {
+            if (SendOptions.isInstruction(name)) {
+                Map<String, @Nullable Object> shown = new LinkedHashMap<>(properties);
+                shown.keySet().removeIf(SendOptions::isInstruction);
+                return withContent(shown, body);
+            }
+        }
+        return this;
+    }
+
+    public Message withAddresses(Address to, @Nullable Address replies) {
+        return new Message(
+                id,
+                to,
+                sentAt,
+                deliverAt,
+                expiresAt,
+                priority,
+                persistent,
+                correlationId,
+                replies,
+                type,
+                properties,
+                body);
     }
 
     public Message withContent(Map<String, @Nullable Object> otherProperties, Body otherBody) {

@@ -1,10 +1,11 @@
 package dev.waybill.engine.message;
 
-import dev.waybill.api.DeadLetters;
+import dev.waybill.api.WaybillMessage;
 import dev.waybill.api.admin.Keys;
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.codec.Utf8;
+import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Envelope;
 import dev.waybill.engine.store.OpaqueKey;
 import java.nio.ByteBuffer;
@@ -24,33 +25,36 @@ public record StoredMessage(
         String sender,
         @Nullable DeadLetter deadLetter,
         Message message,
-        @Nullable Signature signature) {
+        @Nullable Signature signature,
+        Marks marks) {
     /** A payload of one of the other formats, encrypted. */
     public static final int SEALED_FORMAT = 3;
 
-    private static final int UNSIGNED_FORMAT = 1;
+    private static final int PLAIN_FORMAT = 1;
 
-    /** Its notes end with a signature. */
-    private static final int SIGNED_FORMAT = 2;
+    /** It first says whether it is signed, and its notes end with the signature and the marks. */
+    private static final int NOTED_FORMAT = 2;
 
     private static final int MESSAGE_FORMAT = 1;
 
-    public StoredMessage(String sender, @Nullable DeadLetter deadLetter, Message message) {
-        this(sender, deadLetter, message, null);
+    public StoredMessage(String sender, Message message, @Nullable Signature signature) {
+        this(sender, null, message, signature, Marks.NONE);
     }
 
     public static boolean isSigned(byte[] payload) {
-        return payload.length > 0 && payload[0] == SIGNED_FORMAT;
+        return payload.length > 1 && payload[0] == NOTED_FORMAT && payload[1] != 0;
     }
 
     /** Reads a payload that is not sealed. */
     public static StoredMessage decode(byte[] payload) {
         var in = new Decoder(payload);
-        boolean signed = in.getVersion(SEALED_FORMAT, "message") == SIGNED_FORMAT;
+        boolean noted = in.getVersion(SEALED_FORMAT, "message") == NOTED_FORMAT;
+        boolean signed = noted && in.getBoolean();
         String sender = in.getString();
-        DeadLetter letter = in.getBoolean() ? getDeadLetter(in) : null;
+        DeadLetter letter = in.getBoolean() ? DeadLetter.decode(in, !noted) : null;
         Signature signature = signed ? new Signature(in.getString(), in.getLong(), in.getBytes()) : null;
-        return new StoredMessage(sender, letter, getMessage(in), signature);
+        Marks marks = noted ? Marks.decode(in) : Marks.NONE;
+        return new StoredMessage(sender, letter, getMessage(in), signature, marks);
     }
 
     public byte[] encode() {
@@ -59,57 +63,70 @@ public record StoredMessage(
 
     /** The payload is these bytes and then the body's. */
     public byte[] encodeUpToBody() {
-        var out = new Encoder(320).putByte(signature == null ? UNSIGNED_FORMAT : SIGNED_FORMAT);
-        out.putString(sender).putBoolean(deadLetter != null);
-        if (deadLetter != null) {
-            putDeadLetter(out, deadLetter);
-        }
-        if (signature != null) {
-            out.putString(signature.certificate())
-                    .putLong(signature.acceptedAt())
-                    .putBytes(signature.cms());
+        var out = new Encoder(320);
+        if (hasNotes()) {
+            putNotes(out.putByte(NOTED_FORMAT));
+        } else {
+            out.putByte(PLAIN_FORMAT).putString(sender).putBoolean(false);
         }
         putMessageUpToBody(out, message);
         return out.toBytes();
     }
 
     public StoredMessage with(Message other) {
-        return new StoredMessage(sender, deadLetter, other, signature);
+        return new StoredMessage(sender, deadLetter, other, signature, marks);
     }
 
     public StoredMessage with(DeadLetter letter) {
-        return new StoredMessage(sender, letter, message, signature);
+        return new StoredMessage(sender, letter, message, signature, marks);
     }
 
-    /** What a store may know of it. A dead letter neither waits nor expires, and is never lost at a restart. */
-    public Envelope envelope(@Nullable OpaqueKey group, @Nullable OpaqueKey correlation) {
-        boolean live = deadLetter == null;
+    public StoredMessage with(Marks others) {
+        return new StoredMessage(sender, deadLetter, message, signature, others);
+    }
+
+    public StoredMessage replayed() {
+        return new StoredMessage(sender, null, message, signature, marks.afterReplay());
+    }
+
+    /** False for a dead letter or a journal's copy, which are kept only to be looked into. */
+    public boolean isLive() {
+        return deadLetter == null && marks.copy() == null;
+    }
+
+    /**
+     * What a store may know of it. Only a message as its sender left it can be lost at a restart.
+     *
+     * @param inCommitOrder whether its queue ignores priorities
+     */
+    public Envelope envelope(@Nullable OpaqueKey group, @Nullable OpaqueKey correlation, boolean inCommitOrder) {
+        Marks.Copy copy = marks.copy();
+        if (copy != null) {
+            return new Envelope(0, 0, copy.keptUntil(), false, null, correlation);
+        }
+        if (deadLetter != null) {
+            // A receipt's dead letters would keep its queue full, and so make more of them.
+            long payer = marks.receipt() == null ? deadLetter.queueId() : 0;
+            return new Envelope(message.priority(), 0, 0, false, group, correlation, payer);
+        }
         return new Envelope(
-                message.priority(),
-                live && message.deliverAt() > message.sentAt() ? message.deliverAt() : 0,
-                live ? message.expiresAt() : 0,
-                live && !message.persistent(),
+                inCommitOrder ? 0 : message.priority(),
+                message.deliverAt() > message.sentAt() ? message.deliverAt() : 0,
+                marks.replayed() ? 0 : message.expiresAt(),
+                !message.persistent() && !marks.replayed() && marks.receipt() == null,
                 group,
                 correlation);
     }
 
     /** Without its properties and body, or a failure's text, which may quote them. */
     public StoredMessage headers() {
-        DeadLetter letter = deadLetter == null
-                ? null
-                : new DeadLetter(
-                        deadLetter.reason(),
-                        "",
-                        deadLetter.origin(),
-                        deadLetter.subscription(),
-                        deadLetter.at(),
-                        deadLetter.attempts());
-        return new StoredMessage(sender, letter, message.withContent(Map.of(), Body.NONE), signature);
+        StoredMessage bare = with(message.withContent(Map.of(), Body.NONE));
+        return deadLetter == null ? bare : bare.with(deadLetter.withTexts("", ""));
     }
 
-    /** The notes, as the properties that a consumer sees. */
+    /** The notes, as the properties that a selector sees. */
     public Map<String, Object> engineProperties() {
-        if (deadLetter == null && signature == null) {
+        if (!hasNotes()) {
             return Map.of(Message.SENDER, sender);
         }
         Map<String, Object> properties = new HashMap<>();
@@ -118,17 +135,22 @@ public record StoredMessage(
             properties.put(Keys.SIGNER, sender);
             properties.put(Keys.SIGNER_CERTIFICATE, signature.certificate());
         }
-        if (deadLetter == null) {
-            return properties;
+        if (deadLetter != null) {
+            deadLetter.addProperties(properties);
         }
-        properties.put(DeadLetters.REASON, deadLetter.reason().name());
-        properties.put(DeadLetters.DETAIL, deadLetter.detail());
-        properties.put(DeadLetters.ORIGIN, deadLetter.origin());
-        properties.put(DeadLetters.TIME, deadLetter.at());
-        properties.put(DeadLetters.ATTEMPTS, deadLetter.attempts());
-        if (deadLetter.subscription() != null) {
-            properties.put(DeadLetters.SUBSCRIPTION, deadLetter.subscription());
+        marks.addProperties(properties);
+        return properties;
+    }
+
+    /** The notes and the entry's time, as the properties that a consumer sees. */
+    public Map<String, Object> engineProperties(Entry entry) {
+        // Format 1 of the file store kept no such time.
+        long arrivedAt = entry.arrivedAt() == 0 ? message.sentAt() : entry.arrivedAt();
+        if (!hasNotes()) {
+            return Map.of(Message.SENDER, sender, WaybillMessage.ARRIVED_TIME, arrivedAt);
         }
+        Map<String, Object> properties = engineProperties();
+        properties.put(WaybillMessage.ARRIVED_TIME, arrivedAt);
         return properties;
     }
 
@@ -146,23 +168,21 @@ public record StoredMessage(
         }
     }
 
-    private static void putDeadLetter(Encoder out, DeadLetter letter) {
-        out.putString(letter.reason().name())
-                .putString(letter.detail())
-                .putString(letter.origin())
-                .putValue(letter.subscription())
-                .putLong(letter.at())
-                .putInt(letter.attempts());
+    private boolean hasNotes() {
+        return deadLetter != null || signature != null || !marks.equals(Marks.NONE);
     }
 
-    private static DeadLetter getDeadLetter(Decoder in) {
-        return new DeadLetter(
-                in.getEnum(DeadLetters.Reason.class),
-                in.getString(),
-                in.getString(),
-                in.getOptional(String.class),
-                in.getLong(),
-                in.getInt());
+    private void putNotes(Encoder out) {
+        out.putBoolean(signature != null).putString(sender).putBoolean(deadLetter != null);
+        if (deadLetter != null) {
+            deadLetter.encode(out);
+        }
+        if (signature != null) {
+            out.putString(signature.certificate())
+                    .putLong(signature.acceptedAt())
+                    .putBytes(signature.cms());
+        }
+        marks.encode(out);
     }
 
     public static void putMessageUpToBody(Encoder out, Message message) {

@@ -70,7 +70,7 @@ final class ExternalSends {
             throw signing.refuse(sender, address, fault, "");
         }
         requireSound(message);
-        var stored = new StoredMessage(sender.name(), null, message, new Signature(signer.fingerprint(), now, cms));
+        var stored = new StoredMessage(sender.name(), message, new Signature(signer.fingerprint(), now, cms));
         if (!endToEnd.isReadableByRecipients(stored, destination)) {
             throw signing.refuse(sender, address, "its body is not encrypted as the queue's recipients require", "");
         }

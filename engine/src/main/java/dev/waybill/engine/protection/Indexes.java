@@ -1,5 +1,7 @@
 package dev.waybill.engine.protection;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.Holdings;
@@ -41,7 +43,13 @@ final class Indexes {
         boolean keyedGroup = keyed || (sealed && stored.deadLetter() != null);
         return stored.envelope(
                 key(destination, message.groupId(), keyedGroup),
-                key(destination, message.correlationId(), keyed || sealed));
+                key(destination, message.correlationId(), keyed || sealed),
+                destination.settings().transactional());
+    }
+
+    /** Stands for a sender's duplicate key, which may be anything that they would not show. */
+    OpaqueKey duplicateKey(DestinationDefinition destination, String sender, String key) {
+        return requireNonNull(key(destination, sender + "\n" + key, true));
     }
 
     /** Gives the one key that entries with this id have, or null while they may have others. It never calls the store. */

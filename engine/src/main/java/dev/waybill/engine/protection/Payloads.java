@@ -7,7 +7,6 @@ import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.Holdings;
 import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.codec.Encoder;
-import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Signature;
 import dev.waybill.engine.message.StoredMessage;
@@ -27,9 +26,16 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Payloads are too large to copy.
 public final class Payloads {
-    public record Packed(byte[] payload, Envelope envelope) {}
+    public record Packed(byte[] payload, Envelope envelope) {
+        public boolean sealed() {
+            return Seals.isSealed(payload);
+        }
+    }
 
     public record Opened(StoredMessage stored, boolean sealed) {}
+
+    /** Sets the engine's own sealed records apart from messages, so that neither can be passed off as the other. */
+    private static final Envelope OF_A_RECORD = new Envelope(0, 0, 0, false, new OpaqueKey(0, 0), null);
 
     private final Store store;
     private final Catalogue catalogue;
@@ -57,54 +63,90 @@ public final class Payloads {
     }
 
     /** Packs a message that is being sent. */
-    public Packed pack(StoredMessage stored) {
-        DestinationDefinition destination = catalogue.existing(stored.message().destination());
+    public Packed pack(DestinationDefinition destination, StoredMessage stored) {
         byte[] head = stored.encodeUpToBody();
         Limits.require("Bytes in a message's headers and properties", head.length, Limits.HEADER_BYTES);
         return pack(destination, stored, head, destination.settings().encrypted());
     }
 
-    /** What was encrypted stays so, whatever the dead-letter queue's settings. */
-    public Packed packDeadLetter(Address target, StoredMessage dead, boolean wasSealed) {
-        DestinationDefinition destination = catalogue.existing(target);
-        if (destination.holdings().allSigned()) {
-            catalogue.amend(target, Holdings::withDeadLetters);
+    /** For a dead letter, a copy or a receipt. What was encrypted stays so, whatever the destination's settings. */
+    public Packed repack(DestinationDefinition destination, StoredMessage stored, boolean wasSealed) {
+        if (stored.deadLetter() != null && destination.holdings().allSigned()) {
+            catalogue.amend(destination.address(), Holdings::withDeadLetters);
         }
         return pack(
                 destination,
-                dead,
-                dead.encodeUpToBody(),
+                stored,
+                stored.encodeUpToBody(),
                 wasSealed || destination.settings().encrypted());
+    }
+
+    /** Reads back what was packed and has yet to be stored. */
+    public Opened unpack(DestinationDefinition destination, Packed packed) {
+        try {
+            return check(destination, packed.envelope(), packed.payload());
+        } catch (Unfit why) {
+            throw new WaybillException(ErrorCode.SIGNATURE_REFUSED, "A message can no longer be sent: " + why.reason());
+        }
+    }
+
+    /** Encrypts a record that may quote a sealed message. Its first byte must not be {@link StoredMessage#SEALED_FORMAT}. */
+    public byte[] sealRecord(DestinationDefinition destination, byte[] record) {
+        return seals.seal(destination, OF_A_RECORD, record);
+    }
+
+    /** Takes a record that is sealed or not. Null if it was altered. */
+    public byte @Nullable [] openRecord(DestinationDefinition destination, byte[] record) {
+        try {
+            return Seals.isSealed(record) ? seals.open(destination, OF_A_RECORD, record) : record;
+        } catch (Unfit altered) {
+            return null;
+        }
+    }
+
+    public OpaqueKey duplicateKey(DestinationDefinition destination, Principal sender, String key) {
+        return indexes.duplicateKey(destination, sender.family(), key);
     }
 
     /** Gives the key that narrows a scan to one correlation id, or null while none does. */
     public Supplier<@Nullable OpaqueKey> correlationKey(LiveQueue queue, @Nullable String correlationId) {
-        return correlationId == null ? () -> null : indexes.lookUp(definitionOf(queue), correlationId);
+        return correlationId == null ? () -> null : indexes.lookUp(queue.destination(), correlationId);
     }
 
     /** Null if it is unfit; the batch then moves it to the quarantine. */
     public @Nullable Opened open(LiveQueue queue, Claim claim, Batch batch) {
         try {
-            return check(definitionOf(queue), claim.entry().envelope(), claim.payload());
+            return check(queue.destination(), claim.entry().envelope(), claim.payload());
         } catch (Unfit why) {
             quarantine.admit(batch, claim, queue.origin().name(), why);
             return null;
         }
     }
 
+    /** For a message that is to go whatever it holds. Null if it is unfit, or its key is missing. */
+    public @Nullable Opened openIfFit(LiveQueue queue, Claim claim) {
+        try {
+            return check(queue.destination(), claim.entry().envelope(), claim.payload());
+        } catch (Unfit why) {
+            return null;
+        } catch (WaybillException e) {
+            if (e.code() != ErrorCode.KEY_UNAVAILABLE && e.code() != ErrorCode.STORE_DAMAGED) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
     /** Null if it was quarantined. That, or a failure, ends the claim. */
-    public @Nullable StoredMessage read(LiveQueue queue, Claim claim) {
+    public @Nullable Opened read(LiveQueue queue, Claim claim) {
         return orEndClaim(
-                queue,
-                claim,
-                () -> check(definitionOf(queue), claim.entry().envelope(), claim.payload())
-                        .stored());
+                queue, claim, () -> check(queue.destination(), claim.entry().envelope(), claim.payload()));
     }
 
     /**
      * Decrypts an end-to-end body for a consumer. Null if it was quarantined. That, or a failure, ends the claim.
      *
-     * @throws WaybillException {@code KEY_UNAVAILABLE} if the consumer is no recipient, unless it is a dead letter
+     * @throws WaybillException {@code KEY_UNAVAILABLE} if the consumer is no recipient, unless it is a dead letter or a copy
      */
     public @Nullable StoredMessage revealTo(Principal consumer, LiveQueue queue, Claim claim, StoredMessage stored) {
         if (!stored.message().isEnveloped()) {
@@ -112,7 +154,7 @@ public final class Payloads {
         }
         return orEndClaim(queue, claim, () -> {
             StoredMessage revealed = endToEnd.reveal(consumer, stored);
-            if (revealed == null && stored.deadLetter() == null) {
+            if (revealed == null && stored.isLive()) {
                 throw endToEnd.noKey(consumer, stored.message());
             }
             return revealed == null ? stored : revealed;
@@ -135,7 +177,7 @@ public final class Payloads {
         try {
             return payload == null
                     ? null
-                    : check(definitionOf(queue), entry.envelope(), payload).stored();
+                    : check(queue.destination(), entry.envelope(), payload).stored();
         } catch (Unfit why) {
             Claim claim = store.claim(entry.queue(), entry.id());
             if (claim != null) {
@@ -152,7 +194,7 @@ public final class Payloads {
             throw new WaybillException(ErrorCode.NO_SUCH_DESTINATION, "The record's queue or subscription is gone");
         }
         try {
-            check(definitionOf(queue), held.envelope(), held.payload());
+            check(queue.destination(), held.envelope(), held.payload());
         } catch (Unfit why) {
             throw new WaybillException(ErrorCode.STORE_DAMAGED, "The record stays in quarantine: " + why.reason());
         }
@@ -196,11 +238,11 @@ public final class Payloads {
         }
     }
 
-    private interface Reading {
-        StoredMessage get() throws Unfit;
+    private interface Reading<T> {
+        T get() throws Unfit;
     }
 
-    private @Nullable StoredMessage orEndClaim(LiveQueue queue, Claim claim, Reading reading) {
+    private <T> @Nullable T orEndClaim(LiveQueue queue, Claim claim, Reading<T> reading) {
         try {
             return reading.get();
         } catch (Unfit why) {
@@ -217,9 +259,5 @@ public final class Payloads {
                 store,
                 claim,
                 batch -> quarantine.admit(batch, claim, queue.origin().name(), why));
-    }
-
-    private DestinationDefinition definitionOf(LiveQueue queue) {
-        return catalogue.existing(queue.origin());
     }
 }

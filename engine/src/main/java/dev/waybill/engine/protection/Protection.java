@@ -68,7 +68,6 @@ public final class Protection {
         Message outgoing = endToEnd.encrypt(sender, message, destination);
         return new StoredMessage(
                 sender.name(),
-                null,
                 outgoing,
                 destination.settings().requiresSignature() ? signing.sign(sender, outgoing) : null);
     }

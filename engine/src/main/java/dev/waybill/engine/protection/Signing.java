@@ -5,8 +5,10 @@ import dev.waybill.api.WaybillException;
 import dev.waybill.engine.audit.Audit;
 import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.StoreIdentity;
+import dev.waybill.engine.catalogue.SystemQueues;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.DeadLetter;
+import dev.waybill.engine.message.Marks;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.Signature;
 import dev.waybill.engine.message.StoredMessage;
@@ -89,13 +91,16 @@ final class Signing {
             throw new Unfit("it was altered in the store: its signature is wrong");
         }
         DeadLetter letter = stored.deadLetter();
-        if (!message.destination()
-                .name()
-                .equals(letter == null ? place.address().name() : letter.origin())) {
+        Marks.Copy copy = stored.marks().copy();
+        boolean inNodeJournal = copy != null && place.address().equals(SystemQueues.JOURNAL);
+        if (!inNodeJournal
+                && !message.destination()
+                        .name()
+                        .equals(letter == null ? place.address().name() : letter.origin())) {
             throw new Unfit("it was signed for another queue or topic");
         }
-        if (envelope.priority() != message.priority()
-                || (letter == null && envelope.expiresAt() != message.expiresAt())) {
+        Envelope signed = stored.envelope(null, null, place.settings().transactional());
+        if (envelope.priority() != signed.priority() || envelope.expiresAt() != signed.expiresAt()) {
             throw new Unfit("its priority or expiry was altered in the store");
         }
     }

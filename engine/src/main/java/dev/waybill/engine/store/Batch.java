@@ -1,7 +1,9 @@
 package dev.waybill.engine.store;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What one commit does. Built by one thread. Its arrays are shared with the store, so nobody may change them. */
@@ -10,6 +12,14 @@ public final class Batch {
     private final List<Put> puts = new ArrayList<>();
     private final List<Claim> removes = new ArrayList<>();
     private final List<CatalogueChange> catalogueChanges = new ArrayList<>();
+    private final Map<Long, Quota> quotas = new HashMap<>();
+    private final Map<OpaqueKey, Long> uniqueKeys = new HashMap<>();
+
+    /** Stands for the sum of all queues but the reserved ones, in {@link #limit}. */
+    public static final long ALL_QUEUES = -1;
+
+    /** The text says what has the quota, for the error. */
+    public record Quota(long maxBytes, String of) {}
 
     /** A put that is {@code moved} never lacks room: it replaces an entry that the batch removes, or is small and vital. */
     public record Put(byte[] payload, Envelope envelope, List<Long> queues, boolean moved) {}
@@ -48,6 +58,26 @@ public final class Batch {
         return this;
     }
 
+    /** Has the batch fail if it makes the queue grow, and to more than this. */
+    public Batch limit(long queue, Quota quota) {
+        quotas.put(queue, quota);
+        return this;
+    }
+
+    /** Takes a key until this time, or has the batch fail if it is taken. */
+    public Batch takeKey(OpaqueKey key, long until) {
+        uniqueKeys.put(key, until);
+        return this;
+    }
+
+    public Map<Long, Quota> quotas() {
+        return quotas;
+    }
+
+    public Map<OpaqueKey, Long> uniqueKeys() {
+        return uniqueKeys;
+    }
+
     public List<Put> puts() {
         return puts;
     }
@@ -61,6 +91,6 @@ public final class Batch {
     }
 
     public boolean isEmpty() {
-        return puts.isEmpty() && removes.isEmpty() && catalogueChanges.isEmpty();
+        return puts.isEmpty() && removes.isEmpty() && catalogueChanges.isEmpty() && uniqueKeys.isEmpty();
     }
 }

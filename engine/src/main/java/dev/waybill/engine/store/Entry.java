@@ -7,8 +7,17 @@ package dev.waybill.engine.store;
  *     that overlap, the one with the lower id can appear later
  * @param deliveries how often it was handed to a consumer
  * @param attempts those deliveries that count towards the queue's limit
+ * @param arrivedAt when its put was committed, or 0 if the store does not know
  */
-public record Entry(long queue, long id, Envelope envelope, State state, int deliveries, int attempts, int sizeBytes) {
+public record Entry(
+        long queue,
+        long id,
+        Envelope envelope,
+        State state,
+        int deliveries,
+        int attempts,
+        int sizeBytes,
+        long arrivedAt) {
     public enum State {
         READY,
         /** Waiting for its due time. */
@@ -18,14 +27,14 @@ public record Entry(long queue, long id, Envelope envelope, State state, int del
     }
 
     public Entry withState(State next) {
-        return new Entry(queue, id, envelope, next, deliveries, attempts, sizeBytes);
+        return new Entry(queue, id, envelope, next, deliveries, attempts, sizeBytes, arrivedAt);
     }
 
     public Entry withDueAt(long time) {
-        return new Entry(queue, id, envelope.withDueAt(time), state, deliveries, attempts, sizeBytes);
+        return new Entry(queue, id, envelope.withDueAt(time), state, deliveries, attempts, sizeBytes, arrivedAt);
     }
 
     public Entry withCounts(int newDeliveries, int newAttempts) {
-        return new Entry(queue, id, envelope, state, newDeliveries, newAttempts, sizeBytes);
+        return new Entry(queue, id, envelope, state, newDeliveries, newAttempts, sizeBytes, arrivedAt);
     }
 }

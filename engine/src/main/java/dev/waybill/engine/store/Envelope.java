@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param dueAt when it may first be claimed, or 0 for at once
  * @param expiresAt 0 for never
  * @param express whether a restart may lose it
+ * @param chargedTo a further queue against whose quota it counts, or 0
  */
 public record Envelope(
         int priority,
@@ -16,7 +17,8 @@ public record Envelope(
         long expiresAt,
         boolean express,
         @Nullable OpaqueKey group,
-        @Nullable OpaqueKey correlation) {
+        @Nullable OpaqueKey correlation,
+        long chargedTo) {
 
     public static final int MAX_PRIORITY = 9;
 
@@ -27,8 +29,22 @@ public record Envelope(
         }
     }
 
+    public Envelope(
+            int priority,
+            long dueAt,
+            long expiresAt,
+            boolean express,
+            @Nullable OpaqueKey group,
+            @Nullable OpaqueKey correlation) {
+        this(priority, dueAt, expiresAt, express, group, correlation, 0);
+    }
+
     public Envelope withDueAt(long time) {
-        return new Envelope(priority, time, expiresAt, express, group, correlation);
+        return new Envelope(priority, time, expiresAt, express, group, correlation, chargedTo);
+    }
+
+    public Envelope withCharge(long queue) {
+        return new Envelope(priority, dueAt, expiresAt, express, group, correlation, queue);
     }
 
     public boolean isExpired(long now) {

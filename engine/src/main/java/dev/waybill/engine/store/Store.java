@@ -1,6 +1,7 @@
 package dev.waybill.engine.store;
 
 import dev.waybill.api.WaybillException;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +18,8 @@ public interface Store extends AutoCloseable {
     /**
      * Applies the batch as a whole. Its entries can be claimed once it is durable.
      *
-     * @throws WaybillException {@code CONFLICT} for a stale claim or catalogue version and {@code FULL} for lack of
-     *     room, with nothing changed and the other claims still held; {@code OUTCOME_UNKNOWN} if it cannot tell
+     * @throws WaybillException {@code CONFLICT} for a stale claim or catalogue version or a key that is taken, and {@code
+     *     FULL} for lack of room or quota, with nothing changed and the other claims still held; {@code OUTCOME_UNKNOWN} if it cannot tell
      */
     Commit commit(Batch batch);
 
@@ -44,6 +45,17 @@ public interface Store extends AutoCloseable {
      */
     void release(Claim claim, long dueAt, boolean refundAttempt);
 
+    /** Keeps bytes with an entry until it is removed, in place of any before. They are as durable as its counts. */
+    void annotate(Claim claim, byte[] note);
+
+    byte @Nullable [] note(Claim claim);
+
+    /** Whether the entry is there, ready, and held by nobody. */
+    boolean isAvailable(long queue, long id);
+
+    /** Whether a durable commit has taken the key, and its time is not up. False for one that a prepared batch holds. */
+    boolean isKeyTaken(OpaqueKey key);
+
     /** Lists entries of any state, held ones too, by priority and then id. Changes nothing. */
     List<Entry> scan(Scan scan, int limit);
 
@@ -59,7 +71,7 @@ public interface Store extends AutoCloseable {
     Set<Long> occupiedQueues();
 
     /**
-     * Durably records a batch without applying it. Through any restarts, its puts stay hidden and its claims held,
+     * Durably records a batch without applying it. Through any restarts, its puts stay hidden and its claims, keys and room held,
      * and neither outcome can then be refused. The batch may not change the catalogue.
      */
     void prepare(PreparedBranch branch, Batch batch);
@@ -80,6 +92,9 @@ public interface Store extends AutoCloseable {
 
     /** Makes ready the entries that are due, finishes commits that nobody awaited, and tidies. Called often. */
     void maintain(long now);
+
+    /** Sets the time by which arrivals are stamped and keys lapse. */
+    void setClock(InstantSource clock);
 
     /** Sets what to tell when an entry is added or given back. The listener must not block or call the store. */
     void setListener(Listener listener);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.api.DeadLetters;
+import dev.waybill.api.Receipts;
 import dev.waybill.engine.codec.Utf8;
 import dev.waybill.engine.store.OpaqueKey;
 import java.util.Arrays;
@@ -86,6 +87,12 @@ class StoredMessageTest {
     private static StoredMessage stored(Map<String, Object> properties, Body body) {
         var message = new Message(
                 "ID:1", Address.topic("t"), 1, 2, 3, 9, true, "c\0", Address.queue("r"), "", properties, body);
-        return new StoredMessage("app:a", new DeadLetter(DeadLetters.Reason.EXPIRED, "d", "t", "s", 4, 5), message);
+        return new StoredMessage("app:a", message, null)
+                .with(new DeadLetter(DeadLetters.Reason.EXPIRED, "d", "t", "s", 4, 5, 6, 7, "f"))
+                .with(new Marks(
+                        new Marks.ReceiptRequest(8, "q", 9),
+                        Receipts.Kind.RECEIVE,
+                        new Marks.Copy(10, "s", "c", 11, 12),
+                        true));
     }
 }

@@ -224,8 +224,8 @@ class SelectorTest {
     private static String truthOf(String selector) {
         var stored = new StoredMessage(
                 "app:a",
-                null,
-                new Message("ID:1", Address.queue("q"), 1, 1, 0, 4, true, "c", null, null, PROPERTIES, Body.NONE));
+                new Message("ID:1", Address.queue("q"), 1, 1, 0, 4, true, "c", null, null, PROPERTIES, Body.NONE),
+                null);
         if (Selector.parse(selector).matches(stored, 3)) {
             return "true";
         }

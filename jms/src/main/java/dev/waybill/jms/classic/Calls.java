@@ -4,6 +4,8 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.jms.error.JmsErrors;
 import jakarta.jms.JMSException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -46,5 +48,10 @@ public final class Calls {
     static JMSException notSupported(String feature) {
         return new jakarta.jms.IllegalStateException(
                 "Waybill does not have " + feature, ErrorCode.NOT_SUPPORTED.name());
+    }
+
+    /** A time-out that is negative does not wait, and one too long to count waits for ever. */
+    static long nanos(Duration timeout) {
+        return Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
     }
 }

@@ -6,9 +6,12 @@ import dev.waybill.api.Caller;
 import dev.waybill.api.CompanyDirectory;
 import dev.waybill.api.DestinationInfo;
 import dev.waybill.api.LeaseConsumer;
+import dev.waybill.api.MessageEvent;
 import dev.waybill.api.Origin;
 import dev.waybill.api.QueueSettings;
+import dev.waybill.api.Subscribers;
 import dev.waybill.api.User;
+import dev.waybill.api.Watch;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.AuditTrail;
@@ -20,16 +23,16 @@ import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.delivery.Browser;
 import dev.waybill.engine.delivery.ConsumerKind;
-import dev.waybill.engine.delivery.Transaction;
+import dev.waybill.engine.delivery.Peeker;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.selector.Selector;
-import dev.waybill.jms.message.JmsMessages;
-import dev.waybill.jms.message.SendHeaders;
+import dev.waybill.jms.message.Destinations;
 import dev.waybill.security.Principal;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -58,33 +61,82 @@ public final class Extensions implements Waybill {
     }
 
     @Override
+    public void configure(String name, QueueSettings changes) {
+        engine.configure(principal, name, changes);
+    }
+
+    @Override
+    public void delete(String name) {
+        engine.delete(principal, name);
+    }
+
+    @Override
+    public long purge(String queue) {
+        return engine.purge(principal, queue);
+    }
+
+    @Override
+    public long replay(String deadLetterQueue, @Nullable String selector) {
+        return engine.replay(principal, deadLetterQueue, Selector.parse(selector));
+    }
+
+    @Override
+    public Subscribers subscribers(String topic) {
+        return engine.subscribers(principal, topic);
+    }
+
+    @Override
+    public List<MessageEvent> history(String messageId) {
+        return engine.history(principal, messageId);
+    }
+
+    @Override
+    public Watch watch(String queue, @Nullable String selector) {
+        Peeker peeker = engine.watch(principal, queue, Selector.parse(selector));
+        return new Watch() {
+            @Override
+            public Optional<Message> next(Duration timeout) throws InterruptedException {
+                return Optional.ofNullable(peeker.next(Calls.nanos(timeout)))
+                        .map(found -> JmsBrowser.toJms(found.seen()));
+            }
+
+            @Override
+            public void close() {
+                peeker.close();
+            }
+        };
+    }
+
+    @Override
+    public Optional<String> listen(List<String> queues, Duration timeout) throws InterruptedException {
+        return engine.listen(principal, queues, Calls.nanos(timeout)).stream()
+                .mapToObj(queues::get)
+                .findFirst();
+    }
+
+    @Override
     public long depth(String queue) {
         return engine.status(principal, queue).depth();
     }
 
     @Override
     public void checkSend(Destination destination) throws JMSException {
-        var headers = new SendHeaders("ID:trial", destination, 0, 0, 0, 0, true);
-        var empty = JmsMessages.toEngine(JmsMessages.plain(), headers);
-        Transaction trial = engine.begin();
-        try {
-            Calls.get(() -> engine.send(principal, null, empty, trial));
-        } finally {
-            trial.rollback();
-        }
+        Address address = Destinations.toAddress(destination);
+        Calls.run(() -> engine.checkSend(principal, address));
     }
 
     @Override
     public LeaseConsumer consume(String queue, @Nullable String selector) {
         Selector parsed = Selector.parse(selector);
-        return new ReceiverLeases(() -> engine.consume(principal, queue, parsed, ConsumerKind.BEAN));
+        return new ReceiverLeases(
+                engine.asyncReceives(), () -> engine.consume(principal, queue, parsed, ConsumerKind.BEAN));
     }
 
     @Override
     public LeaseConsumer subscribe(String topic, String subscription, boolean durable, @Nullable String selector) {
         var name = new SubscriptionName(null, subscription);
         var terms = new Subscription(Address.topic(topic), name, durable, true, Selector.parse(selector), null);
-        return new ReceiverLeases(() -> engine.subscribe(principal, terms, ConsumerKind.BEAN));
+        return new ReceiverLeases(engine.asyncReceives(), () -> engine.subscribe(principal, terms, ConsumerKind.BEAN));
     }
 
     @Override

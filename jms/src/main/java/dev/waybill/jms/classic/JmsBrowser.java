@@ -57,7 +57,7 @@ final class JmsBrowser implements QueueBrowser {
     static Message toJms(Browser.Seen seen) {
         StoredMessage stored = seen.stored();
         return JmsMessages.fromEngine(
-                stored.message(), seen.entry().deliveries() + 1, stored.engineProperties(), Receipt.NONE);
+                stored.message(), seen.entry().deliveries() + 1, stored.engineProperties(seen.entry()), Receipt.NONE);
     }
 
     private void requireOpen() throws JMSException {

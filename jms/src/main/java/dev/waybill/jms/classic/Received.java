@@ -22,7 +22,10 @@ public final class Received implements Receipt {
     public static Message toJms(Delivery delivery, AcknowledgingSession session) {
         StoredMessage stored = delivery.takeMessage();
         return JmsMessages.fromEngine(
-                stored.message(), delivery.deliveryCount(), stored.engineProperties(), new Received(delivery, session));
+                stored.message(),
+                delivery.deliveryCount(),
+                stored.engineProperties(delivery.entry()),
+                new Received(delivery, session));
     }
 
     @Override
@@ -35,6 +38,15 @@ public final class Received implements Receipt {
         if (!delivery.notNow(String.valueOf(reason))) {
             throw new jakarta.jms.IllegalStateException("It is too late for 'not now': the delivery is over. "
                     + "Use an MDB, a transaction or CLIENT_ACKNOWLEDGE, and say it before the end.");
+        }
+    }
+
+    @Override
+    public void reject(@Nullable String reason) throws JMSException {
+        if (!delivery.reject(String.valueOf(reason))) {
+            throw new jakarta.jms.IllegalStateException(
+                    "The message cannot be rejected: its delivery is over, or it is in a "
+                            + "journal or one of the system's queues. Use an MDB, a listener, a transaction or CLIENT_ACKNOWLEDGE.");
         }
     }
 }

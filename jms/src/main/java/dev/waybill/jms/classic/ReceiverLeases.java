@@ -3,22 +3,25 @@ package dev.waybill.jms.classic;
 import dev.waybill.api.Lease;
 import dev.waybill.api.LeaseConsumer;
 import dev.waybill.api.WaybillException;
+import dev.waybill.engine.delivery.AsyncReceives;
 import dev.waybill.engine.delivery.Receiver;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 
 /** {@link LeaseConsumer} on one of the engine's receivers. */
 final class ReceiverLeases implements LeaseConsumer {
     private static final Logger LOG = System.getLogger(ReceiverLeases.class.getName());
 
+    private final AsyncReceives asyncReceives;
     private final Supplier<Receiver> opener;
     private volatile Receiver receiver;
 
-    ReceiverLeases(Supplier<Receiver> opener) {
+    ReceiverLeases(AsyncReceives asyncReceives, Supplier<Receiver> opener) {
+        this.asyncReceives = asyncReceives;
         this.opener = opener;
         this.receiver = opener.get();
     }
@@ -27,8 +30,7 @@ final class ReceiverLeases implements LeaseConsumer {
     public Optional<Lease> receive(Duration timeout) throws InterruptedException {
         Receiver current = receiver;
         try {
-            return Optional.ofNullable(current.receive(TimeUnit.NANOSECONDS.convert(timeout)))
-                    .map(DeliveryLease::begin);
+            return Optional.ofNullable(current.receive(Calls.nanos(timeout))).map(DeliveryLease::begin);
         } catch (WaybillException e) {
             if (!current.isDeleted()) {
                 throw e;
@@ -36,6 +38,15 @@ final class ReceiverLeases implements LeaseConsumer {
             resubscribe(current);
             return receive(timeout);
         }
+    }
+
+    @Override
+    public CompletionStage<Optional<Lease>> receiveAsync(Duration timeout) {
+        Receiver current = receiver;
+        if (current.isDeleted()) {
+            resubscribe(current);
+        }
+        return asyncReceives.start(receiver, Calls.nanos(timeout), DeliveryLease::begin, Lease::putBack);
     }
 
     @Override

@@ -85,6 +85,11 @@ final class SessionWork {
             if (listener.returnsNormally()) {
                 acknowledgeAutomatically(delivery);
             }
+        } catch (WaybillException e) {
+            // A full journal pauses the consumer, and the listener must be there when it resumes.
+            if (e.code() != ErrorCode.FULL) {
+                throw e;
+            }
         } finally {
             delivery.release();
         }

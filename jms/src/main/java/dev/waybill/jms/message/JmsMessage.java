@@ -128,6 +128,11 @@ class JmsMessage implements WaybillMessage {
     }
 
     @Override
+    public void reject(String reason) throws JMSException {
+        receipt.reject(reason);
+    }
+
+    @Override
     public void clearBody() {
         discardBody();
         bodyReadOnly = false;

@@ -75,7 +75,7 @@ public final class JmsMessages {
                     case STREAM -> new JmsStreamMessage(body);
                     case OBJECT -> new JmsObjectMessage(body);
                 };
-        received.markReceived(message, deliveryCount, engineProperties, receipt);
+        received.markReceived(message.withoutSendOptions(), deliveryCount, engineProperties, receipt);
         return received;
     }
 }

@@ -18,4 +18,8 @@ public interface Receipt {
     void acknowledge() throws JMSException;
 
     void notNow(String reason) throws JMSException;
+
+    default void reject(String reason) throws JMSException {
+        throw new jakarta.jms.IllegalStateException("Only a message that a consumer received can be rejected");
+    }
 }

@@ -8,6 +8,7 @@ import dev.waybill.adapter.outbound.PooledConnection;
 import dev.waybill.adapter.outbound.ServerConnectionFactory;
 import dev.waybill.api.Waybill;
 import dev.waybill.engine.Engine;
+import dev.waybill.engine.catalogue.NodeSettings;
 import dev.waybill.engine.configuration.Configuration;
 import dev.waybill.engine.store.StoreProvider;
 import dev.waybill.jms.classic.Extensions;
@@ -43,13 +44,14 @@ public final class RunningCore implements Core {
         KeySettings keys = KeySettings.read(source, settings.dataFolder().resolve("keys"))
                 .withEmbeddedDefault(StoreProvider.keysFolderOfUrl(settings.storeUrl()));
         Retention retention = Retention.read(source);
+        NodeSettings node = NodeSettings.read(source, "local");
         this.engine = Engine.start(
                 StoreProvider.openUrl(settings.storeUrl()),
                 keys,
                 retention,
                 InstantSource.system(),
-                settings.node(),
-                task -> startHousekeeping(server, task));
+                node,
+                task -> schedule(server, task));
         try {
             new FirstUsers(engine.users(Principal.OWNER), settings).createMissing();
         } catch (RuntimeException | Error e) {
@@ -131,9 +133,9 @@ public final class RunningCore implements Core {
         return engine;
     }
 
-    private static void startHousekeeping(BootstrapContext server, Runnable task) {
+    private static void schedule(BootstrapContext server, Runnable task) {
         try {
-            server.getWorkManager().startWork(Task.longRunning(task));
+            server.getWorkManager().scheduleWork(Task.longRunning(task));
         } catch (WorkException e) {
             throw new IllegalStateException("The server gave no thread: " + e.getMessage(), e);
         }

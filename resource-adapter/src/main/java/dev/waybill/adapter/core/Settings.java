@@ -31,10 +31,6 @@ final class Settings {
                 .orElseGet(() -> "waybill:file:" + dataFolder().resolve("store"));
     }
 
-    String node() {
-        return text("waybill.node").orElse("local");
-    }
-
     /** Spaces count in a password, but the line end that a secret's file leaves does not. */
     Optional<String> adminPassword() {
         return source.apply("waybill.admin.password")

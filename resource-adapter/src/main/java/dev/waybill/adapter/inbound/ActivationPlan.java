@@ -12,6 +12,7 @@ import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.message.Address;
+import dev.waybill.engine.names.Resolver;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.jms.classic.Credentials;
 import dev.waybill.jms.message.Destinations;
@@ -132,7 +133,7 @@ final class ActivationPlan {
             address = Destinations.toAddress(lookUp(name) instanceof Destination bound ? bound : null);
         } catch (NamingException e) {
             // Taking a mistyped JNDI name for a queue's would leave the bean waiting on an empty queue for ever.
-            if (name.contains(":") || name.contains("/")) {
+            if ((name.contains(":") || name.contains("/")) && !Resolver.isMsmqName(name)) {
                 throw properties.invalid(property, "'" + name + "' is not in JNDI: " + e.getMessage());
             }
             return new Address(Objects.requireNonNullElse(kind, Address.Kind.QUEUE), name);

@@ -12,12 +12,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides from the ACLs: a deny wins, and what nothing allows is refused. The order of entries does not matter. */
 public final class Policy {
+    /** Each message there is still guarded by the queue that it came from. */
+    private static final List<AclEntry> READ_BY_APPLICATIONS =
+            List.of(AclEntry.allowing(Entries.EVERY_APPLICATION, Right.RECEIVE, Right.BROWSE, Right.READ_CONTENT));
+
     private static final Map<String, List<AclEntry>> BUILT_IN = Map.of(
             Targets.EVERYTHING,
             List.of(AclEntry.allowing("group:operators", Right.BROWSE, Right.REPLAY, Right.PURGE, Right.CONFIGURE)),
-            // Each dead letter is still guarded by the queue that it came from.
             Waybill.DEAD_LETTER_QUEUE,
-            List.of(AclEntry.allowing(Entries.EVERY_APPLICATION, Right.RECEIVE, Right.BROWSE, Right.READ_CONTENT)),
+            READ_BY_APPLICATIONS,
+            Waybill.TRANSACTIONAL_DEAD_LETTER_QUEUE,
+            READ_BY_APPLICATIONS,
+            Waybill.NODE_JOURNAL,
+            READ_BY_APPLICATIONS,
             Acls.NODE,
             // The console, alone and inside waybill.ear.
             List.of(

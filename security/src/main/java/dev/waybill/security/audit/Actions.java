@@ -13,6 +13,8 @@ public final class Actions {
 
     public static final String DEAD_LETTER = "dead-letter";
     public static final String DROP = "drop";
+    public static final String PURGE = "purge";
+    public static final String REPLAY = "replay";
     public static final String EXPORT = "audit.export";
     public static final String RETENTION = "audit.retention";
     public static final String ROTATE = "audit.rotate";

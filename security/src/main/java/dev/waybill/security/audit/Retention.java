@@ -2,7 +2,7 @@ package dev.waybill.security.audit;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
-import java.util.Locale;
+import dev.waybill.security.ProcessSettings;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -13,13 +13,6 @@ import java.util.function.Function;
 public record Retention(int maxMebibytes, int maxDays) {
     public static final Retention UNSET = new Retention(0, 0);
     public static final Retention DEFAULT = new Retention(1024, 400);
-
-    /** Reads system properties such as {@code waybill.audit.max.days}, or else the like variables. */
-    public static Retention ofProcess() {
-        return read(name -> Optional.ofNullable(System.getProperty(name))
-                .filter(value -> !value.isBlank())
-                .or(() -> Optional.ofNullable(System.getenv(variable(name)))));
-    }
 
     public static Retention read(Function<String, Optional<String>> source) {
         return new Retention(limit(source, "waybill.audit.max.mib"), limit(source, "waybill.audit.max.days"));
@@ -48,12 +41,8 @@ public record Retention(int maxMebibytes, int maxDays) {
             throw new WaybillException(
                     ErrorCode.INVALID_SETTING,
                     "%s must be a whole number from 1 to 999999999, with no unit, not '%s'"
-                            .formatted(variable(name), Texts.clean(text, 80)));
+                            .formatted(ProcessSettings.variable(name), Texts.clean(text, 80)));
         }
         return Integer.parseInt(text);
-    }
-
-    private static String variable(String name) {
-        return name.toUpperCase(Locale.ROOT).replace('.', '_');
     }
 }

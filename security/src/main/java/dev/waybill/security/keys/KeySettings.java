@@ -2,6 +2,7 @@ package dev.waybill.security.keys;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.security.ProcessSettings;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -30,15 +31,6 @@ public record KeySettings(
     /** Nothing is set. */
     public static KeySettings in(Path defaultFolder) {
         return read(name -> Optional.empty(), defaultFolder);
-    }
-
-    /** Reads system properties such as {@code waybill.keys}, or else variables such as {@code WAYBILL_KEYS}. */
-    public static KeySettings ofProcess(Path defaultFolder) {
-        return read(
-                name -> Optional.ofNullable(System.getProperty(name))
-                        .filter(value -> !value.isBlank())
-                        .or(() -> Optional.ofNullable(System.getenv(variable(name)))),
-                defaultFolder);
     }
 
     public static KeySettings read(Function<String, Optional<String>> source, Path defaultFolder) {
@@ -70,11 +62,8 @@ public record KeySettings(
                     .toAbsolutePath()
                     .normalize();
         } catch (InvalidPathException e) {
-            throw new WaybillException(ErrorCode.INVALID_SETTING, variable(name) + " is no path: " + e.getMessage());
+            throw new WaybillException(
+                    ErrorCode.INVALID_SETTING, ProcessSettings.variable(name) + " is no path: " + e.getMessage());
         }
-    }
-
-    private static String variable(String name) {
-        return name.toUpperCase(Locale.ROOT).replace('.', '_');
     }
 }

@@ -15,9 +15,16 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Payloads are too large to copy.
 record Content(Envelope envelope, long payloadId, int sizeBytes, boolean shared, byte @Nullable [] inMemory) {
 
+    private static final int SHARED = 1;
+    private static final int CHARGED = 2;
+
     static Content decode(Decoder in) {
-        var envelope = new Envelope(in.getByte(), in.getLong(), in.getLong(), in.getBoolean(), getKey(in), getKey(in));
-        return new Content(envelope, in.getLong(), in.getInt(), in.getBoolean(), null);
+        var plain = new Envelope(in.getByte(), in.getLong(), in.getLong(), in.getBoolean(), getKey(in), getKey(in));
+        long payloadId = in.getLong();
+        int sizeBytes = in.getInt();
+        int flags = in.getByte();
+        Envelope envelope = (flags & CHARGED) == 0 ? plain : plain.withCharge(in.getLong());
+        return new Content(envelope, payloadId, sizeBytes, (flags & SHARED) != 0, null);
     }
 
     /** Writes it with the given envelope, since a retry changes the due time. */
@@ -28,7 +35,12 @@ record Content(Envelope envelope, long payloadId, int sizeBytes, boolean shared,
                 .putBoolean(current.express());
         putKey(out, current.group());
         putKey(out, current.correlation());
-        out.putLong(payloadId).putInt(sizeBytes).putBoolean(shared);
+        out.putLong(payloadId)
+                .putInt(sizeBytes)
+                .putByte((shared ? SHARED : 0) | (current.chargedTo() == 0 ? 0 : CHARGED));
+        if (current.chargedTo() != 0) {
+            out.putLong(current.chargedTo());
+        }
     }
 
     private static void putKey(Encoder out, @Nullable OpaqueKey key) {

@@ -7,6 +7,7 @@ import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Envelope;
 import dev.waybill.engine.store.Scan;
 import dev.waybill.engine.store.Store;
+import dev.waybill.engine.store.Usage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,13 +26,23 @@ final class Entries {
     private final Totals totals;
     private final Payloads payloads;
     private final ExpressMemory expressMemory;
+    private final Quotas quotas;
+    private final Notes notes;
     private final Groups groups;
     private final Correlations correlations;
     private final Deadlines dueTimes;
     private final Deadlines expiries;
     private Store.Listener listener = entry -> {};
 
-    Entries(Database database, Totals totals, Payloads payloads, ExpressMemory expressMemory) {
+    Entries(
+            Database database,
+            Totals totals,
+            Payloads payloads,
+            ExpressMemory expressMemory,
+            Quotas quotas,
+            Notes notes) {
+        this.quotas = quotas;
+        this.notes = notes;
         this.database = database;
         this.totals = totals;
         this.payloads = payloads;
@@ -41,7 +52,9 @@ final class Entries {
         dueTimes = new Deadlines(database, Keys.DUE);
         expiries = new Deadlines(database, Keys.EXPIRY);
         database.scan(Keys.DEPTH.of(), Keys.DEPTH.end(), (key, value) -> {
-            heads.put(Keys.number(key, 0), QueueHead.decode(database, key, value));
+            QueueHead head = QueueHead.decode(database, key, value);
+            heads.put(Keys.number(key, 0), head);
+            quotas.add(Keys.number(key, 0), head.usage(0).bytes());
             return true;
         });
     }
@@ -57,6 +70,10 @@ final class Entries {
     long depth(long queue) {
         QueueHead head = heads.get(queue);
         return head == null ? 0 : head.depth();
+    }
+
+    Usage usage(long queue) {
+        return head(queue).usage(quotas.besidesItsOwn(queue));
     }
 
     /** An empty queue needs no memory, and temporary ones come and go without end. */
@@ -80,12 +97,12 @@ final class Entries {
         return heads.keySet().stream().filter(queue -> head(queue).depth() > 0).collect(Collectors.toSet());
     }
 
-    void put(Changes changes, Content content, long queue) {
+    void put(Changes changes, Content content, long queue, long now) {
         Envelope envelope = content.envelope();
         long id = Ids.of(envelope.priority(), totals.nextSequence());
         boolean blocked = envelope.group() != null && groups.join(changes, queue, id, envelope.group());
         Entry.State state = blocked ? Entry.State.BLOCKED : unblockedState(envelope);
-        var slot = new Slot(new Entry(queue, id, envelope, state, 0, 0, content.sizeBytes()), content);
+        var slot = new Slot(new Entry(queue, id, envelope, state, 0, 0, content.sizeBytes(), now), content);
         slot.accepted = false;
         hideUntilDurable(changes, slot);
         record(changes, slot);
@@ -111,6 +128,7 @@ final class Entries {
         if (slot.isOnDisk()) {
             payloads.release(changes, slot.content);
         }
+        notes.delete(changes, slot);
         count(changes, slot, -1);
         slot.claim = null;
         slot.removed = true;
@@ -218,6 +236,7 @@ final class Entries {
 
     private void count(Changes changes, Slot slot, int difference) {
         head(slot.entry.queue()).count(changes, slot, difference);
+        quotas.count(changes, slot.entry, difference);
         if (slot.isOnDisk()) {
             totals.addLiveBytes((long) difference * ENTRY_OVERHEAD_BYTES);
         } else {

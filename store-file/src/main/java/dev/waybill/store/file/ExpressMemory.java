@@ -47,6 +47,10 @@ final class ExpressMemory {
         usedBytes += difference * cost(content.sizeBytes());
     }
 
+    void add(long bytes) {
+        usedBytes += bytes;
+    }
+
     /** What this many entries take, given the sum of their payloads' sizes. */
     static long cost(long entries, long payloadBytes) {
         return payloadBytes + entries * ENTRY_OVERHEAD_BYTES;

@@ -7,12 +7,15 @@ import dev.waybill.engine.store.CatalogueEntry;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Commit;
 import dev.waybill.engine.store.Entry;
+import dev.waybill.engine.store.OpaqueKey;
 import dev.waybill.engine.store.PreparedBranch;
 import dev.waybill.engine.store.Scan;
 import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.Usage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -28,6 +31,7 @@ final class FileStore implements Store {
     /** Many entries that fall due together are readied in turns, so that others get the lock in between. */
     private static final int DUE_PER_WRITE = 1000;
 
+    private static final int LAPSED_KEYS_PER_WRITE = 5000;
     private static final long TIDY_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final StoreFolder folder;
@@ -36,12 +40,16 @@ final class FileStore implements Store {
     private final Payloads payloads;
     private final ExpressMemory expressMemory;
     private final DiskReserve diskReserve;
+    private final Quotas quotas;
+    private final Notes notes;
+    private final UniqueKeys uniqueKeys;
     private final Entries entries;
     private final PreparedBatches prepared;
     private final StoredCatalogue catalogue;
     private final Writer writer;
     private final Reclaimer reclaimer;
     private volatile long tidiedAtNanos = System.nanoTime();
+    private volatile InstantSource clock = InstantSource.fixed(Instant.EPOCH);
     private boolean closed;
 
     private FileStore(StoreFolder folder, Database database, long expressLimitBytes, long diskReserveBytes) {
@@ -51,8 +59,11 @@ final class FileStore implements Store {
         payloads = new Payloads(database, totals);
         expressMemory = new ExpressMemory(expressLimitBytes);
         diskReserve = new DiskReserve(folder.path(), database, diskReserveBytes);
-        entries = new Entries(database, totals, payloads, expressMemory);
-        prepared = new PreparedBatches(database, entries, payloads);
+        quotas = new Quotas(database);
+        notes = new Notes(database, totals, expressMemory);
+        uniqueKeys = new UniqueKeys(database, totals);
+        entries = new Entries(database, totals, payloads, expressMemory, quotas, notes);
+        prepared = new PreparedBatches(database, entries, payloads, quotas, uniqueKeys);
         catalogue = new StoredCatalogue(database, totals);
         writer = new Writer(database, totals, entries);
         reclaimer = new Reclaimer(database, RocksOptions.writeBufferBytes(folder.path()));
@@ -69,9 +80,7 @@ final class FileStore implements Store {
             Database database = null;
             try {
                 database = Database.open(folder);
-                if (folder.isNew()) {
-                    folder.finishCreation();
-                }
+                folder.recordFormat();
                 return new FileStore(folder, database, expressLimitBytes, diskReserveBytes.applyAsLong(absolute));
             } catch (IOException | RuntimeException | Error e) {
                 try (folder) {
@@ -92,14 +101,17 @@ final class FileStore implements Store {
         return writer.locked(() -> {
             List<FileClaim> removes = current(batch.removes());
             batch.catalogueChanges().forEach(catalogue::requireExpectedVersion);
+            long now = clock.millis();
+            requireKeysAndQuota(batch, now);
             expressMemory.requireRoom(batch.puts(), removes);
             diskReserve.take(newBytes(batch, put -> !Payloads.fitsMemory(put)), !removes.isEmpty());
             return writer.commit(changes -> {
                 removes.forEach(claim -> entries.remove(changes, claim.slot));
                 for (Batch.Put put : batch.puts()) {
                     Content content = Payloads.fitsMemory(put) ? Payloads.inMemory(put) : payloads.write(changes, put);
-                    put.queues().forEach(queue -> entries.put(changes, content, queue));
+                    put.queues().forEach(queue -> entries.put(changes, content, queue, now));
                 }
+                uniqueKeys.take(changes, batch.uniqueKeys());
                 batch.catalogueChanges().forEach(change -> catalogue.apply(changes, change));
             });
         });
@@ -144,6 +156,37 @@ final class FileStore implements Store {
     }
 
     @Override
+    public void annotate(Claim claim, byte[] note) {
+        writer.runLocked(() -> {
+            Slot slot = current(claim).slot;
+            writer.writeUnsynced(changes -> notes.write(changes, slot, note));
+        });
+    }
+
+    @Override
+    public byte @Nullable [] note(Claim claim) {
+        return writer.locked(() -> notes.read(current(claim).slot));
+    }
+
+    @Override
+    public boolean isAvailable(long queue, long id) {
+        return writer.locked(() -> {
+            Slot slot = entries.head(queue).find(id);
+            return slot != null && !slot.isHeld() && slot.entry.state() == Entry.State.READY;
+        });
+    }
+
+    @Override
+    public boolean isKeyTaken(OpaqueKey key) {
+        boolean taken = writer.locked(() -> uniqueKeys.isTaken(key, clock.millis()));
+        if (taken) {
+            // Or a power cut could lose the first message, after its repeat was dropped.
+            writer.awaitDurable(writer.locked(writer::lastCommit));
+        }
+        return taken;
+    }
+
+    @Override
     public List<Entry> scan(Scan scan, int limit) {
         return writer.locked(() -> entries.scan(scan, limit));
     }
@@ -161,7 +204,7 @@ final class FileStore implements Store {
 
     @Override
     public Usage usage(long queue) {
-        return writer.locked(() -> entries.head(queue).usage());
+        return writer.locked(() -> entries.usage(queue));
     }
 
     @Override
@@ -179,15 +222,16 @@ final class FileStore implements Store {
                 throw new WaybillException(ErrorCode.CONFLICT, "Branch " + branch.id() + " is prepared already");
             }
             List<FileClaim> removes = current(batch.removes());
+            requireKeysAndQuota(batch, clock.millis());
             diskReserve.take(newBytes(batch, put -> true), !removes.isEmpty());
-            return writer.commit(changes -> prepared.prepare(changes, branch, batch.puts(), removes));
+            return writer.commit(changes -> prepared.prepare(changes, branch, batch, removes));
         });
         commit.await();
     }
 
     @Override
     public boolean commitPrepared(String branchId) {
-        return finishPrepared(branchId, changes -> prepared.commit(changes, branchId));
+        return finishPrepared(branchId, changes -> prepared.commit(changes, branchId, clock.millis()));
     }
 
     @Override
@@ -219,12 +263,19 @@ final class FileStore implements Store {
         do {
             readied = writer.locked(() -> readyDue(now));
         } while (readied == DUE_PER_WRITE);
+        writer.runLocked(
+                () -> writer.writeUnsynced(changes -> uniqueKeys.deleteLapsed(changes, now, LAPSED_KEYS_PER_WRITE)));
         if (System.nanoTime() - tidiedAtNanos >= TIDY_INTERVAL_NANOS) {
             tidiedAtNanos = System.nanoTime();
             database.forceSyncMark();
             writer.runLocked(entries::forgetEmptyQueues);
             reclaimer.consider(writer.locked(totals::liveBytes), lastCommit, diskReserve.isShort());
         }
+    }
+
+    @Override
+    public void setClock(InstantSource source) {
+        clock = source;
     }
 
     @Override
@@ -245,6 +296,11 @@ final class FileStore implements Store {
             throw new WaybillException(
                     ErrorCode.STORE_UNAVAILABLE, "The store in " + folder.path() + " did not close cleanly: " + e, e);
         }
+    }
+
+    private void requireKeysAndQuota(Batch batch, long now) {
+        uniqueKeys.requireFree(batch.uniqueKeys().keySet(), now);
+        quotas.requireRoom(batch, queue -> entries.usage(queue).quotaBytes());
     }
 
     private int readyDue(long now) {
@@ -272,7 +328,7 @@ final class FileStore implements Store {
     }
 
     private static long newBytes(Batch batch, Predicate<Batch.Put> onDisk) {
-        long bytes = 0;
+        long bytes = (long) batch.uniqueKeys().size() * UniqueKeys.KEY_BYTES;
         for (Batch.Put put : batch.puts()) {
             if (!put.moved() && onDisk.test(put)) {
                 bytes += put.payload().length + (long) put.queues().size() * Entries.ENTRY_OVERHEAD_BYTES;

@@ -32,6 +32,16 @@ enum Keys {
     TOTALS('S'),
     /** branch id: a prepared batch. */
     BRANCH('T'),
+    /** branch id: the unique keys of a prepared batch. */
+    BRANCH_KEYS('I'),
+    /** unique key: the time until which it is taken. */
+    UNIQUE('U'),
+    /** time, unique key: a key that lapses. */
+    UNIQUE_LAPSE('V'),
+    /** queue, id: an entry's note. */
+    NOTE('E'),
+    /** queue: the size of other queues' entries that count against its quota. */
+    CHARGED('H'),
     /** key: a version and a value. */
     CATALOGUE('C');
 

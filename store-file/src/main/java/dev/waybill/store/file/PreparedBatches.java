@@ -8,6 +8,7 @@ import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Claim;
+import dev.waybill.engine.store.OpaqueKey;
 import dev.waybill.engine.store.PreparedBranch;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,17 +20,23 @@ final class PreparedBatches {
     private final Map<String, Prepared> byId = new LinkedHashMap<>();
     private final Entries entries;
     private final Payloads payloads;
+    private final Quotas quotas;
+    private final UniqueKeys uniqueKeys;
 
     private record Put(Content content, List<Long> queues) {}
 
-    private record Prepared(PreparedBranch branch, List<Put> puts, List<FileClaim> removes) {}
+    private record Prepared(
+            PreparedBranch branch, List<Put> puts, List<FileClaim> removes, Map<OpaqueKey, Long> keys) {}
 
     /** Takes up the claims of the batches that were prepared before the restart. */
-    PreparedBatches(Database database, Entries entries, Payloads payloads) {
+    PreparedBatches(Database database, Entries entries, Payloads payloads, Quotas quotas, UniqueKeys uniqueKeys) {
+        this.quotas = quotas;
+        this.uniqueKeys = uniqueKeys;
         this.entries = entries;
         this.payloads = payloads;
         database.scan(Keys.BRANCH.of(), Keys.BRANCH.end(), (key, value) -> {
-            remember(decode(Keys.text(key), new Decoder(value)));
+            String id = Keys.text(key);
+            remember(decode(id, new Decoder(value), UniqueKeys.decode(database.get(Keys.BRANCH_KEYS.of(id)))));
             return true;
         });
     }
@@ -42,22 +49,26 @@ final class PreparedBatches {
         return byId.values().stream().map(Prepared::branch).toList();
     }
 
-    void prepare(Changes changes, PreparedBranch branch, List<Batch.Put> puts, List<FileClaim> removes) {
+    void prepare(Changes changes, PreparedBranch branch, Batch batch, List<FileClaim> removes) {
         List<Put> written = new ArrayList<>();
-        for (Batch.Put put : puts) {
+        for (Batch.Put put : batch.puts()) {
             written.add(new Put(payloads.write(changes, put), put.queues()));
         }
-        var prepared = new Prepared(branch, written, removes);
+        var prepared = new Prepared(branch, written, removes, batch.uniqueKeys());
+        if (!prepared.keys().isEmpty()) {
+            changes.put(Keys.BRANCH_KEYS.of(branch.id()), UniqueKeys.encode(prepared.keys()));
+        }
         changes.put(Keys.BRANCH.of(branch.id()), encode(prepared));
         remember(prepared);
     }
 
-    void commit(Changes changes, String branchId) {
+    void commit(Changes changes, String branchId, long now) {
         Prepared prepared = take(changes, branchId);
         prepared.removes().forEach(claim -> entries.remove(changes, claim.slot));
         for (Put put : prepared.puts()) {
-            put.queues().forEach(queue -> entries.put(changes, put.content(), queue));
+            put.queues().forEach(queue -> entries.put(changes, put.content(), queue, now));
         }
+        uniqueKeys.take(changes, prepared.keys());
     }
 
     List<Claim> rollback(Changes changes, String branchId) {
@@ -69,12 +80,27 @@ final class PreparedBatches {
 
     private void remember(Prepared prepared) {
         prepared.removes().forEach(claim -> claim.prepared = true);
+        reserveRoom(prepared, 1);
+        uniqueKeys.hold(prepared.keys().keySet());
         byId.put(prepared.branch().id(), prepared);
     }
 
     private Prepared take(Changes changes, String branchId) {
         changes.delete(Keys.BRANCH.of(branchId));
-        return requireNonNull(byId.remove(branchId));
+        Prepared prepared = requireNonNull(byId.remove(branchId));
+        if (!prepared.keys().isEmpty()) {
+            changes.delete(Keys.BRANCH_KEYS.of(branchId));
+        }
+        reserveRoom(prepared, -1);
+        uniqueKeys.letGo(prepared.keys().keySet());
+        return prepared;
+    }
+
+    private void reserveRoom(Prepared prepared, long sign) {
+        for (Put put : prepared.puts()) {
+            put.queues()
+                    .forEach(queue -> quotas.reserve(queue, sign * put.content().sizeBytes()));
+        }
     }
 
     private static byte[] encode(Prepared prepared) {
@@ -94,7 +120,7 @@ final class PreparedBatches {
         return out.toBytes();
     }
 
-    private Prepared decode(String branchId, Decoder in) {
+    private Prepared decode(String branchId, Decoder in, Map<OpaqueKey, Long> keys) {
         var branch = new PreparedBranch(branchId, in.getString());
         List<Put> puts = new ArrayList<>();
         for (int putsLeft = in.getInt(); putsLeft > 0; putsLeft--) {
@@ -113,6 +139,6 @@ final class PreparedBatches {
             }
             removes.add(claim);
         }
-        return new Prepared(branch, puts, removes);
+        return new Prepared(branch, puts, removes, keys);
     }
 }

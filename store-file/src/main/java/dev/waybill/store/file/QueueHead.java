@@ -43,8 +43,9 @@ final class QueueHead {
         return onDisk + inMemory;
     }
 
-    Usage usage() {
-        return new Usage(onDiskBytes + inMemoryBytes, ExpressMemory.cost(inMemory, inMemoryBytes));
+    Usage usage(long otherQuotaBytes) {
+        long bytes = onDiskBytes + inMemoryBytes;
+        return new Usage(bytes, ExpressMemory.cost(inMemory, inMemoryBytes), bytes + otherQuotaBytes);
     }
 
     /** False for an entry whose put is not yet durable. */

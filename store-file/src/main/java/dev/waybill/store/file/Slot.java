@@ -25,6 +25,12 @@ final class Slot {
 
     boolean removed;
 
+    /** 0 if it has no note. */
+    int noteBytes;
+
+    /** The note of an entry that is not on disk. */
+    byte @Nullable [] noteInMemory;
+
     Slot(Entry entry, Content content) {
         this.entry = entry;
         this.content = content;
@@ -40,8 +46,12 @@ final class Slot {
                 STORED_STATES.get(in.getByte()),
                 in.getInt(),
                 in.getInt(),
-                content.sizeBytes());
-        return new Slot(entry, content);
+                content.sizeBytes(),
+                // Format 1 ends here.
+                in.hasMore() ? in.getLong() : 0);
+        var slot = new Slot(entry, content);
+        slot.noteBytes = in.hasMore() ? in.getInt() : 0;
+        return slot;
     }
 
     byte[] key() {
@@ -54,6 +64,8 @@ final class Slot {
         return out.putByte(STORED_STATES.indexOf(entry.state()))
                 .putInt(entry.deliveries())
                 .putInt(entry.attempts())
+                .putLong(entry.arrivedAt())
+                .putInt(noteBytes)
                 .toBytes();
     }
 

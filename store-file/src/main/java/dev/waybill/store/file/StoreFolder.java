@@ -16,7 +16,10 @@ import java.util.stream.Stream;
 /** A store's folder: locked, of a known format, and readable by its owner alone. */
 final class StoreFolder implements AutoCloseable {
     private static final String FORMAT_PREFIX = "waybill-file-store ";
-    private static final String FORMAT = FORMAT_PREFIX + 1;
+    private static final String FORMAT = FORMAT_PREFIX + 2;
+
+    /** Format 2 only adds keys, and fields at the ends of values. */
+    private static final String FORMAT_1 = FORMAT_PREFIX + 1;
 
     private final Path path;
     private final FolderLock lock;
@@ -67,9 +70,17 @@ final class StoreFolder implements AutoCloseable {
         return isNew;
     }
 
-    /** Records that the store now exists, after which a missing file is damage. */
-    void finishCreation() throws IOException {
-        Files.writeString(creating(), FORMAT + "\n", StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+    /** Call it before the first write. A missing file is damage from then on, and an older release refuses the store. */
+    void recordFormat() throws IOException {
+        if (!isNew && storedFormat().equals(FORMAT)) {
+            return;
+        }
+        Files.writeString(
+                creating(),
+                FORMAT + "\n",
+                StandardOpenOption.CREATE,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.SYNC);
         Files.move(creating(), path.resolve("FORMAT"), StandardCopyOption.ATOMIC_MOVE);
         if (isPosix(path)) {
             syncDirectory(path);
@@ -95,16 +106,20 @@ final class StoreFolder implements AutoCloseable {
 
     private void checkFormat() throws IOException {
         Path file = path.resolve("FORMAT");
-        String found = new String(Files.readAllBytes(file), UTF_8).strip();
+        String found = storedFormat();
         if (!found.matches(FORMAT_PREFIX + "\\d+")) {
             throw new WaybillException(ErrorCode.STORE_DAMAGED, file + " does not name a Waybill store format");
         }
-        if (!found.equals(FORMAT)) {
+        if (!found.equals(FORMAT) && !found.equals(FORMAT_1)) {
             throw new WaybillException(
                     ErrorCode.UNKNOWN_FORMAT,
                     "%s says '%s', and this release reads '%s'. Use the release that wrote it."
                             .formatted(file, found, FORMAT));
         }
+    }
+
+    private String storedFormat() throws IOException {
+        return new String(Files.readAllBytes(path.resolve("FORMAT")), UTF_8).strip();
     }
 
     private Path creating() {

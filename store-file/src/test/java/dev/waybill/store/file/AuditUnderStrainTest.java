@@ -13,6 +13,7 @@ import dev.waybill.api.admin.AuditTrail;
 import dev.waybill.api.admin.AuditVerification;
 import dev.waybill.api.admin.Right;
 import dev.waybill.engine.Engine;
+import dev.waybill.engine.catalogue.NodeSettings;
 import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
@@ -31,6 +32,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
@@ -179,7 +181,7 @@ class AuditUnderStrainTest {
                 KeySettings.in(folder.resolve("keys")),
                 Retention.UNSET,
                 InstantSource.system(),
-                "test",
+                NodeSettings.read(name -> Optional.empty(), "test"),
                 threads);
     }
 

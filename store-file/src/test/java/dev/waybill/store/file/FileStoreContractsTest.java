@@ -7,10 +7,18 @@ import dev.waybill.engine.DeliveryContract;
 import dev.waybill.engine.DestinationContract;
 import dev.waybill.engine.EncryptionContract;
 import dev.waybill.engine.EndToEndContract;
+import dev.waybill.engine.HistoryContract;
 import dev.waybill.engine.IdentityContract;
+import dev.waybill.engine.JournalContract;
+import dev.waybill.engine.NamingContract;
+import dev.waybill.engine.QueueRulesContract;
+import dev.waybill.engine.ReceiptContract;
 import dev.waybill.engine.SelectionContract;
+import dev.waybill.engine.SendOptionsContract;
 import dev.waybill.engine.SigningContract;
+import dev.waybill.engine.SubscriberContract;
 import dev.waybill.engine.TransactionContract;
+import dev.waybill.engine.store.AccountingContract;
 import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.StoreContract;
 import dev.waybill.engine.store.StoreFixture;
@@ -50,6 +58,13 @@ class FileStoreContractsTest {
     @Nested
     class TheStore extends StoreContract {
         TheStore() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Accounting extends AccountingContract {
+        Accounting() {
             super(fixture);
         }
     }
@@ -113,6 +128,55 @@ class FileStoreContractsTest {
     @Nested
     class EndToEnd extends EndToEndContract {
         EndToEnd() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Naming extends NamingContract {
+        Naming() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class QueueRules extends QueueRulesContract {
+        QueueRules() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Receipting extends ReceiptContract {
+        Receipting() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Journaling extends JournalContract {
+        Journaling() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Subscribing extends SubscriberContract {
+        Subscribing() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class SendOptions extends SendOptionsContract {
+        SendOptions() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Histories extends HistoryContract {
+        Histories() {
             super(fixture);
         }
     }

@@ -1,0 +1,238 @@
+package dev.waybill.engine;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.QueueSettings;
+import dev.waybill.api.WaybillException;
+import dev.waybill.api.admin.Right;
+import dev.waybill.engine.access.Declarations;
+import dev.waybill.engine.access.Gate;
+import dev.waybill.engine.audit.Audit;
+import dev.waybill.engine.audit.Traffic;
+import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.DestinationDefinition;
+import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.catalogue.Subscription;
+import dev.waybill.engine.catalogue.SubscriptionDefinition;
+import dev.waybill.engine.catalogue.SystemQueues;
+import dev.waybill.engine.delivery.Browser;
+import dev.waybill.engine.delivery.ConsumerKind;
+import dev.waybill.engine.delivery.Machinery;
+import dev.waybill.engine.delivery.Peeker;
+import dev.waybill.engine.delivery.Receiver;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.Limits;
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.names.Resolver;
+import dev.waybill.engine.names.Target;
+import dev.waybill.engine.selector.Selector;
+import dev.waybill.security.Principal;
+import dev.waybill.security.audit.AuditEvent;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** Admits consumers, browsers and peeks, each of which checks its rights again at every message. */
+final class Readers {
+    private final Machinery machinery;
+    private final Catalogue catalogue;
+    private final Gate gate;
+    private final Resolver resolver;
+    private final Declarations declarations;
+    private final Audit audit;
+    private volatile boolean closed;
+
+    Readers(
+            Machinery machinery,
+            Catalogue catalogue,
+            Gate gate,
+            Resolver resolver,
+            Declarations declarations,
+            Audit audit) {
+        this.machinery = machinery;
+        this.catalogue = catalogue;
+        this.gate = gate;
+        this.resolver = resolver;
+        this.declarations = declarations;
+        this.audit = audit;
+    }
+
+    Receiver consume(Principal principal, String name, Selector selector, ConsumerKind kind) {
+        Target target = resolver.toRead(principal, name);
+        LiveQueue queue = admit(principal, target, List.of(Right.RECEIVE));
+        ConsumerKind admitted = admitDeadLetters(principal, target.address(), kind);
+        String subscriber = target.subscriber();
+        if (subscriber != null
+                && !catalogue
+                        .subscriber(target.address().name(), subscriber)
+                        .terms()
+                        .shared()) {
+            throw new WaybillException(
+                    ErrorCode.IN_USE, "The " + queue + " is not shared, so only its client can consume from it");
+        }
+        catalogue.openConsumer(queue, target.exclusive());
+        return new Receiver(machinery, principal, queue, selector, admitted, lease(principal, queue));
+    }
+
+    Receiver subscribe(Principal principal, Subscription terms, ConsumerKind kind) {
+        gate.admit(principal, Right.RECEIVE, terms.topic());
+        ConsumerKind admitted = admitDeadLetters(principal, terms.topic(), kind);
+        // Sharing or replacing somebody else's subscription takes their messages from them.
+        LiveQueue queue = catalogue.openSubscriber(
+                principal,
+                terms,
+                (topic, owner) -> gate.require(
+                        principal, principal.isOfFamily(owner) ? Right.RECEIVE : Right.CONFIGURE, topic.name()));
+        return new Receiver(machinery, principal, queue, Selector.ALL, admitted, lease(principal, queue));
+    }
+
+    Browser browse(Principal principal, String name, Selector selector, boolean content) {
+        List<Right> rights =
+                content || !selector.isAll() ? List.of(Right.BROWSE, Right.READ_CONTENT) : List.of(Right.BROWSE);
+        LiveQueue queue = admit(principal, resolver.toRead(principal, name), rights);
+        if (rights.contains(Right.READ_CONTENT)) {
+            auditView(principal, queue);
+        }
+        return new Browser(
+                machinery.store(),
+                machinery.payloads(),
+                machinery.clock(),
+                principal,
+                queue,
+                selector,
+                content,
+                stored -> {
+                    rights.forEach(right ->
+                            gate.require(principal, right, queue.origin().name()));
+                    return shows(principal, stored, rights);
+                });
+    }
+
+    Peeker watch(Principal principal, String name, Selector selector) {
+        Peeker.Watched watched = watched(principal, name, List.of(Right.BROWSE, Right.READ_CONTENT));
+        auditView(principal, watched.queue());
+        return new Peeker(machinery, principal, List.of(watched), selector);
+    }
+
+    OptionalInt listen(Principal principal, List<String> names, long timeoutNanos) throws InterruptedException {
+        Limits.require("Queues to listen to", names.size(), Limits.QUEUES_AT_ONCE);
+        if (names.isEmpty()) {
+            throw new WaybillException(ErrorCode.INVALID_NAME, "There is no queue to listen to");
+        }
+        List<Peeker.Watched> all = names.stream()
+                .map(name -> watched(principal, name, List.of(Right.RECEIVE)))
+                .toList();
+        try (var peeker = new Peeker(machinery, principal, all, Selector.ALL)) {
+            Peeker.Found found = peeker.next(timeoutNanos);
+            return found == null ? OptionalInt.empty() : OptionalInt.of(found.index());
+        }
+    }
+
+    /** The queue, journal or subscription that a name reaches, if the principal has this right there. It creates nothing. */
+    LiveQueue existing(Principal principal, String name, Right right) {
+        return existing(principal, resolver.toRead(principal, name), List.of(right));
+    }
+
+    /** The system's queues need no more than a look, since each message there is guarded by the queue that it came from. */
+    LiveQueue toClear(Principal principal, String name, Right right) {
+        Target target = resolver.toRead(principal, name);
+        return existing(
+                principal,
+                target,
+                List.of(SystemQueues.contains(target.address().name()) ? Right.BROWSE : right));
+    }
+
+    void close() {
+        closed = true;
+    }
+
+    private LiveQueue admit(Principal principal, Target target, List<Right> rights) {
+        if (!target.isWhole()) {
+            return existing(principal, target, rights);
+        }
+        rights.forEach(right -> gate.admit(principal, right, target.address(), target.firstUse()));
+        return catalogue.existingQueue(target.address());
+    }
+
+    private LiveQueue existing(Principal principal, Target target, List<Right> rights) {
+        Address address = target.address();
+        rights.forEach(right -> gate.requireEvenIfAbsent(principal, right, address.name()));
+        DestinationDefinition destination = catalogue.existing(address);
+        rights.forEach(right -> gate.require(principal, right, address.name()));
+        if (target.isWhole()) {
+            return catalogue.existingQueue(address);
+        }
+        SubscriptionDefinition subscriber =
+                target.subscriber() == null ? null : catalogue.subscriber(address.name(), target.subscriber());
+        // A topic's journal holds every subscriber's messages.
+        if (address.kind() == Address.Kind.TOPIC && (subscriber == null || !principal.isOfFamily(subscriber.owner()))) {
+            gate.require(principal, Right.CONFIGURE, address.name());
+        }
+        LiveQueue queue = catalogue
+                .queues()
+                .find(subscriber == null ? LiveQueue.Role.JOURNAL.idIn(destination) : subscriber.queueId());
+        if (queue == null) {
+            throw new WaybillException(ErrorCode.NO_SUCH_DESTINATION, "That part of " + address + " does not exist");
+        }
+        return queue;
+    }
+
+    private ConsumerKind admitDeadLetters(Principal principal, Address source, ConsumerKind kind) {
+        QueueSettings own = declarations.withPlainDeadLetterQueue(principal, kind.rules(QueueSettings.defaults()));
+        declarations.admitDeadLetterQueue(principal, source, own);
+        return kind.withDeadLetterQueue(own.deadLetterQueue());
+    }
+
+    private Peeker.Watched watched(Principal principal, String name, List<Right> rights) {
+        LiveQueue queue = admit(principal, resolver.toRead(principal, name), rights);
+        return new Peeker.Watched(queue, stored -> shows(principal, stored, rights), () -> {
+            rights.forEach(right -> check(principal, queue, right));
+            return !rights.contains(Right.RECEIVE) || queue.isReceiveEnabled();
+        });
+    }
+
+    private void auditView(Principal principal, LiveQueue queue) {
+        var view = new AuditEvent(
+                principal, Right.READ_CONTENT.toString(), queue.origin().name(), true, "");
+        // A program may look many times a second.
+        if (principal.isProgram()) {
+            audit.count(view);
+        } else {
+            audit.commit(view);
+        }
+    }
+
+    private boolean shows(Principal principal, StoredMessage stored, List<Right> rights) {
+        return rights.stream().allMatch(right -> gate.shows(principal, stored, right));
+    }
+
+    private void check(Principal principal, LiveQueue queue, Right right) {
+        if (closed) {
+            throw new WaybillException(ErrorCode.CLOSED, "The engine is closed");
+        }
+        queue.requireNotDeleted();
+        gate.require(principal, right, queue.origin().name());
+    }
+
+    private Receiver.Lease lease(Principal principal, LiveQueue queue) {
+        return new Receiver.Lease() {
+            @Override
+            public void check() {
+                Readers.this.check(principal, queue, Right.RECEIVE);
+            }
+
+            @Override
+            public boolean shows(StoredMessage stored) {
+                return gate.shows(principal, stored, Right.RECEIVE);
+            }
+
+            @Override
+            public Traffic.Receipt receipt(StoredMessage stored) {
+                return machinery.effects().traffic().receipt(principal, queue, stored);
+            }
+
+            @Override
+            public void end() {
+                catalogue.closeConsumer(queue);
+            }
+        };
+    }
+}

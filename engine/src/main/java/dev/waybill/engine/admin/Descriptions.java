@@ -1,0 +1,114 @@
+package dev.waybill.engine.admin;
+
+import dev.waybill.api.DestinationInfo;
+import dev.waybill.api.MessageEvent;
+import dev.waybill.api.admin.Right;
+import dev.waybill.engine.access.Gate;
+import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.DestinationDefinition;
+import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.delivery.Machinery;
+import dev.waybill.engine.effects.History;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.names.Guids;
+import dev.waybill.engine.names.Resolver;
+import dev.waybill.engine.names.Target;
+import dev.waybill.engine.store.Store;
+import dev.waybill.security.Principal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a principal about the queues and topics that they may see, and what has happened in them. */
+public final class Descriptions {
+    private final Store store;
+    private final History history;
+    private final Catalogue catalogue;
+    private final Gate gate;
+    private final Resolver resolver;
+    private final Guids guids;
+
+    public Descriptions(Machinery machinery, Catalogue catalogue, Gate gate, Resolver resolver, Guids guids) {
+        store = machinery.store();
+        history = machinery.effects().history();
+        this.catalogue = catalogue;
+        this.gate = gate;
+        this.resolver = resolver;
+        this.guids = guids;
+    }
+
+    /** A journal or a subscriber is described by its queue or topic, with a depth and a size of its own. */
+    public DestinationInfo describe(Principal principal, String name, @Nullable Right needed) {
+        Target target = resolver.toRead(principal, name);
+        String plain = target.address().name();
+        if (needed != null || !gate.allowsAnything(principal, plain)) {
+            gate.requireEvenIfAbsent(principal, Objects.requireNonNullElse(needed, Right.BROWSE), plain);
+        }
+        DestinationDefinition destination =
+                Objects.requireNonNullElseGet(catalogue.named(plain), () -> catalogue.existing(target.address()));
+        if (target.subscriber() != null) {
+            long queue = catalogue.subscriber(plain, target.subscriber()).queueId();
+            return info(destination, plain + ";subscriber;" + target.subscriber(), queue);
+        }
+        return target.journal()
+                ? info(destination, plain + ";journal", LiveQueue.Role.JOURNAL.idIn(destination))
+                : info(destination);
+    }
+
+    public List<Right> rights(Principal principal, String name) {
+        Target target = resolver.toRead(principal, name);
+        return Stream.of(Right.values())
+                .filter(right -> !right.isOnNode() && (target.isWhole() || right != Right.SEND))
+                .filter(right -> gate.allows(principal, right, target.address().name()))
+                .toList();
+    }
+
+    public List<DestinationInfo> list(Principal principal) {
+        gate.requireSignedIn(principal, "queue.list");
+        return lasting()
+                .filter(one -> gate.allowsAnything(principal, one.address().name()))
+                .map(this::info)
+                .sorted(Comparator.comparing(DestinationInfo::name))
+                .toList();
+    }
+
+    public List<MessageEvent> history(Principal principal, String messageId) {
+        gate.requireSignedIn(principal, "history");
+        return lasting()
+                .filter(one ->
+                        gate.allows(principal, Right.BROWSE, one.address().name()))
+                .flatMap(
+                        one -> history.read(one, messageId.strip(), mayReadFailures(principal, one.address())).stream())
+                .sorted(Comparator.comparing(MessageEvent::at))
+                .toList();
+    }
+
+    /** A topic's failures are those of all its subscribers. */
+    private boolean mayReadFailures(Principal principal, Address place) {
+        return gate.allows(principal, Right.READ_CONTENT, place.name())
+                && (place.kind() == Address.Kind.QUEUE || gate.allows(principal, Right.CONFIGURE, place.name()));
+    }
+
+    private Stream<DestinationDefinition> lasting() {
+        return catalogue.all().filter(one -> !one.address().isTemporary());
+    }
+
+    private DestinationInfo info(DestinationDefinition destination) {
+        return info(destination, destination.address().name(), destination.id());
+    }
+
+    private DestinationInfo info(DestinationDefinition destination, String name, long queue) {
+        boolean whole = queue == destination.id();
+        return new DestinationInfo(
+                name,
+                whole && destination.address().kind() == Address.Kind.TOPIC,
+                guids.of(destination),
+                whole ? guids.formatName(destination) : "",
+                destination.owner(),
+                destination.settings(),
+                store.depth(queue),
+                store.usage(queue).quotaBytes());
+    }
+}

@@ -1,0 +1,83 @@
+package dev.waybill.engine.admin;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Subscribers;
+import dev.waybill.api.WaybillException;
+import dev.waybill.api.admin.Right;
+import dev.waybill.engine.access.Gate;
+import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.Subscription;
+import dev.waybill.engine.catalogue.SubscriptionName;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.selector.Selector;
+import dev.waybill.engine.store.Store;
+import dev.waybill.security.Principal;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@link Subscribers} of one topic, for one principal. */
+public final class SubscriberAdministration implements Subscribers {
+    private final Store store;
+    private final Catalogue catalogue;
+    private final Gate gate;
+    private final Principal caller;
+    private final Address topic;
+
+    public SubscriberAdministration(Store store, Catalogue catalogue, Gate gate, Principal caller, Address topic) {
+        this.store = store;
+        this.catalogue = catalogue;
+        this.gate = gate;
+        this.caller = caller;
+        this.topic = topic;
+    }
+
+    @Override
+    public void put(String name, @Nullable String rule) {
+        manage(name, rule, null);
+    }
+
+    @Override
+    public void put(String name, @Nullable String rule, String owner) {
+        manage(name, rule, Principal.parse(owner).name());
+    }
+
+    @Override
+    public void remove(String name) {
+        requireExisting();
+        gate.require(caller, Right.PURGE, topic.name());
+        catalogue.removeSubscriber(caller, topic.name(), name.strip());
+    }
+
+    @Override
+    public List<Subscriber> list() {
+        requireExisting();
+        return catalogue.subscriptionsOf(topic).stream()
+                .filter(one -> one.terms().durable())
+                .map(one -> new Subscriber(
+                        one.name(), one.terms().selector().toString(), one.owner(), store.depth(one.queueId())))
+                .sorted(Comparator.comparing(Subscriber::name))
+                .toList();
+    }
+
+    private void manage(String typed, @Nullable String rule, @Nullable String owner) {
+        var name = new SubscriptionName(null, typed.strip());
+        if (topic.isTemporary() || name.name().chars().anyMatch(character -> ",;\\".indexOf(character) >= 0)) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_NAME, "A subscriber needs a lasting topic, and a name without a comma, ; or \\");
+        }
+        Selector selector = Selector.parse(rule);
+        gate.admit(caller, Right.CONFIGURE, topic);
+        // Its depth would tell what the messages hold.
+        if (!selector.isAll() && !gate.allows(caller, Right.RECEIVE, topic.name())) {
+            gate.require(caller, Right.READ_CONTENT, topic.name());
+        }
+        catalogue.manageSubscriber(caller, new Subscription(topic, name, true, true, selector, null), owner);
+    }
+
+    private void requireExisting() {
+        gate.requireEvenIfAbsent(caller, Right.CONFIGURE, topic.name());
+        catalogue.existing(topic);
+        gate.require(caller, Right.CONFIGURE, topic.name());
+    }
+}

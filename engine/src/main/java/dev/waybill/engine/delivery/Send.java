@@ -1,0 +1,31 @@
+package dev.waybill.engine.delivery;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Store;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** A send that has passed the gate. What it comes to is decided as it commits: it may be a duplicate by then, or too late. */
+public interface Send {
+    /** It may be called again, for another batch, if the store refuses the first. The batch has its removals already. */
+    void addTo(Batch batch);
+
+    long sizeBytes();
+
+    /** Hands the store a batch, and builds it anew if another commit has just taken one of its duplicate keys. */
+    static <T> T submit(Store store, Supplier<Batch> build, Function<Batch, T> toStore) {
+        while (true) {
+            Batch batch = build.get();
+            try {
+                return toStore.apply(batch);
+            } catch (WaybillException e) {
+                if (e.code() != ErrorCode.CONFLICT
+                        || batch.uniqueKeys().keySet().stream().noneMatch(store::isKeyTaken)) {
+                    throw e;
+                }
+            }
+        }
+    }
+}

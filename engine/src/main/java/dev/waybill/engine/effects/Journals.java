@@ -1,0 +1,95 @@
+package dev.waybill.engine.effects;
+
+import dev.waybill.api.Quantities;
+import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.DestinationDefinition;
+import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.catalogue.NodeSettings;
+import dev.waybill.engine.catalogue.SystemQueues;
+import dev.waybill.engine.message.Marks;
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.protection.Payloads;
+import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Entry;
+import dev.waybill.engine.store.Store;
+import dev.waybill.security.Principal;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Copies messages to their queue's journal as they are consumed, and to the node's as they are sent. */
+public final class Journals {
+    private final Store store;
+    private final Catalogue catalogue;
+    private final Payloads payloads;
+    private final NodeSettings node;
+    private final InstantSource clock;
+
+    Journals(Store store, Catalogue catalogue, Payloads payloads, NodeSettings node, InstantSource clock) {
+        this.store = store;
+        this.catalogue = catalogue;
+        this.payloads = payloads;
+        this.node = node;
+        this.clock = clock;
+    }
+
+    public static boolean isKeptFor(LiveQueue queue) {
+        return queue.destination().settings().journal() && queue.isOrdinary() && !queue.isDeleted();
+    }
+
+    /** Why this entry's copy would be refused, or null. Asking first spares a consumer work that could not commit. */
+    public @Nullable String obstacleTo(LiveQueue queue, Entry entry) {
+        long quota = queue.destination().settings().journalMaxBytes();
+        if (quota == Quantities.UNLIMITED || !isKeptFor(queue)) {
+            return null;
+        }
+        long used =
+                store.usage(LiveQueue.Role.JOURNAL.idIn(queue.destination())).quotaBytes();
+        return used + entry.sizeBytes() <= quota
+                ? null
+                : "its journal has no room for %d more bytes: %d of %d are in use"
+                        .formatted(entry.sizeBytes(), used, quota);
+    }
+
+    /** The copy takes its original's room on a full disk, but not in a full journal. */
+    public void addConsumed(Batch batch, LiveQueue queue, Payloads.Opened opened, Principal consumer) {
+        DestinationDefinition place = queue.destination();
+        var copy = copy(
+                place,
+                queue.subscriptionName(),
+                consumer.name(),
+                place.settings().journalMaxAge());
+        Payloads.Packed packed = payloads.repack(
+                place, opened.stored().with(opened.stored().marks().copied(copy)), opened.sealed());
+        long journal = LiveQueue.Role.JOURNAL.idIn(place);
+        batch.putEvenIfFull(packed.payload(), packed.envelope(), journal);
+        limit(batch, journal, place.settings().journalMaxBytes(), "the journal of " + place.address());
+    }
+
+    public Payloads.Packed packSent(DestinationDefinition to, Payloads.Opened opened) {
+        StoredMessage stored = opened.stored();
+        return payloads.repack(
+                catalogue.existing(SystemQueues.JOURNAL),
+                stored.with(stored.marks().copied(copy(to, null, null, node.journalMaxAge()))),
+                opened.sealed());
+    }
+
+    public void addSent(Batch batch, Payloads.Packed copy) {
+        long journal = catalogue.existing(SystemQueues.JOURNAL).id();
+        batch.put(copy.payload(), copy.envelope(), List.of(journal));
+        limit(batch, journal, node.journalMaxBytes(), "the node's journal");
+    }
+
+    private Marks.Copy copy(
+            DestinationDefinition origin, @Nullable String subscription, @Nullable String consumer, Duration maxAge) {
+        long now = clock.millis();
+        return new Marks.Copy(origin.id(), subscription, consumer, now, maxAge.isZero() ? 0 : now + maxAge.toMillis());
+    }
+
+    private static void limit(Batch batch, long journal, long maxBytes, String of) {
+        if (maxBytes != Quantities.UNLIMITED) {
+            batch.limit(journal, new Batch.Quota(maxBytes, of));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.waybill.engine.effects;
+
+import dev.waybill.api.DeadLetters;
+import dev.waybill.api.Quantities;
+import dev.waybill.api.QueueSettings;
+import dev.waybill.api.Receipts;
+import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.DestinationDefinition;
+import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.catalogue.SystemQueues;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.Body;
+import dev.waybill.engine.message.DeadLetter;
+import dev.waybill.engine.message.Marks;
+import dev.waybill.engine.message.Message;
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.protection.Payloads;
+import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Store;
+import dev.waybill.security.Principal;
+import java.time.InstantSource;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the receipts that a sender asked for. One never stands in the way of its cause. */
+public final class ReceiptMaker {
+    private final Store store;
+    private final Catalogue catalogue;
+    private final Payloads payloads;
+    private final InstantSource clock;
+
+    ReceiptMaker(Store store, Catalogue catalogue, Payloads payloads, InstantSource clock) {
+        this.store = store;
+        this.catalogue = catalogue;
+        this.payloads = payloads;
+        this.clock = clock;
+    }
+
+    /** Why this cannot be an administration queue, or null if it can. */
+    public static @Nullable String objectionTo(DestinationDefinition queue) {
+        QueueSettings settings = queue.settings();
+        if (settings.transactional()) {
+            return "is transactional";
+        } else if (settings.requiresSignature() || !settings.recipients().isEmpty()) {
+            return "takes only signed or end-to-end encrypted messages";
+        }
+        return settings.sendEnabled() ? null : "has sending switched off";
+    }
+
+    public void positive(Batch batch, Receipts.Kind kind, Summary original) {
+        add(batch, kind, original, Body.NONE);
+    }
+
+    public void negative(Batch batch, Receipts.Kind kind, Payloads.Opened opened) {
+        Summary original = Summary.of(opened);
+        add(
+                batch,
+                kind,
+                original,
+                original.sealed() || original.enveloped()
+                        ? Body.NONE
+                        : opened.stored().message().body());
+    }
+
+    private void add(Batch batch, Receipts.Kind kind, Summary original, Body body) {
+        Marks.ReceiptRequest request = original.stored().marks().request();
+        if (request == null
+                || (request.flags() & kind.flag()) == 0
+                || !original.stored().isLive()) {
+            return;
+        }
+        StoredMessage receipt = receipt(kind, original.stored().message(), request, body);
+        LiveQueue queue = catalogue.queues().find(request.queueId());
+        String objection = queue == null ? "was deleted" : objectionTo(queue.destination());
+        if (queue != null && objection == null) {
+            Payloads.Packed packed = payloads.repack(queue.destination(), receipt, original.sealed());
+            long quota = queue.destination().settings().maxBytes();
+            if (quota == Quantities.UNLIMITED
+                    || store.usage(queue.id()).quotaBytes() + packed.payload().length <= quota) {
+                batch.putEvenIfFull(packed.payload(), packed.envelope(), queue.id());
+                return;
+            }
+            objection = "is full";
+        }
+        if (!Address.isTemporary(request.queue())) {
+            var letter = new DeadLetter(
+                    DeadLetters.Reason.UNDELIVERABLE,
+                    "The administration queue " + objection,
+                    request.queue(),
+                    null,
+                    clock.millis(),
+                    0,
+                    request.queueId(),
+                    request.queueId(),
+                    "");
+            DestinationDefinition deadLetters = catalogue.existing(SystemQueues.DEAD_LETTERS);
+            boolean sealed = original.sealed()
+                    || (queue != null && queue.destination().settings().encrypted());
+            Payloads.Packed packed = payloads.repack(deadLetters, receipt.with(letter), sealed);
+            batch.putEvenIfFull(packed.payload(), packed.envelope(), deadLetters.id());
+        }
+    }
+
+    private StoredMessage receipt(Receipts.Kind kind, Message original, Marks.ReceiptRequest request, Body body) {
+        long now = clock.millis();
+        var message = new Message(
+                "ID:" + UUID.randomUUID(),
+                Address.queue(request.queue()),
+                now,
+                now,
+                0,
+                original.priority(),
+                original.persistent(),
+                original.id(),
+                original.destination(),
+                null,
+                original.properties(),
+                body);
+        return new StoredMessage(Principal.OWNER.name(), message, null).with(Marks.ofReceipt(kind));
+    }
+}

@@ -1,0 +1,183 @@
+package dev.waybill.engine.names;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.QueueSettings;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.catalogue.DestinationDefinition;
+import dev.waybill.engine.catalogue.Lookups;
+import dev.waybill.engine.catalogue.SystemQueues;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.Limits;
+import dev.waybill.security.Names;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Path names, format names and labels. They ignore case, and never reach beyond this node. */
+final class MsmqNames {
+    private static final String FORMAT_NAME = "FormatName:";
+    private static final String LABEL = "Label:";
+    private static final String GUID = "\\{?(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})}?";
+    private static final String QUEUE = "(private\\$\\\\)?([^\\\\;]+?)";
+
+    private static final Pattern PATH = pattern("([^\\\\=]+)\\\\" + QUEUE + "(\\\\journal\\$|;journal)?");
+    private static final Pattern DIRECT = pattern("DIRECT=(?:OS|TCP):([^\\\\]+)\\\\" + QUEUE + "(;journal)?");
+    private static final Pattern SYSTEM_PATH = pattern("([^\\\\=]+)\\\\(journal|deadletter|xactdeadletter)\\$");
+    private static final Pattern SYSTEM_DIRECT =
+            pattern("DIRECT=(?:OS|TCP):([^\\\\]+)\\\\system\\$;(journal|deadletter|deadxact)");
+    private static final Pattern MACHINE = pattern("MACHINE=" + GUID + ";(journal|deadletter|deadxact)");
+    private static final Pattern PUBLIC = pattern("PUBLIC=" + GUID + "(;journal)?");
+    private static final Pattern PRIVATE = pattern("PRIVATE=" + GUID + "\\\\(\\p{XDigit}{1,8})(;journal)?");
+    private static final Pattern UNSUPPORTED = pattern("(DL=|MULTICAST=|CONNECTOR=|DIRECT=(HTTPS?|IPX|SPX):).*");
+
+    private final Lookups lookups;
+    private final Guids guids;
+    private final String node;
+
+    MsmqNames(Lookups lookups, Guids guids, String node) {
+        this.lookups = lookups;
+        this.guids = guids;
+        this.node = node;
+    }
+
+    static boolean isOne(String name) {
+        return name.indexOf('\\') >= 0 || begins(name, FORMAT_NAME) || begins(name, LABEL);
+    }
+
+    /** Several for a list of format names. A queue that fails the test counts as absent. */
+    List<Target> resolve(String name, Predicate<DestinationDefinition> visible) {
+        if (begins(name, LABEL)) {
+            return List.of(required(name, lookups.labelled(name.substring(LABEL.length())), visible));
+        }
+        if (!begins(name, FORMAT_NAME)) {
+            return List.of(one(name, visible));
+        }
+        String[] elements = name.substring(FORMAT_NAME.length()).split(",", -1);
+        Limits.require("Format names in one list", elements.length, Limits.QUEUES_AT_ONCE);
+        // Two spellings of a queue that is yet to be created must not make two.
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        return Stream.of(elements)
+                .map(element -> one(element.strip(), visible))
+                .filter(target -> !target.isWhole()
+                        || exists(target)
+                        || seen.add(target.address().name()))
+                .toList();
+    }
+
+    void requireThisNode(String name, String typed) {
+        if (Stream.of(".", "localhost", "127.0.0.1", node).noneMatch(typed.strip()::equalsIgnoreCase)) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_NAME,
+                    "%s names the node %s. This is %s, which knows no other"
+                            .formatted(Names.quote(name), Names.quote(typed), Names.quote(node)));
+        }
+    }
+
+    private Target one(String name, Predicate<DestinationDefinition> visible) {
+        Matcher parts = SYSTEM_PATH.matcher(name);
+        if (parts.matches() || parts.usePattern(SYSTEM_DIRECT).matches()) {
+            requireThisNode(name, parts.group(1));
+            return system(parts.group(2));
+        }
+        if (parts.usePattern(PATH).matches() || parts.usePattern(DIRECT).matches()) {
+            requireThisNode(name, parts.group(1));
+            return withJournal(path(name, parts.group(3).strip(), parts.group(2) == null, visible), parts.group(4));
+        }
+        if (parts.usePattern(MACHINE).matches() && isThisNode(parts.group(1))) {
+            return system(parts.group(2));
+        }
+        // An id names one queue for good, whether it has since been made public or private.
+        if (parts.usePattern(PUBLIC).matches()) {
+            long id = guids.numberIn(UUID.fromString(parts.group(1)));
+            return withJournal(required(name, lookups.withId(id), visible), parts.group(2));
+        }
+        if (parts.usePattern(PRIVATE).matches()) {
+            long id = isThisNode(parts.group(1)) ? Long.parseLong(parts.group(2), 16) : -1;
+            return withJournal(required(name, lookups.withId(id), visible), parts.group(3));
+        }
+        if (UNSUPPORTED.matcher(name).matches()) {
+            throw new WaybillException(
+                    ErrorCode.NOT_SUPPORTED, "Waybill has no format names like " + Names.quote(name));
+        }
+        throw new WaybillException(
+                ErrorCode.INVALID_NAME,
+                Names.quote(name)
+                        + " is no path or format name of this node's, such as .\\private$\\orders or FormatName:DIRECT=OS:.\\private$\\orders");
+    }
+
+    private Target path(String name, String queue, boolean isPublic, Predicate<DestinationDefinition> visible) {
+        List<DestinationDefinition> found =
+                lookups.named(queue).stream().filter(visible).toList();
+        if (found.isEmpty()) {
+            return new Target(
+                    Address.queue(queue),
+                    false,
+                    null,
+                    false,
+                    QueueSettings.defaults().withPublic(isPublic));
+        }
+        Target target = required(name, found, visible);
+        // In MSMQ the other kind would be another queue, so taking it could mix two streams of messages.
+        if (found.get(0).settings().isPublic() != isPublic) {
+            throw new WaybillException(
+                    ErrorCode.NO_SUCH_DESTINATION,
+                    "The %s is %s, so its path is .\\%s%s"
+                            .formatted(
+                                    target.address(),
+                                    isPublic ? "private" : "public",
+                                    isPublic ? "private$\\" : "",
+                                    target.address().name()));
+        }
+        return target;
+    }
+
+    private boolean exists(Target target) {
+        return !lookups.named(target.address().name()).isEmpty();
+    }
+
+    private boolean isThisNode(String guid) {
+        return UUID.fromString(guid).equals(guids.node());
+    }
+
+    private static Target required(
+            String name, List<DestinationDefinition> candidates, Predicate<DestinationDefinition> visible) {
+        List<DestinationDefinition> found = candidates.stream().filter(visible).toList();
+        if (found.isEmpty()) {
+            throw new WaybillException(ErrorCode.NO_SUCH_DESTINATION, "There is no queue " + Names.quote(name));
+        }
+        if (found.size() > 1) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_NAME,
+                    "%s matches %d queues. Use the plain name of one".formatted(Names.quote(name), found.size()));
+        }
+        return Target.of(found.get(0).address());
+    }
+
+    private static Target system(String word) {
+        return Target.of(
+                switch (word.toLowerCase(Locale.ROOT)) {
+                    case "journal" -> SystemQueues.JOURNAL;
+                    case "deadletter" -> SystemQueues.DEAD_LETTERS;
+                    default -> SystemQueues.TRANSACTIONAL_DEAD_LETTERS;
+                });
+    }
+
+    private static Target withJournal(Target queue, @Nullable String suffix) {
+        return suffix == null ? queue : queue.withJournal();
+    }
+
+    private static boolean begins(String name, String prefix) {
+        return name.regionMatches(true, 0, prefix, 0, prefix.length());
+    }
+
+    private static Pattern pattern(String expression) {
+        return Pattern.compile(expression, Pattern.CASE_INSENSITIVE);
+    }
+}

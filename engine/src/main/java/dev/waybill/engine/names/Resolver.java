@@ -1,0 +1,127 @@
+package dev.waybill.engine.names;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.access.Gate;
+import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.DestinationDefinition;
+import dev.waybill.engine.catalogue.SystemQueues;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.Limits;
+import dev.waybill.security.Names;
+import dev.waybill.security.Principal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns any name of a queue into its plain one, by which it is stored and guarded. It grants nothing. */
+public final class Resolver {
+    private static final int LONGEST_NAME_CHARS = 65_536;
+    private static final Pattern EXCLUSIVE = Pattern.compile("(?i)(.+);exclusive");
+    private static final Pattern PARTS = Pattern.compile("(?i)([^;@]+)(?:(;journal)|;subscriber;(.+))?");
+    private static final Pattern ON_NODE = Pattern.compile("(?i)([^;@]+)@([^;@]+)(;journal)?");
+
+    private final Catalogue catalogue;
+    private final Gate gate;
+    private final MsmqNames msmq;
+
+    public Resolver(Catalogue catalogue, Gate gate, Guids guids, String node) {
+        this.catalogue = catalogue;
+        this.gate = gate;
+        msmq = new MsmqNames(catalogue.lookups(), guids, node);
+    }
+
+    /** Whether it is a path name, a format name or a label, and so no JNDI name. */
+    public static boolean isMsmqName(String name) {
+        return MsmqNames.isOne(name.strip());
+    }
+
+    /** For a consumer or a browser. */
+    public Target toRead(Principal principal, String name) {
+        return single(name, all(principal, Address.queue(name)));
+    }
+
+    /** For what concerns a queue or topic as a whole. */
+    public Target whole(Principal principal, Address typed) {
+        return requireWhole(typed, single(typed.name(), all(principal, typed)));
+    }
+
+    /** The same, for a name that may be a topic's. */
+    public Address anyKind(Principal principal, String name) {
+        return asItIs(whole(principal, Address.queue(name)).address());
+    }
+
+    /** Several for a list of format names. */
+    public List<Target> toSend(Principal principal, Address typed) {
+        List<Target> targets = all(principal, typed);
+        targets.forEach(target -> requireWhole(typed, target));
+        return targets;
+    }
+
+    private List<Target> all(Principal principal, Address typed) {
+        String name = typed.name();
+        // An earlier release let a queue be called 'Label:x'.
+        if (catalogue.named(name) != null || typed.isTemporary() || typed.kind() == Address.Kind.TOPIC) {
+            return List.of(Target.of(typed));
+        }
+        Limits.require("Characters in a name", name.length(), LONGEST_NAME_CHARS);
+        Matcher parts = EXCLUSIVE.matcher(name);
+        return parts.matches()
+                ? withoutOption(principal, parts.group(1).strip()).stream()
+                        .map(Target::withExclusive)
+                        .toList()
+                : withoutOption(principal, name);
+    }
+
+    private List<Target> withoutOption(Principal principal, String name) {
+        String folded = name.toLowerCase(Locale.ROOT);
+        if (SystemQueues.contains(folded)) {
+            return List.of(Target.of(Address.queue(folded)));
+        }
+        if (MsmqNames.isOne(name)) {
+            // A program that lacks a right must be refused, and not make a second queue in another case.
+            return msmq.resolve(
+                    name,
+                    queue -> principal.isProgram()
+                            || gate.allowsAnything(principal, queue.address().name()));
+        }
+        Matcher parts = ON_NODE.matcher(name);
+        if (parts.matches()) {
+            msmq.requireThisNode(name, parts.group(2));
+            return withoutOption(principal, parts.group(1) + Objects.requireNonNullElse(parts.group(3), ""));
+        }
+        if (!parts.usePattern(PARTS).matches()) {
+            return List.of(Target.of(Address.queue(name)));
+        }
+        Address address = Address.queue(parts.group(1));
+        if (parts.group(3) != null) {
+            return List.of(Target.of(address).withSubscriber(parts.group(3).strip()));
+        }
+        return List.of(
+                parts.group(2) == null
+                        ? Target.of(address)
+                        : Target.of(asItIs(address)).withJournal());
+    }
+
+    private Address asItIs(Address address) {
+        DestinationDefinition definition = catalogue.named(address.name());
+        return definition == null ? address : definition.address();
+    }
+
+    private static Target single(String name, List<Target> targets) {
+        if (targets.size() > 1) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_NAME, Names.quote(name) + " is a list, which can only be sent to");
+        }
+        return targets.get(0);
+    }
+
+    private static Target requireWhole(Address typed, Target target) {
+        if (!target.isWhole() || target.exclusive()) {
+            throw new WaybillException(ErrorCode.INVALID_NAME, Names.quote(typed.name()) + " can only be read");
+        }
+        return target;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.waybill.engine.send;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.DestinationDefinition;
+import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.catalogue.SubscriptionDefinition;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.Limits;
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.store.Store;
+import dev.waybill.engine.store.Usage;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Says which queues a message goes to. */
+final class Router {
+    private final Store store;
+    private final Catalogue catalogue;
+    private final InstantSource clock;
+
+    Router(Store store, Catalogue catalogue, InstantSource clock) {
+        this.store = store;
+        this.catalogue = catalogue;
+        this.clock = clock;
+    }
+
+    /** Named recipients take the place of the subscribers that would want it. */
+    List<Long> route(
+            DestinationDefinition destination,
+            @Nullable String publisher,
+            StoredMessage stored,
+            Set<String> recipients) {
+        Address address = destination.address();
+        if (!recipients.isEmpty()) {
+            return recipients.stream().map(name -> recipient(address, name)).toList();
+        }
+        if (address.kind() == Address.Kind.QUEUE) {
+            return List.of(destination.id());
+        }
+        List<Long> targets = new ArrayList<>();
+        for (SubscriptionDefinition subscription : catalogue.subscriptionsOf(address)) {
+            if (subscription.terms().wants(stored, publisher) && keepsUp(subscription)) {
+                targets.add(subscription.queueId());
+            }
+        }
+        if (targets.isEmpty() && destination.settings().requiresSubscriber()) {
+            throw new WaybillException(
+                    ErrorCode.NO_RECIPIENT, "Nothing was sent: no subscriber of " + address + " wants the message");
+        }
+        return targets;
+    }
+
+    private long recipient(Address address, String name) {
+        if (address.kind() == Address.Kind.QUEUE) {
+            throw new WaybillException(
+                    ErrorCode.NO_RECIPIENT,
+                    "Nothing was sent: recipients are a topic's subscribers, and this is the " + address);
+        }
+        try {
+            return catalogue.subscriber(address.name(), name).queueId();
+        } catch (WaybillException e) {
+            throw new WaybillException(ErrorCode.NO_RECIPIENT, "Nothing was sent. " + e.getMessage(), e);
+        }
+    }
+
+    /** Ends a non-durable subscription that would hold others up. One that is merely slow keeps its backlog on disk. */
+    private boolean keepsUp(SubscriptionDefinition subscription) {
+        LiveQueue queue =
+                subscription.terms().durable() ? null : catalogue.queues().find(subscription.queueId());
+        if (queue == null) {
+            return subscription.terms().durable();
+        }
+        Usage usage = store.usage(queue.id());
+        String reason;
+        if (usage.memoryBytes() >= Limits.NON_DURABLE_BYTES) {
+            reason = "it fell " + usage.memoryBytes() + " bytes of express messages behind";
+        } else if (usage.bytes() >= Limits.NON_DURABLE_BYTES
+                && queue.isIdleSince(clock.millis() - Limits.NON_DURABLE_STALL_MILLIS)) {
+            reason = "it stopped receiving, and fell " + usage.bytes() + " bytes behind";
+        } else {
+            return true;
+        }
+        catalogue.endSubscription(queue, "was closed, because " + reason + ". A durable one would be kept.");
+        return false;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.waybill.store.file;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.codec.Decoder;
+import dev.waybill.engine.codec.Encoder;
+import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Claim;
+import dev.waybill.engine.store.Entry;
+import dev.waybill.engine.store.Envelope;
+import dev.waybill.engine.store.ReservedQueues;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What counts against each queue's quota besides its own entries, and against the store's. Callers hold the store's lock. */
+final class Quotas {
+    private final Map<Long, Long> charged = new HashMap<>();
+    private final Map<Long, Long> prepared = new HashMap<>();
+    private long totalBytes;
+
+    Quotas(Database database) {
+        database.scan(Keys.CHARGED.of(), Keys.CHARGED.end(), (key, value) -> {
+            charged.put(Keys.number(key, 0), new Decoder(value).getLong());
+            return true;
+        });
+    }
+
+    /** The queue has grown or shrunk. */
+    void add(long queue, long bytes) {
+        totalBytes += ReservedQueues.contains(queue) ? 0 : bytes;
+    }
+
+    void count(Changes changes, Entry entry, int difference) {
+        long bytes = (long) difference * entry.sizeBytes();
+        add(entry.queue(), bytes);
+        long payer = entry.envelope().chargedTo();
+        if (payer != 0) {
+            Long sum = addTo(charged, payer, bytes);
+            if (sum == null) {
+                changes.delete(Keys.CHARGED.of(payer));
+            } else {
+                changes.put(
+                        Keys.CHARGED.of(payer),
+                        new Encoder(Long.BYTES).putLong(sum).toBytes());
+            }
+        }
+    }
+
+    /** Keeps room for a prepared put, whose commit cannot be refused, or with a negative size gives it up. */
+    void reserve(long queue, long bytes) {
+        add(queue, bytes);
+        addTo(prepared, queue, bytes);
+    }
+
+    long besidesItsOwn(long queue) {
+        return charged.getOrDefault(queue, 0L) + prepared.getOrDefault(queue, 0L);
+    }
+
+    /** The function gives what counts against a queue's quota now. */
+    void requireRoom(Batch batch, LongUnaryOperator used) {
+        if (batch.quotas().isEmpty()) {
+            return;
+        }
+        Map<Long, Long> growth = new HashMap<>();
+        for (Batch.Put put : batch.puts()) {
+            put.queues().forEach(queue -> grow(growth, queue, put.envelope(), put.payload().length));
+        }
+        for (Claim claim : batch.removes()) {
+            Entry entry = claim.entry();
+            grow(growth, entry.queue(), entry.envelope(), -entry.sizeBytes());
+        }
+        batch.quotas().forEach((queue, quota) -> {
+            long needed = growth.getOrDefault(queue, 0L);
+            long usedBytes = queue == Batch.ALL_QUEUES ? totalBytes : used.applyAsLong(queue);
+            if (needed > 0 && usedBytes + needed > quota.maxBytes()) {
+                throw new WaybillException(
+                        ErrorCode.FULL,
+                        "The quota of %s is %d bytes; %d are in use, and this needs %d more"
+                                .formatted(quota.of(), quota.maxBytes(), usedBytes, needed));
+            }
+        });
+    }
+
+    private static void grow(Map<Long, Long> growth, long queue, Envelope envelope, long bytes) {
+        if (!ReservedQueues.contains(queue)) {
+            addTo(growth, queue, bytes);
+            addTo(growth, Batch.ALL_QUEUES, bytes);
+        }
+        if (envelope.chargedTo() != 0) {
+            addTo(growth, envelope.chargedTo(), bytes);
+        }
+    }
+
+    /** A sum of zero is null, and takes no memory. */
+    private static @Nullable Long addTo(Map<Long, Long> sums, long queue, long bytes) {
+        return sums.compute(queue, (same, old) -> {
+            long sum = (old == null ? 0 : old) + bytes;
+            return sum == 0 ? null : sum;
+        });
+    }
+}
