@@ -21,6 +21,7 @@ public final class RecoverableDataSource implements XADataSource {
                     + OneAtATime.SETTING;
 
     private final JdbcDataSource h2 = new JdbcDataSource();
+    private boolean ignoreCallersCredentials;
 
     /** Creates a data source; {@link #setFile} or {@link #setUrl} must follow. */
     public RecoverableDataSource() {}
@@ -49,15 +50,21 @@ public final class RecoverableDataSource implements XADataSource {
         h2.setPassword(password);
     }
 
+    /** For a pool that must be given a user name, although the database's user has none. */
+    public void setIgnoreCallersCredentials(boolean ignore) {
+        ignoreCallersCredentials = ignore;
+    }
+
     @Override
     public XAConnection getXAConnection() throws SQLException {
         return new RecoverableConnection(OneAtATime.open(h2::getXAConnection));
     }
 
-    /** Uses {@link #setUser} instead: WildFly recovers only a data source with credentials, so it passes dummies. */
     @Override
     public XAConnection getXAConnection(String user, String password) throws SQLException {
-        return getXAConnection();
+        return ignoreCallersCredentials
+                ? getXAConnection()
+                : new RecoverableConnection(OneAtATime.open(() -> h2.getXAConnection(user, password)));
     }
 
     @Override

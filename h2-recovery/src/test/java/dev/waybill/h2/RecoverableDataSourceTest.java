@@ -70,6 +70,29 @@ public class RecoverableDataSourceTest {
     }
 
     @Test
+    void aCallersCredentialsReachTheDatabase() throws SQLException {
+        RecoverableDataSource source = source(folder);
+        source.getXAConnection("ann", "secret").close();
+
+        assertThatThrownBy(() -> source.getXAConnection("ann", "wrong")).hasMessageContaining("Wrong user name");
+        XAConnection again = source.getXAConnection("ann", "secret");
+        assertThat(again.getConnection().getMetaData().getUserName()).isEqualTo("ANN");
+        again.close();
+    }
+
+    @Test
+    void aCallersCredentialsCanBeIgnored() throws SQLException {
+        open(folder).close();
+        RecoverableDataSource source = source(folder);
+        source.setIgnoreCallersCredentials(true);
+
+        XAConnection connection = source.getXAConnection("unused", "unused");
+
+        assertThat(connection.getConnection().getMetaData().getUserName()).isEmpty();
+        connection.close();
+    }
+
+    @Test
     void aFileThatACrashLeftOpensAgainAndAgain() throws Exception {
         var random = new Random(1);
         for (int round = 0; round < 8; round++) {
@@ -244,9 +267,13 @@ public class RecoverableDataSourceTest {
     }
 
     private static XAConnection open(Path folder) throws SQLException {
+        return source(folder).getXAConnection();
+    }
+
+    private static RecoverableDataSource source(Path folder) {
         RecoverableDataSource source = new RecoverableDataSource();
         source.setFile(folder.resolve("db").toString());
-        return source.getXAConnection();
+        return source;
     }
 
     private static List<Integer> rows(Connection connection) throws SQLException {
