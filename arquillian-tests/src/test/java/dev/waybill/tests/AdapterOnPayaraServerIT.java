@@ -1,9 +1,5 @@
 package dev.waybill.tests;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.contentOf;
-
 import dev.waybill.tests.support.PayaraDomain;
 import dev.waybill.tests.support.Server;
 import java.nio.file.Path;
@@ -22,8 +18,6 @@ class AdapterOnPayaraServerIT extends AdapterContract {
 
     @Override
     String refusalOf(Path war) {
-        // Payara Server gives the reason only in its log, to which asadmin refers.
-        assertThat(domain.asadmin("deploy", war.toString()).awaitFailure()).contains("see server.log");
-        return contentOf(domain.folder().resolve("logs/server.log").toFile(), UTF_8);
+        return domain.asadmin("deploy", war.toString()).awaitFailure();
     }
 }

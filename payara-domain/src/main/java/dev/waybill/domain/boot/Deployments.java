@@ -35,6 +35,7 @@ final class Deployments implements EventListener {
             change((DeploymentContext) event.hook(), this::giveDefaults);
         } else if (event.is(Deployment.APPLICATION_PREPARED)) {
             var deployment = (DeploymentContext) event.hook();
+            FailureReason.reportFor(deployment);
             change(deployment, application -> prepare(application, deployment.getClassLoader()));
         } else if (event.is(Deployment.AFTER_APPLICATION_CLASSLOADER_CREATION)) {
             var deployment = (DeploymentContext) event.hook();
