@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.jms.WaybillConnectionFactory;
+import dev.waybill.tests.samples.IdleResource;
 import dev.waybill.tests.samples.bank.Bank;
 import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.Postgres;
@@ -36,8 +37,9 @@ class DataSourceRecoveryIT {
     private static final String PREPARED = "max_prepared_transactions=10";
     private static final String BANK = "WAYBILL_DATASOURCE_BANK_";
 
-    private final String war = Workspace.export(
-                    ShrinkWrap.create(WebArchive.class, "bank.war").addPackage(Bank.class.getPackage()))
+    private final String war = Workspace.export(ShrinkWrap.create(WebArchive.class, "bank.war")
+                    .addPackage(Bank.class.getPackage())
+                    .addClass(IdleResource.class))
             .toString();
     private final WaybillServe server = WaybillServe.with("--deploy", war);
     private Postgres postgres;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.waybill.jms.WaybillConnectionFactory;
+import dev.waybill.tests.samples.IdleResource;
 import dev.waybill.tests.samples.domain.BusyAtBoot;
 import dev.waybill.tests.samples.domain.Ledger;
 import dev.waybill.tests.samples.domain.OtherAdapter;
@@ -82,7 +83,7 @@ class ExistingDomainIT {
         query("c", "create table entries (entry varchar)");
         commands.add("deploy "
                 + Workspace.export(ShrinkWrap.create(WebArchive.class, "ledger.war")
-                        .addClasses(Ledger.class, Stall.class, BusyAtBoot.class)
+                        .addClasses(Ledger.class, Stall.class, IdleResource.class, BusyAtBoot.class)
                         .addAsWebInfResource(
                                 new StringAsset(OWN_POOL.formatted(database("c"))), "glassfish-resources.xml")));
         domain.start();
@@ -141,8 +142,8 @@ class ExistingDomainIT {
     void aPlainStartAfterAKillFinishesWaybillsBranchesAndTheOthers() throws Exception {
         // From here on, recovery has to wait for an adapter to load.
         domain.deploy(Workspace.export(ShrinkWrap.create(ResourceAdapterArchive.class, "other.rar")
-                .addAsLibrary(
-                        ShrinkWrap.create(JavaArchive.class, "other.jar").addClasses(OtherAdapter.class, Stall.class))
+                .addAsLibrary(ShrinkWrap.create(JavaArchive.class, "other.jar")
+                        .addClasses(OtherAdapter.class, Stall.class, IdleResource.class))
                 .setResourceAdapterXML(new StringAsset(OtherAdapter.DESCRIPTOR))));
         domain.asadmin(List.of(
                 "create-connector-connection-pool --raname other --connectiondefinition java.lang.CharSequence other",

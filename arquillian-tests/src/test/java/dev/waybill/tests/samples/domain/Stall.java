@@ -1,13 +1,13 @@
 package dev.waybill.tests.samples.domain;
 
+import dev.waybill.tests.samples.IdleResource;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
-import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 
 /** Answers the request when its transaction reaches {@code stall-prepare} or {@code stall-commit}, and never goes on. */
-public record Stall(String phase, HttpServletResponse response) implements XAResource {
+public record Stall(String phase, HttpServletResponse response) implements IdleResource {
     @Override
     public int prepare(Xid xid) {
         stallAt("stall-prepare");
@@ -30,37 +30,5 @@ public record Stall(String phase, HttpServletResponse response) implements XARes
             }
             new Semaphore(0).acquireUninterruptibly();
         }
-    }
-
-    @Override
-    public void start(Xid xid, int flags) {}
-
-    @Override
-    public void end(Xid xid, int flags) {}
-
-    @Override
-    public void rollback(Xid xid) {}
-
-    @Override
-    public void forget(Xid xid) {}
-
-    @Override
-    public Xid[] recover(int flags) {
-        return new Xid[0];
-    }
-
-    @Override
-    public boolean isSameRM(XAResource other) {
-        return equals(other);
-    }
-
-    @Override
-    public int getTransactionTimeout() {
-        return 0;
-    }
-
-    @Override
-    public boolean setTransactionTimeout(int seconds) {
-        return false;
     }
 }
