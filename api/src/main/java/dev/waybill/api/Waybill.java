@@ -11,6 +11,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -44,6 +45,12 @@ public interface Waybill {
 
     /** Creates the topic if it is absent, and gives it these settings, which all its subscriptions follow. */
     void declareTopic(String name, QueueSettings settings);
+
+    /**
+     * Applies keys such as {@code waybill.queue.orders.maxAttempts}, as a deployment does, and passes over those that are no
+     * declarations. All are checked first, and a failure names each that is wrong. What they do not mention stays as it is.
+     */
+    void declare(Map<?, ?> configuration);
 
     /** Changes only the settings that these mention, on a queue or topic that exists. */
     void configure(String name, QueueSettings changes);

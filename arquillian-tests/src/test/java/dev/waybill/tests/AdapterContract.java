@@ -85,9 +85,9 @@ abstract class AdapterContract {
 
     @Test
     void aMisspeltDeclarationFailsTheDeploymentByName() {
-        WebArchive war = ShrinkWrap.create(WebArchive.class, "misdeclared.war");
+        WebArchive war = ShrinkWrap.create(WebArchive.class, "misdeclared.war").addClass(MisspeltProperty.class);
 
-        assertThat(refusalOf(Workspace.export(Declared.addTo(war, "waybill.queue.orders.maxAtempts=5"))))
+        assertThat(refusalOf(Workspace.export(Declared.declaring(war, "waybill.queue.orders.maxAtempts=5"))))
                 .contains("waybill.queue.orders.maxAtempts: There is no setting 'maxAtempts'");
     }
 

@@ -6,7 +6,8 @@ import java.util.Locale;
 
 /** Tells the keys that declare queues, topics and ACLs from the rest of a program's configuration. */
 public final class DeclarationKeys {
-    private static final List<String> SECTIONS = List.of("queue", "queues", "topic", "topics", "acl", "subscriber");
+    private static final List<String> SECTIONS =
+            List.of("queue", "queues", "topic", "topics", "acl", "subscriber", "trigger");
 
     private DeclarationKeys() {}
 

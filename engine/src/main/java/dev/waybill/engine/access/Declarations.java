@@ -96,7 +96,7 @@ public final class Declarations {
     }
 
     /** Operators may configure a queue, but not open it to their own eyes or stop its audit. */
-    private static boolean weakens(QueueSettings old, QueueSettings next) {
+    public static boolean weakens(QueueSettings old, QueueSettings next) {
         return (old.encrypted() && !next.encrypted())
                 || (old.requiresSignature() && !next.requiresSignature())
                 || (old.audited() && !next.audited())

@@ -60,11 +60,17 @@ public final class SubscriberAdministration implements Subscribers {
                 .toList();
     }
 
+    public static SubscriptionName checkName(String typed) {
+        if (typed.chars().anyMatch(character -> ",;\\".indexOf(character) >= 0)) {
+            throw new WaybillException(ErrorCode.INVALID_NAME, "A subscriber needs a name without a comma, ; or \\");
+        }
+        return new SubscriptionName(null, typed.strip());
+    }
+
     private void manage(String typed, @Nullable String rule, @Nullable String owner) {
-        var name = new SubscriptionName(null, typed.strip());
-        if (topic.isTemporary() || name.name().chars().anyMatch(character -> ",;\\".indexOf(character) >= 0)) {
-            throw new WaybillException(
-                    ErrorCode.INVALID_NAME, "A subscriber needs a lasting topic, and a name without a comma, ; or \\");
+        SubscriptionName name = checkName(typed);
+        if (topic.isTemporary()) {
+            throw new WaybillException(ErrorCode.INVALID_NAME, "A subscriber needs a lasting topic");
         }
         Selector selector = Selector.parse(rule);
         gate.admit(caller, Right.CONFIGURE, topic);

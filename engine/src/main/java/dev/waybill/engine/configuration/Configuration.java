@@ -2,14 +2,18 @@ package dev.waybill.engine.configuration;
 
 import dev.waybill.api.DestinationInfo;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.admin.Right;
 import dev.waybill.engine.configuration.Key.Part;
 import dev.waybill.engine.configuration.Key.Section;
 import dev.waybill.engine.configuration.Lines.Line;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -28,8 +32,18 @@ public final class Configuration {
         existing = waybill.destinations().stream().collect(Collectors.toMap(DestinationInfo::name, info -> info));
     }
 
-    public void apply(Map<String, String> declarations) {
-        apply(declarations, Map.of());
+    /** Takes values of any type, and a {@link Properties} with its defaults. */
+    public void apply(Map<?, ?> declarations) {
+        Map<String, String> texts = new HashMap<>();
+        if (declarations instanceof Properties properties) {
+            properties.stringPropertyNames().forEach(key -> texts.put(key, properties.getProperty(key)));
+        }
+        declarations.forEach((key, value) -> texts.put(
+                String.valueOf(key),
+                value instanceof Collection<?> items
+                        ? items.stream().map(String::valueOf).collect(Collectors.joining(","))
+                        : Objects.toString(value, "")));
+        apply(texts, Map.of());
     }
 
     /** Applies an application's declarations, with the server's values for the names that they declare. */
@@ -42,12 +56,17 @@ public final class Configuration {
                 }));
         Map<Key, Line> lines = new LinkedHashMap<>(own.all());
         Set<String> declared = lines.keySet().stream()
-                .filter(key -> key.section() != Section.ACL)
+                .filter(key -> key.section().isDestination())
                 .map(Key::name)
                 .collect(Collectors.toSet());
         new Lines(server, own.all().keySet(), problems).all().forEach((key, line) -> {
-            // The server has applied its lines to what existed, but must win again where the application differs.
-            if (lines.containsKey(key) || (declared.contains(key.name()) && !existing.containsKey(key.name()))) {
+            // The server has applied its lines to what existed at its start, but must win again where the application
+            // differs.
+            boolean isNew = key.section() != Section.TRIGGER
+                    && declared.contains(key.name())
+                    && !existing.containsKey(key.name());
+            if (isNew
+                    || own.all().keySet().stream().anyMatch(mine -> mine.equals(key) || mine.sharesSubjectWith(key))) {
                 lines.put(key, line);
             }
         });
@@ -64,6 +83,7 @@ public final class Configuration {
     private void apply(Collection<Line> lines) {
         var destinations = new DeclaredDestinations(waybill, existing, lines);
         List<Step> steps = new ArrayList<>(destinations.check(problems));
+        steps.addAll(new DeclaredSubscribers(waybill, destinations).check(lines, problems));
         steps.addAll(new DeclaredAcls(waybill, destinations).check(lines, problems));
         problems.throwIfAny();
         for (Step step : steps) {
@@ -73,8 +93,15 @@ public final class Configuration {
     }
 
     private List<Key> existingNames() {
-        return existing.values().stream()
-                .map(info -> new Key(info.topic() ? Section.TOPIC : Section.QUEUE, info.name(), Part.ITSELF, ""))
-                .toList();
+        List<Key> names = new ArrayList<>();
+        existing.forEach((name, info) -> {
+            names.add(new Key(info.topic() ? Section.TOPIC : Section.QUEUE, name, Part.ITSELF, ""));
+            if (info.topic() && waybill.rights(name).contains(Right.CONFIGURE)) {
+                waybill.subscribers(name)
+                        .list()
+                        .forEach(one -> names.add(new Key(Section.TOPIC, name, Part.SUBSCRIBER, one.name())));
+            }
+        });
+        return names;
     }
 }

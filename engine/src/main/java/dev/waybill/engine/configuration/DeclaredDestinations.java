@@ -6,6 +6,7 @@ import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.Right;
+import dev.waybill.engine.access.Declarations;
 import dev.waybill.engine.catalogue.DestinationNames;
 import dev.waybill.engine.configuration.Key.Part;
 import dev.waybill.engine.configuration.Key.Section;
@@ -38,7 +39,7 @@ final class DeclaredDestinations {
         this.waybill = waybill;
         this.existing = existing;
         declared = lines.stream()
-                .filter(line -> line.key().section() != Section.ACL)
+                .filter(line -> line.key().section().isDestination())
                 .collect(Collectors.groupingBy(line -> line.key().name(), TreeMap::new, Collectors.toList()));
     }
 
@@ -49,9 +50,7 @@ final class DeclaredDestinations {
             for (Line line : lines) {
                 problems.attempt(line.typed(), () -> {
                     requireKind(name, line.key().section());
-                    if (line.key().isOfSubscriber()) {
-                        throw new WaybillException(ErrorCode.NOT_SUPPORTED, "Subscribers cannot be declared");
-                    }
+
                     if (line.key().part() == Part.SETTING) {
                         checkSetting(line);
                         texts.put(line.key().detail(), line.value());
@@ -62,6 +61,10 @@ final class DeclaredDestinations {
             problems.attempt(first.typed(), () -> steps.addAll(change(first, texts)));
         });
         return steps;
+    }
+
+    boolean exists(String name) {
+        return existing.containsKey(name);
     }
 
     /** Whether the name will be created. Ask after {@link #check}. */
@@ -91,6 +94,9 @@ final class DeclaredDestinations {
             return List.of();
         }
         require(Right.CONFIGURE, name);
+        if (current != null && Declarations.weakens(current.settings(), settings)) {
+            require(Right.MANAGE_ACL, name);
+        }
         Runnable declare = first.key().section() == Section.TOPIC
                 ? () -> waybill.declareTopic(name, settings)
                 : () -> waybill.declareQueue(name, settings);

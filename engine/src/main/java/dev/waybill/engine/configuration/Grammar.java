@@ -7,6 +7,8 @@ import dev.waybill.api.QueueSettings;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.Right;
+import dev.waybill.api.trigger.Condition;
+import dev.waybill.api.trigger.Rule;
 import dev.waybill.engine.configuration.Key.Part;
 import dev.waybill.engine.configuration.Key.Section;
 import java.util.ArrayList;
@@ -20,12 +22,21 @@ import java.util.stream.Stream;
 
 /** Reads keys. A name may hold dots, so a key is cut wherever what follows makes sense. */
 final class Grammar {
-    private static final Pattern KEY = Pattern.compile("waybill\\.(queue|topic|acl)\\.(.+)", CASE_INSENSITIVE);
+    private static final Pattern KEY = Pattern.compile("waybill\\.(queue|topic|acl|trigger)\\.(.+)", CASE_INSENSITIVE);
     private static final Pattern QUOTED = Pattern.compile("\"(.+?)\"\\.(.+)");
     private static final Pattern SUBSCRIBER = Pattern.compile("subscriber\\.(.+)\\.(rule|owner)", CASE_INSENSITIVE);
     private static final Pattern HOLDS_SUBSCRIBER = Pattern.compile("\\.subscribers?(\\.|$)", CASE_INSENSITIVE);
+    private static final Pattern HOLDS_RULE = Pattern.compile("\\.rules?\\d*(\\.|$)", CASE_INSENSITIVE);
+    private static final Pattern OF_RULE = Pattern.compile("(?:rules?\\.?(\\d{1,6})\\.)?(.+)", CASE_INSENSITIVE);
     private static final Pattern GRANT = Pattern.compile("(allow|deny)\\.(.+)", CASE_INSENSITIVE);
     private static final Set<String> SETTINGS = QueueSettings.defaults().asMap().keySet();
+    private static final List<String> TRIGGER_SETTINGS = Stream.<Object[]>of(
+                    new String[] {"queue", "mode", "concurrency", "enabled"},
+                    Condition.Kind.values(),
+                    Rule.Action.values())
+            .flatMap(Stream::of)
+            .map(Object::toString)
+            .toList();
     private static final int LONGEST_KEY = 1000;
 
     private Grammar() {}
@@ -45,7 +56,8 @@ final class Grammar {
         if (key.length() > LONGEST_KEY || !parts.matches()) {
             throw invalid(
                     "There is no such key. Declarations are waybill.queues, waybill.topics, waybill.queue.NAME.SETTING,"
-                            + " waybill.topic.NAME.SETTING, waybill.topic.NAME.subscriber.NAME.rule and waybill.acl.NAME.allow.RIGHT");
+                            + " waybill.topic.NAME.SETTING, waybill.topic.NAME.subscriber.NAME.rule, waybill.acl.NAME.allow.RIGHT"
+                            + " and waybill.trigger.NAME.SETTING");
         }
         Section section = Section.valueOf(parts.group(1).toUpperCase(Locale.ROOT));
         String rest = parts.group(2);
@@ -56,8 +68,9 @@ final class Grammar {
         }
         for (int dot = rest.indexOf('.'); dot >= 0 && !rest.startsWith("\""); dot = rest.indexOf('.', dot + 1)) {
             String name = rest.substring(0, dot);
-            // Otherwise a slip in a subscriber's key would declare a topic.
-            if (section == Section.ACL || !HOLDS_SUBSCRIBER.matcher(name).find()) {
+            // Otherwise a slip in a subscriber's key would declare a topic, and a numbered rule a trigger.
+            Pattern reserved = section == Section.TRIGGER ? HOLDS_RULE : HOLDS_SUBSCRIBER;
+            if (section == Section.ACL || !reserved.matcher(name).find()) {
                 reading(section, name, rest.substring(dot + 1)).ifPresent(readings::add);
             }
         }
@@ -75,6 +88,12 @@ final class Grammar {
                     ? among(Stream.of(Right.values()).map(Right::toString), grant.group(2))
                             .map(right -> new Key(section, name, part(grant.group(1)), right))
                     : Optional.empty();
+        }
+        Matcher rule = OF_RULE.matcher(ending);
+        if (section == Section.TRIGGER && rule.matches()) {
+            String number = rule.group(1) == null ? "" : "rule." + rule.group(1) + ".";
+            return among(TRIGGER_SETTINGS.stream(), rule.group(2))
+                    .map(setting -> new Key(section, name.toLowerCase(Locale.ROOT), Part.SETTING, number + setting));
         }
         Matcher subscriber = SUBSCRIBER.matcher(ending);
         if (section == Section.TOPIC && subscriber.matches()) {
@@ -95,6 +114,10 @@ final class Grammar {
             return rest.matches("(?i).+\\.(allow|deny)\\.[^.]+")
                     ? "There is no right '" + last + "'. The rights are " + List.of(Right.values())
                     : "An ACL's key is waybill.acl.NAME.allow.RIGHT or waybill.acl.NAME.deny.RIGHT";
+        }
+        if (section == Section.TRIGGER) {
+            return "A trigger's key is waybill.trigger.NAME.SETTING or waybill.trigger.NAME.rule.1.SETTING. The settings are "
+                    + TRIGGER_SETTINGS;
         }
         if (HOLDS_SUBSCRIBER.matcher(rest).find() || last.equalsIgnoreCase("rule")) {
             return "A subscriber's keys are waybill.topic.NAME.subscriber.NAME.rule and .owner";

@@ -3,14 +3,19 @@ package dev.waybill.engine.configuration;
 /**
  * What a declaration's key means, however it was spelt.
  *
- * @param name of a queue, a topic or an ACL's target
+ * @param name of a queue, a topic, an ACL's target or a trigger
  * @param detail a setting, a subscriber or a right, as the part has it; otherwise empty
  */
 record Key(Section section, String name, Part part, String detail) {
     enum Section {
         QUEUE,
         TOPIC,
-        ACL
+        ACL,
+        TRIGGER;
+
+        boolean isDestination() {
+            return this == QUEUE || this == TOPIC;
+        }
     }
 
     enum Part {
@@ -25,6 +30,14 @@ record Key(Section section, String name, Part part, String detail) {
         OWNER,
         ALLOW,
         DENY
+    }
+
+    /** Whether both are about one subscriber, or one trigger. */
+    boolean sharesSubjectWith(Key other) {
+        return section == other.section
+                && name.equals(other.name)
+                && (section == Section.TRIGGER
+                        || (isOfSubscriber() && other.isOfSubscriber() && detail.equals(other.detail)));
     }
 
     boolean isOfSubscriber() {

@@ -104,7 +104,8 @@ final class Lines {
         Key node = new Key(Section.ACL, Acls.NODE, Part.ITSELF, "");
         return Stream.of(lines.keySet(), known, List.of(node))
                 .flatMap(Collection::stream)
-                .filter(real -> guess.section() == Section.ACL || real.section() == guess.section())
+                .filter(real -> real.section() == guess.section()
+                        || (guess.section() == Section.ACL && real.section().isDestination()))
                 .filter(real -> fold(real.name()).equals(fold(guess.name())))
                 .flatMap(real -> detail(guess, real).stream()
                         .map(detail -> new Key(guess.section(), real.name(), guess.part(), detail)));

@@ -21,6 +21,7 @@ import dev.waybill.api.admin.Users;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
+import dev.waybill.engine.configuration.Configuration;
 import dev.waybill.engine.delivery.Browser;
 import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Peeker;
@@ -34,6 +35,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -58,6 +60,11 @@ public final class Extensions implements Waybill {
     @Override
     public void declareTopic(String name, QueueSettings settings) {
         engine.declare(principal, Address.topic(name), settings);
+    }
+
+    @Override
+    public void declare(Map<?, ?> configuration) {
+        new Configuration(this).apply(configuration);
     }
 
     @Override

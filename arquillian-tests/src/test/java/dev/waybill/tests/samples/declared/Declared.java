@@ -19,6 +19,7 @@ public record Declared(Server server, String application) {
             waybill.queue.parcels.EU.retry-delay=${parcels.delay:10ms}
             waybill.queue.parcels.EU.deadLetterQueue=parcels.lost
             waybill.acl.parcels.lost.allow.send=app:billing
+            waybill.topic.tracking.subscriber.late.rule=delay > 60
             %other.waybill.queue.parcels.EU.maxAttempts=9
             """;
 
@@ -51,6 +52,7 @@ public record Declared(Server server, String application) {
         assertThat(get("/describe?name=parcels.EU"))
                 .isEqualTo("app:" + application
                         + ": maxAttempts=2, firstRetryDelay=PT0.01S, deadLetterQueue=parcels.lost");
+        assertThat(get("/subscribers?name=tracking")).contains("name=late, rule=delay > 60, owner=app:" + application);
         assertThat(get("/acl?name=parcels.lost")).contains("app:billing", "allow=[send]");
 
         assertThat(get("/send?name=parcels.EU")).isEqualTo("sent");

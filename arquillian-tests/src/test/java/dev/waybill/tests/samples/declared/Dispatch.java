@@ -32,6 +32,7 @@ public class Dispatch extends HttpServlet {
                 case "/who" -> List.of(waybill.principal(), porter.principal(), onAThreadOfNobodys());
                 case "/describe" -> describe(waybill.describe(name));
                 case "/acl" -> waybill.acls().get(name);
+                case "/subscribers" -> waybill.subscribers(name).list();
                 case "/depth" -> waybill.depth(name);
                 case "/send" -> send(name);
                 case "/seen" -> porter.seen();
