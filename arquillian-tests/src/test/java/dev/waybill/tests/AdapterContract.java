@@ -140,6 +140,14 @@ abstract class AdapterContract {
     }
 
     @Test
+    void anMdbOnAFormatNameRejectsAMessageOnceWithAReceiptAndItsExceptionKept() {
+        assertThat(get("/claim?text=claim"))
+                .contains("RECEIVE_REJECTED", "Rejected: no such policy", "IOException: the archive is busy");
+
+        awaitReports("claim", "claim seen #1", "claim seen #2", "claim committed #2");
+    }
+
+    @Test
     void aBeanRepliesToATemporaryQueue() {
         assertThat(get("/ask?text=when")).isEqualTo("re: when");
     }

@@ -102,6 +102,19 @@ public abstract class SubscriberContract extends FeatureTestBase {
     }
 
     @Test
+    void namingARecipientGivesNoWayRoundAJmsConsumersOwnSelector() {
+        var trusting = new Subscription(
+                NEWS, new SubscriptionName(null, "careful"), true, true, Selector.parse("JMSXUserID = 'admin'"), null);
+        Receiver careful = engine.subscribe(APP, trusting, ConsumerKind.SESSION);
+
+        assertFails(
+                ErrorCode.NO_RECIPIENT,
+                "selector of its own",
+                () -> message(NEWS, "x").with(Options.RECIPIENTS, "careful").send());
+        assertThat(drain(careful)).isEmpty();
+    }
+
+    @Test
     void aTopicCanDemandThatSomebodyMatches() {
         news().put("big", "amount > 100");
         message(NEWS, "unwanted").send();
@@ -109,7 +122,7 @@ public abstract class SubscriberContract extends FeatureTestBase {
 
         assertFails(
                 ErrorCode.NO_RECIPIENT,
-                "no subscriber of topic 'news'",
+                "No subscriber of topic 'news'",
                 () -> message(NEWS, "unwanted").send());
         message(NEWS, "large").with("amount", 500).send();
         assertThat(texts("news;subscriber;big")).containsExactly("large");

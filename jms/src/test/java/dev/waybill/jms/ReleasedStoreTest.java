@@ -7,10 +7,12 @@ import dev.waybill.api.DestinationInfo;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.User;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.WaybillMessage;
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.Right;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
+import jakarta.jms.Message;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
 import jakarta.jms.TextMessage;
@@ -86,6 +88,22 @@ class ReleasedStoreTest {
                     .containsExactly("prepared");
             assertThat(drain(session.createSharedDurableConsumer(session.createTopic("news"), "audit", "level > 1")))
                     .containsExactly("headline");
+        }
+    }
+
+    @Test
+    void itsDeadLetterCanBeReplayedAndItsMessagesArrivedWhenTheyWereSent() throws Exception {
+        try (var factory = open()) {
+            Waybill waybill = Waybill.of(factory);
+            Message first = waybill.browse("orders", true).findFirst().orElseThrow();
+            assertThat(first.getLongProperty(WaybillMessage.ARRIVED_TIME)).isEqualTo(first.getJMSTimestamp());
+
+            assertThat(waybill.replay("failed", null)).isOne();
+
+            assertThat(waybill.browse("orders", true))
+                    .extracting(message -> message.getBody(String.class))
+                    .contains("poison");
+            assertThat(folder.resolve("FORMAT")).hasContent("waybill-file-store 2");
         }
     }
 

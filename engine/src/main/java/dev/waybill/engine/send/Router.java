@@ -37,7 +37,9 @@ final class Router {
             Set<String> recipients) {
         Address address = destination.address();
         if (!recipients.isEmpty()) {
-            return recipients.stream().map(name -> recipient(address, name)).toList();
+            return recipients.stream()
+                    .map(name -> recipient(address, name, publisher, stored))
+                    .toList();
         }
         if (address.kind() == Address.Kind.QUEUE) {
             return List.of(destination.id());
@@ -49,23 +51,31 @@ final class Router {
             }
         }
         if (targets.isEmpty() && destination.settings().requiresSubscriber()) {
-            throw new WaybillException(
-                    ErrorCode.NO_RECIPIENT, "Nothing was sent: no subscriber of " + address + " wants the message");
+            throw noRecipient("No subscriber of " + address + " wants the message");
         }
         return targets;
     }
 
-    private long recipient(Address address, String name) {
+    private long recipient(Address address, String name, @Nullable String publisher, StoredMessage stored) {
         if (address.kind() == Address.Kind.QUEUE) {
-            throw new WaybillException(
-                    ErrorCode.NO_RECIPIENT,
-                    "Nothing was sent: recipients are a topic's subscribers, and this is the " + address);
+            throw noRecipient("Recipients are a topic's subscribers, and this is the " + address);
         }
+        SubscriptionDefinition subscriber;
         try {
-            return catalogue.subscriber(address.name(), name).queueId();
+            subscriber = catalogue.subscriber(address.name(), name);
         } catch (WaybillException e) {
-            throw new WaybillException(ErrorCode.NO_RECIPIENT, "Nothing was sent. " + e.getMessage(), e);
+            throw noRecipient(String.valueOf(e.getMessage()));
         }
+        // JMS promises a consumer that its own selector holds.
+        if (!subscriber.managed() && !subscriber.terms().wants(stored, publisher)) {
+            throw noRecipient(
+                    "The " + subscriber.terms().name() + " has a selector of its own, which the message fails");
+        }
+        return subscriber.queueId();
+    }
+
+    private static WaybillException noRecipient(String why) {
+        return new WaybillException(ErrorCode.NO_RECIPIENT, "Nothing was sent. " + why);
     }
 
     /** Ends a non-durable subscription that would hold others up. One that is merely slow keeps its backlog on disk. */

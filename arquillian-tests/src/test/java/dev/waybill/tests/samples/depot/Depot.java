@@ -1,5 +1,12 @@
 package dev.waybill.tests.samples.depot;
 
+import dev.waybill.api.DeadLetters;
+import dev.waybill.api.Lease;
+import dev.waybill.api.LeaseConsumer;
+import dev.waybill.api.Options;
+import dev.waybill.api.Receipts;
+import dev.waybill.api.Selectors;
+import dev.waybill.api.Waybill;
 import dev.waybill.api.format.BodyFormatter;
 import jakarta.annotation.Resource;
 import jakarta.ejb.EJB;
@@ -9,6 +16,8 @@ import jakarta.jms.JMSConnectionFactory;
 import jakarta.jms.JMSConnectionFactoryDefinition;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
+import jakarta.jms.JMSProducer;
+import jakarta.jms.Message;
 import jakarta.jms.Queue;
 import jakarta.jms.QueueConnection;
 import jakarta.jms.QueueConnectionFactory;
@@ -24,6 +33,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import jakarta.transaction.Status;
 import jakarta.transaction.UserTransaction;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
@@ -71,6 +81,7 @@ public class Depot extends HttpServlet {
                     answer = List.of(
                             sendAndReceive(BodyFormatter.json(Parcel.class), text),
                             sendAndReceive(BodyFormatter.xml(Parcel.class), text));
+                case "/claim" -> answer = claim(text);
                 case "/together" -> sendTogether(text);
                 case "/overrun" -> overrun(text);
                 case "/receive" -> answer = receiveTwice();
@@ -90,6 +101,30 @@ public class Depot extends HttpServlet {
         jms.createProducer().setJMSReplyTo(replies).send(jms.createQueue("container"), text);
         try (JMSConsumer consumer = jms.createConsumer(replies)) {
             return consumer.receiveBody(String.class);
+        }
+    }
+
+    /** Sends twice under one key, waits for a receipt, and gives that with the dead letter's story. */
+    private List<Object> claim(String text) throws Exception {
+        Waybill waybill = Waybill.of(InitialContext.doLookup("java:app/jms/small"));
+        try (LeaseConsumer receipts = waybill.consume("claims.admin", null)) {
+            var coming = receipts.receiveAsync(Duration.ofMinutes(1)).toCompletableFuture();
+            JMSProducer producer = jms.createProducer()
+                    .setProperty(Options.DUPLICATE_KEY, text)
+                    .setProperty(Options.ADMINISTRATION_QUEUE, "claims.admin")
+                    .setProperty(Options.RECEIPTS, "received, not-received");
+            for (int time = 0; time < 2; time++) {
+                producer.send(jms.createQueue(".\\private$\\claims"), text);
+            }
+            Lease receipt = coming.get().orElseThrow();
+            receipt.acknowledge();
+            Message dead = waybill.peek(
+                            ".\\Deadletter$", Selectors.byId(receipt.message().getJMSCorrelationID()), Duration.ZERO)
+                    .orElseThrow();
+            return List.of(
+                    Receipts.kindOf(receipt.message()),
+                    dead.getStringProperty(DeadLetters.DETAIL),
+                    dead.getStringProperty(DeadLetters.FAILURES));
         }
     }
 
