@@ -313,7 +313,7 @@ public final class Engine implements AutoCloseable {
                 : resolver.whole(application, typed);
         Address address = target.address();
         if (catalogue.named(address.name()) == null && target.isWhole()) {
-            gate.admit(application, right, address, target.firstUse());
+            address = resolver.admit(application, right, target);
         }
         if (!gate.allows(bean, right, address.name()) && gate.allows(application, Right.MANAGE_ACL, address.name())) {
             acls(application).add(address.name(), AclEntry.allowing(bean.name(), right));

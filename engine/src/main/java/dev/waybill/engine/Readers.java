@@ -58,7 +58,7 @@ final class Readers {
     Receiver consume(Principal principal, String name, Selector selector, ConsumerKind kind) {
         Target target = resolver.toRead(principal, name);
         LiveQueue queue = admit(principal, target, List.of(Right.RECEIVE));
-        ConsumerKind admitted = admitDeadLetters(principal, target.address(), kind);
+        ConsumerKind admitted = admitDeadLetters(principal, queue.origin(), kind);
         String subscriber = target.subscriber();
         if (subscriber != null
                 && !catalogue
@@ -148,8 +148,9 @@ final class Readers {
         if (!target.isWhole()) {
             return existing(principal, target, rights);
         }
-        rights.forEach(right -> gate.admit(principal, right, target.address(), target.firstUse()));
-        return catalogue.existingQueue(target.address());
+        Address address = resolver.admit(principal, rights.get(0), target);
+        rights.forEach(right -> gate.require(principal, right, address.name()));
+        return catalogue.existingQueue(address);
     }
 
     private LiveQueue existing(Principal principal, Target target, List<Right> rights) {

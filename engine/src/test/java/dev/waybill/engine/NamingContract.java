@@ -14,6 +14,7 @@ import dev.waybill.security.Principal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -86,6 +87,19 @@ public abstract class NamingContract extends FeatureTestBase {
                 "is public, so its path is .\\Orders",
                 () -> consumer(".\\private$\\orders"));
         assertFails(ErrorCode.NO_SUCH_DESTINATION, "its path is .\\private$\\own", () -> consumer(".\\own"));
+    }
+
+    @Test
+    void twoSpellingsThatRaceToCreateAQueueMakeOne() {
+        for (int round = 0; round < 10; round++) {
+            String path = ".\\private$\\q" + round;
+            var other = CompletableFuture.runAsync(
+                    () -> message(Address.queue(path), "a").send());
+            message(Address.queue(path.toUpperCase(Locale.ROOT)), "a").send();
+            other.join();
+
+            assertThat(depth(path)).isEqualTo(2);
+        }
     }
 
     @Test

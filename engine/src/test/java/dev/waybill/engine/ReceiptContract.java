@@ -20,8 +20,13 @@ import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.store.StoreFixture;
 import dev.waybill.security.Principal;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import org.junit.jupiter.api.Test;
@@ -237,6 +242,57 @@ public abstract class ReceiptContract extends FeatureTestBase {
                 "needs JMS_Waybill_AdministrationQueue",
                 () -> message(ORDERS, "a").with(Options.RECEIPTS, 1).send());
         assertThat(drainOrders()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3})
+    void inAnyHistoryEachMessageThatArrivesGetsOneLastReceiptAndAllRoomComesBack(long seed) throws XAException {
+        var random = new Random(seed);
+        orders(DEFAULTS.withMaxAttempts(2)
+                .withMaxBytes(1 << 20)
+                .withJournal(true)
+                .withEncryption(seed == 2));
+        for (int step = 0; step < 150; step++) {
+            Draft draft = asking("m")
+                    .id("ID:" + step)
+                    .priority(random.nextInt(3))
+                    .delay(random.nextInt(3))
+                    .timeToLive(1 + random.nextInt(12));
+            draft.with("JMSXGroupID", random.nextBoolean() ? null : "g" + random.nextInt(2));
+            Receiver receiver = consumer("orders");
+            Delivery delivery = random.nextBoolean() ? next(receiver) : null;
+            Consumer<Transaction> work = transaction -> {
+                draft.sendIn(transaction);
+                Optional.ofNullable(delivery).ifPresent(transaction::addReceive);
+            };
+            if (delivery != null && random.nextInt(6) == 0) {
+                delivery.reject("no");
+            }
+            prepare(work);
+            switch (random.nextInt(30)) {
+                case 0 -> restart();
+                case 1, 2 -> engine.purge(APP, "orders");
+                default -> advance(random.nextInt(2));
+            }
+            finishPrepared(random.nextInt(4) > 0);
+            receiver.close();
+        }
+        advance(100);
+
+        Map<Boolean, List<String>> byArrival = browse("admin").stream()
+                .collect(Collectors.partitioningBy(
+                        one -> one.marks().receipt() == Receipts.Kind.REACH_QUEUE,
+                        Collectors.mapping(one -> one.message().correlationId(), Collectors.toList())));
+        assertThat(byArrival.get(false))
+                .doesNotHaveDuplicates()
+                .containsExactlyInAnyOrderElementsOf(byArrival.get(true));
+        assertThat(receipts())
+                .contains(Receipts.Kind.QUEUE_PURGED, Receipts.Kind.RECEIVE_TIMEOUT, Receipts.Kind.RECEIVE_REJECTED);
+        assertThat(depth("orders;journal"))
+                .isPositive()
+                .isEqualTo(Collections.frequency(receipts(), Receipts.Kind.RECEIVE));
+        engine.purge(APP, Waybill.DEAD_LETTER_QUEUE);
+        assertThat(engine.describe(APP, "orders").bytes()).isZero();
     }
 
     private void cause(Receipts.Kind kind, int flags) {

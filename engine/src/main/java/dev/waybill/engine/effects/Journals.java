@@ -52,7 +52,7 @@ public final class Journals {
                         .formatted(entry.sizeBytes(), used, quota);
     }
 
-    /** The copy takes its original's room on a full disk, but not in a full journal. */
+    /** The copy needs room as a send does: a topic's body, stored once, is copied for each subscriber. */
     public void addConsumed(Batch batch, LiveQueue queue, Payloads.Opened opened, Principal consumer) {
         DestinationDefinition place = queue.destination();
         var copy = copy(
@@ -63,7 +63,7 @@ public final class Journals {
         Payloads.Packed packed = payloads.repack(
                 place, opened.stored().with(opened.stored().marks().copied(copy)), opened.sealed());
         long journal = LiveQueue.Role.JOURNAL.idIn(place);
-        batch.putEvenIfFull(packed.payload(), packed.envelope(), journal);
+        batch.put(packed.payload(), packed.envelope(), List.of(journal));
         limit(batch, journal, place.settings().journalMaxBytes(), "the journal of " + place.address());
     }
 

@@ -62,13 +62,15 @@ public final class ReceiptMaker {
                         : opened.stored().message().body());
     }
 
-    private void add(Batch batch, Receipts.Kind kind, Summary original, Body body) {
+    private void add(Batch batch, Receipts.Kind kind, Summary original, Body wanted) {
         Marks.ReceiptRequest request = original.stored().marks().request();
         if (request == null
                 || (request.flags() & kind.flag()) == 0
                 || !original.stored().isLive()) {
             return;
         }
+        // A receipt is never refused, so a backlog's bodies could otherwise use up the disk's reserve.
+        Body body = wanted.sizeBytes() == 0 || store.hasRoomFor(wanted.sizeBytes()) ? wanted : Body.NONE;
         StoredMessage receipt = receipt(kind, original.stored().message(), request, body);
         LiveQueue queue = catalogue.queues().find(request.queueId());
         String objection = queue == null ? "was deleted" : objectionTo(queue.destination());

@@ -1,7 +1,6 @@
 package dev.waybill.engine.names;
 
 import dev.waybill.api.ErrorCode;
-import dev.waybill.api.QueueSettings;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.Lookups;
@@ -11,8 +10,6 @@ import dev.waybill.engine.message.Limits;
 import dev.waybill.security.Names;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -61,14 +58,7 @@ final class MsmqNames {
         }
         String[] elements = name.substring(FORMAT_NAME.length()).split(",", -1);
         Limits.require("Format names in one list", elements.length, Limits.QUEUES_AT_ONCE);
-        // Two spellings of a queue that is yet to be created must not make two.
-        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        return Stream.of(elements)
-                .map(element -> one(element.strip(), visible))
-                .filter(target -> !target.isWhole()
-                        || exists(target)
-                        || seen.add(target.address().name()))
-                .toList();
+        return Stream.of(elements).map(element -> one(element.strip(), visible)).toList();
     }
 
     void requireThisNode(String name, String typed) {
@@ -116,12 +106,7 @@ final class MsmqNames {
         List<DestinationDefinition> found =
                 lookups.named(queue).stream().filter(visible).toList();
         if (found.isEmpty()) {
-            return new Target(
-                    Address.queue(queue),
-                    false,
-                    null,
-                    false,
-                    QueueSettings.defaults().withPublic(isPublic));
+            return new Target(Address.queue(queue), false, null, false, new Target.Path(name, isPublic));
         }
         Target target = required(name, found, visible);
         // In MSMQ the other kind would be another queue, so taking it could mix two streams of messages.
@@ -136,10 +121,6 @@ final class MsmqNames {
                                     target.address().name()));
         }
         return target;
-    }
-
-    private boolean exists(Target target) {
-        return !lookups.named(target.address().name()).isEmpty();
     }
 
     private boolean isThisNode(String guid) {

@@ -2,6 +2,7 @@ package dev.waybill.engine.names;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.api.admin.Right;
 import dev.waybill.engine.access.Gate;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.DestinationDefinition;
@@ -16,7 +17,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Turns any name of a queue into its plain one, by which it is stored and guarded. It grants nothing. */
+/** Turns any name of a queue into its plain one, by which it is stored and guarded. */
 public final class Resolver {
     private static final int LONGEST_NAME_CHARS = 65_536;
     private static final Pattern EXCLUSIVE = Pattern.compile("(?i)(.+);exclusive");
@@ -58,6 +59,23 @@ public final class Resolver {
         List<Target> targets = all(principal, typed);
         targets.forEach(target -> requireWhole(typed, target));
         return targets;
+    }
+
+    /**
+     * Has the gate admit the principal to a queue or topic, which is created if it is absent.
+     *
+     * @return its plain name, which is another's spelling if they have just created it
+     */
+    public Address admit(Principal principal, Right right, Target target) {
+        if (target.path() == null) {
+            gate.admit(principal, right, target.address());
+            return target.address();
+        }
+        synchronized (msmq) {
+            Target now = withoutOption(principal, target.path().text()).get(0);
+            gate.admit(principal, right, now.address(), now.firstUse());
+            return now.address();
+        }
     }
 
     private List<Target> all(Principal principal, Address typed) {

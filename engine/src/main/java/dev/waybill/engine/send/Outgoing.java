@@ -13,6 +13,8 @@ import dev.waybill.engine.effects.Burial;
 import dev.waybill.engine.effects.Effects;
 import dev.waybill.engine.effects.History;
 import dev.waybill.engine.effects.Summary;
+import dev.waybill.engine.message.Limits;
+import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.OpaqueKey;
@@ -66,9 +68,7 @@ record Outgoing(
             effects.journals().addSent(batch, copy);
         }
         limit(batch, destination);
-        if (deferred
-                && (packed.envelope().isExpired(now)
-                        || (reachMillis > 0 && now - summary.stored().message().sentAt() >= reachMillis))) {
+        if (isTooLate(now)) {
             tooLate(batch, now);
             return;
         }
@@ -114,7 +114,19 @@ record Outgoing(
         }
     }
 
+    /** An expiry that owes no receipt is left to the sweep, which takes a topic's subscriptions a few at a time. */
+    private boolean isTooLate(long now) {
+        StoredMessage stored = summary.stored();
+        boolean expired = packed.envelope().isExpired(now) && stored.marks().request() != null;
+        return deferred
+                && (expired || (reachMillis > 0 && now - stored.message().sentAt() >= reachMillis));
+    }
+
     private void tooLate(Batch batch, long now) {
+        Limits.require(
+                "Bytes in the dead letters of a late message",
+                (long) queues.size() * packed.payload().length,
+                Limits.TRANSACTION_BYTES);
         Payloads.Opened opened = via.payloads.unpack(sentTo, packed);
         Burial.Cause cause = packed.envelope().isExpired(now)
                 ? Burial.Cause.expiry(opened.stored(), 0, "")

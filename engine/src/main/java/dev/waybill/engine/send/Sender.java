@@ -163,8 +163,7 @@ public final class Sender {
 
     private DestinationDefinition admit(Principal sender, Target target) {
         gate.refuseSystemQueue(sender, Right.SEND, target.address());
-        gate.admit(sender, Right.SEND, target.address(), target.firstUse());
-        return catalogue.existing(target.address());
+        return catalogue.existing(resolver.admit(sender, Right.SEND, target));
     }
 
     /** Or a sender could have a responder write where the sender may not. */
@@ -172,9 +171,7 @@ public final class Sender {
         if (typed == null || typed.isTemporary()) {
             return typed;
         }
-        Target target = resolver.whole(sender, typed);
-        gate.admit(sender, Right.SEND, target.address(), target.firstUse());
-        return target.address();
+        return resolver.admit(sender, Right.SEND, resolver.whole(sender, typed));
     }
 
     private Marks admitReceipts(Principal sender, SendOptions options) {

@@ -67,6 +67,9 @@ public interface Store extends AutoCloseable {
 
     Usage usage(long queue);
 
+    /** Whether a put of this size would find room just now, in a batch that also removes. */
+    boolean hasRoomFor(long bytes);
+
     /** The queues that hold at least one entry. */
     Set<Long> occupiedQueues();
 

@@ -33,24 +33,33 @@ final class DiskReserve {
         return isShort;
     }
 
-    /** A consumer that also sends may use half of the working room, since it frees about as much as it takes. */
     void take(long bytes, boolean consuming) {
+        if (!tryTake(bytes, consuming)) {
+            throw new WaybillException(
+                    ErrorCode.FULL,
+                    ("The disk of %s is full: %d bytes are free, and %d are kept so that consumers can go on. "
+                                    + "Sending resumes when there is room.")
+                            .formatted(folder, folder.getUsableSpace(), reserveBytes()));
+        }
+    }
+
+    /** A consumer that also sends may use half of the working room, since it frees about as much as it takes. */
+    boolean tryTake(long bytes, boolean consuming) {
         if (bytes > allowanceBytes) {
-            // Space comes back only through a compaction, which writes its output before it deletes its input.
-            long reserveBytes = workingBytes + Math.min(database.tableBytes(), 2 * RocksOptions.MAX_COMPACTION_BYTES);
-            long freeBytes = folder.getUsableSpace();
             // For a time a payload is in the log, in a table, and in that table's successor.
-            long roomBytes = (freeBytes - reserveBytes) / 3;
+            long roomBytes = (folder.getUsableSpace() - reserveBytes()) / 3;
             isShort = bytes > roomBytes;
             if (bytes > roomBytes + (consuming ? workingBytes / 2 / 3 : 0)) {
-                throw new WaybillException(
-                        ErrorCode.FULL,
-                        ("The disk of %s is full: %d bytes are free, and %d are kept so that consumers can go on. "
-                                        + "Sending resumes when there is room.")
-                                .formatted(folder, freeBytes, reserveBytes));
+                return false;
             }
             allowanceBytes = isShort ? bytes : Math.min(roomBytes, bytes + workingBytes / 64);
         }
         allowanceBytes -= bytes;
+        return true;
+    }
+
+    /** Space comes back only through a compaction, which writes its output before it deletes its input. */
+    private long reserveBytes() {
+        return workingBytes + Math.min(database.tableBytes(), 2 * RocksOptions.MAX_COMPACTION_BYTES);
     }
 }

@@ -208,6 +208,11 @@ final class FileStore implements Store {
     }
 
     @Override
+    public boolean hasRoomFor(long bytes) {
+        return writer.locked(() -> diskReserve.tryTake(bytes, true));
+    }
+
+    @Override
     public Set<Long> occupiedQueues() {
         return writer.locked(entries::occupiedQueues);
     }
