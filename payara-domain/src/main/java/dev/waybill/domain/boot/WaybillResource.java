@@ -93,7 +93,8 @@ final class WaybillResource implements Closeable {
 
     /** A thread that the server's pool starts for the copy would keep its classes for good, by way of their permissions. */
     private static BootstrapContext ownThreads() {
-        WorkManager threads = offering(WorkManager.class, "startWork", arguments -> {
+        // The adapter in an EAR may be an earlier release's, which calls the other method.
+        WorkManager threads = offering(WorkManager.class, "startWork|scheduleWork", arguments -> {
             new Thread((Work) arguments[0], "waybill-boot-recovery").start();
             return WorkManager.UNKNOWN;
         });
@@ -103,7 +104,7 @@ final class WaybillResource implements Closeable {
     private static <T> T offering(Class<T> type, String offered, Function<Object[], Object> body) {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-                    if (!method.getName().equals(offered)) {
+                    if (!method.getName().matches(offered)) {
                         throw new UnsupportedOperationException(method + " is not offered during recovery");
                     }
                     return body.apply(arguments);
