@@ -25,7 +25,11 @@ public final class Transaction {
 
     /** Takes all of them, or none. */
     public synchronized void addSends(List<Send> more) {
-        takeRoom(more.size(), more.stream().mapToLong(Send::sizeBytes).sum());
+        long bytes = 0;
+        for (Send send : more) {
+            bytes += send.sizeBytes();
+        }
+        takeRoom(more.size(), bytes);
         sends.addAll(more);
     }
 

@@ -24,7 +24,11 @@ public record Summary(StoredMessage stored, boolean sealed, boolean enveloped) {
         Message message = opened.stored().message();
         Object label = message.properties().get(Options.LABEL);
         Message bare = message.withContent(label == null ? Map.of() : Map.of(Options.LABEL, label), Body.NONE);
-        return new Summary(opened.stored().headers().with(bare), opened.sealed(), message.isEnveloped());
+        StoredMessage stored = opened.stored();
+        return new Summary(
+                (stored.deadLetter() == null ? stored : stored.headers()).with(bare),
+                opened.sealed(),
+                message.isEnveloped());
     }
 
     public String id() {

@@ -30,6 +30,7 @@ import dev.waybill.engine.store.Store;
 import dev.waybill.security.Principal;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -71,14 +72,16 @@ public final class Sender {
             Principal sender, @Nullable String publisher, Message message, @Nullable Transaction transaction) {
         SendOptions options = SendOptions.of(message);
         boolean deferred = transaction != null && !options.immediate();
-        List<Target> targets = resolver.toSend(sender, message.destination());
-        List<DestinationDefinition> destinations =
-                targets.stream().map(target -> admit(sender, target)).distinct().toList();
+        Map<Long, DestinationDefinition> destinations = new LinkedHashMap<>(2);
+        for (Target target : resolver.toSend(sender, message.destination())) {
+            DestinationDefinition destination = admit(sender, target);
+            destinations.put(destination.id(), destination);
+        }
         Address replyTo = admitReplies(sender, message.replyTo());
         Marks marks = admitReceipts(sender, options);
         List<Send> sends = new ArrayList<>(destinations.size());
         long bytes = 0;
-        for (DestinationDefinition destination : destinations) {
+        for (DestinationDefinition destination : destinations.values()) {
             requireTakes(destination, message);
             StoredMessage stored =
                     protection.accept(sender, destination, message.withAddresses(destination.address(), replyTo));
