@@ -60,6 +60,9 @@ final class PayaraMicro {
         System.setProperty(
                 "java.io.tmpdir", Files.createDirectory(runtime.resolve("tmp")).toString());
         applyStockProperties();
+        // Payara's notification service has HK2 rewrite every service's list of listeners, which other starting
+        // services read.
+        System.getProperties().putIfAbsent("org.glassfish.startupThreadPolicy", "USE_NO_THREADS");
         // Micro's hook logs straight to the terminal.
         BOOT_LOGGER.setFilter(record -> !Thread.currentThread().getName().equals("Payara Micro Shutdown Hook"));
         dropStrayOutput();
