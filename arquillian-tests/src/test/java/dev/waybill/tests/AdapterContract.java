@@ -172,6 +172,16 @@ abstract class AdapterContract {
     }
 
     @Test
+    void aContextThatIsInjectedOutsideATransactionGoesBackToThePoolWithItsRequest() {
+        String[] texts = IntStream.range(0, 10).mapToObj(i -> "request-" + i).toArray(String[]::new);
+        for (String text : texts) {
+            run("/report?text=" + text);
+        }
+
+        awaitReports("request-", texts);
+    }
+
+    @Test
     void aSmallPoolServesManyTransactionsAndIsCleanAfterTimeOuts() {
         for (int connection = 0; connection < 2; connection++) {
             assertThat(get("/overrun?text=tick+late")).contains("RollbackException");

@@ -184,11 +184,17 @@ public final class JmsConnection implements XAQueueConnection, XATopicConnection
             session.consumers.closeAll();
             session.completions.awaitAll("close");
         }
+        boolean again;
         synchronized (this) {
-            if (closed) {
-                return;
-            }
+            again = closed;
             closed = true;
+        }
+        if (again) {
+            Management manager = management;
+            if (manager != null) {
+                manager.closedAgain(this);
+            }
+            return;
         }
         try {
             JMSException firstFailure = null;

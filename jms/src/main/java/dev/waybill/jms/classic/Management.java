@@ -10,4 +10,7 @@ public interface Management {
     Transaction currentTransaction();
 
     void closed(JmsConnection connection);
+
+    /** It was closed already, perhaps by the server itself. */
+    void closedAgain(JmsConnection connection);
 }

@@ -35,6 +35,13 @@ public final class PooledConnection implements ManagedConnection, Management, Lo
     private final Engine engine;
     private final Enlistment enlistment;
     private final Set<JmsConnection> handles = ConcurrentHashMap.newKeySet();
+
+    /**
+     * Handles that a clean-up closed under their user, until this is lent again. Payara cleans up as a servlet returns,
+     * which is before an injected context is closed, and takes this back into the pool only when it hears of that close.
+     */
+    private final Set<JmsConnection> cutOff = ConcurrentHashMap.newKeySet();
+
     private final List<ConnectionEventListener> listeners = new CopyOnWriteArrayList<>();
     private volatile @Nullable Transaction local;
     private @Nullable PrintWriter logWriter;
@@ -65,6 +72,7 @@ public final class PooledConnection implements ManagedConnection, Management, Lo
         if (handle.manage(this) instanceof PooledConnection previous) {
             previous.handles.remove(handle);
         }
+        cutOff.clear();
         handles.add(handle);
     }
 
@@ -77,9 +85,14 @@ public final class PooledConnection implements ManagedConnection, Management, Lo
     @Override
     public void closed(JmsConnection handle) {
         if (handles.remove(handle)) {
-            var event = new ConnectionEvent(this, ConnectionEvent.CONNECTION_CLOSED);
-            event.setConnectionHandle(handle);
-            listeners.forEach(listener -> listener.connectionClosed(event));
+            reportClosed(handle);
+        }
+    }
+
+    @Override
+    public void closedAgain(JmsConnection handle) {
+        if (cutOff.remove(handle)) {
+            reportClosed(handle);
         }
     }
 
@@ -93,6 +106,8 @@ public final class PooledConnection implements ManagedConnection, Management, Lo
                 handle.close();
             } catch (JMSException e) {
                 throw new ResourceException(e.getMessage(), e);
+            } finally {
+                cutOff.add(handle);
             }
         }
     }
@@ -100,6 +115,7 @@ public final class PooledConnection implements ManagedConnection, Management, Lo
     @Override
     public void destroy() throws ResourceException {
         cleanup();
+        cutOff.clear();
         rollback();
     }
 
@@ -151,6 +167,12 @@ public final class PooledConnection implements ManagedConnection, Management, Lo
     @Override
     public void setLogWriter(PrintWriter writer) {
         logWriter = writer;
+    }
+
+    private void reportClosed(JmsConnection handle) {
+        var event = new ConnectionEvent(this, ConnectionEvent.CONNECTION_CLOSED);
+        event.setConnectionHandle(handle);
+        listeners.forEach(listener -> listener.connectionClosed(event));
     }
 
     private void endLocal(Consumer<Transaction> outcome) throws ResourceException {

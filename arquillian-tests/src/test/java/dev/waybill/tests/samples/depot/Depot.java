@@ -72,6 +72,7 @@ public class Depot extends HttpServlet {
             switch (request.getPathInfo()) {
                 case "/reports" -> answer = String.join("\n", Reports.SEEN);
                 case "/send" -> jms.createProducer().send(jms.createQueue(request.getParameter("to")), text);
+                case "/report" -> small.createProducer().send(small.createQueue(Reports.QUEUE), text);
                 case "/publish" ->
                     jms.createProducer()
                             .setProperty("change", Integer.parseInt(text))
