@@ -10,8 +10,8 @@
   </parent>
 
   <artifactId>waybill-example-lint</artifactId>
-  <name>Lint of the example</name>
-  <description>Holds the example's source to Waybill's checks, so that its own POM can stay plain. The example does not need this file.</description>
+  <name>Lint of the examples</name>
+  <description>Holds the examples' source to Waybill's checks, so that their own POMs can stay plain. They do not need this file.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -39,8 +39,21 @@
   </dependencies>
 
   <build>
-    <sourceDirectory>background-task/src/main/java</sourceDirectory>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/background-task/src/main/java</root>
+                <root>${project.basedir}/queued-commands/src/main/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
