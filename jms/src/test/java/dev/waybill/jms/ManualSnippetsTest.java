@@ -54,7 +54,7 @@ class ManualSnippetsTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"typed-bodies.md"})
+    @ValueSource(strings = {"typed-bodies.md", "from-msmq.md", "from-oracle-aq.md"})
     void aPagesSnippetsPrintWhatTheySay(String page) throws Exception {
         List<String> blocks = BLOCK.matcher(Files.readString(Path.of("../docs", page)))
                 .results()
