@@ -48,7 +48,7 @@ public final class QueueSettings {
                     throw new IllegalArgumentException(setting.key + " is given twice");
                 }
             });
-            return new QueueSettings(values).withBothDelays();
+            return new QueueSettings(values).withCheckedDelays();
         } catch (IllegalArgumentException e) {
             throw new WaybillException(ErrorCode.INVALID_SETTING, String.valueOf(e.getMessage()), e);
         }
@@ -118,6 +118,11 @@ public final class QueueSettings {
         return with(Setting.PUBLIC, isPublic);
     }
 
+    /** Its plain name reaches it in any letter case, unless another queue has that very name. A path name creates a queue so. */
+    public QueueSettings withIgnoredCase(boolean ignored) {
+        return with(Setting.IGNORE_CASE, ignored);
+    }
+
     /** Express messages are refused, and the order is that of commits, whatever the priority. It can change only while the queue is empty. */
     public QueueSettings withTransactional(boolean transactional) {
         return with(Setting.TRANSACTIONAL, transactional);
@@ -171,6 +176,7 @@ public final class QueueSettings {
     /** These settings, with the other's value for each that they do not mention. */
     public QueueSettings over(QueueSettings other) {
         var values = new EnumMap<>(other.mentioned);
+        values.replaceAll(this::givingWay);
         values.putAll(mentioned);
         return new QueueSettings(values);
     }
@@ -229,6 +235,10 @@ public final class QueueSettings {
 
     public UUID category() {
         return (UUID) get(Setting.CATEGORY);
+    }
+
+    public boolean ignoresCase() {
+        return (Boolean) get(Setting.IGNORE_CASE);
     }
 
     public boolean isPublic() {
@@ -305,20 +315,25 @@ public final class QueueSettings {
                 : changed.entrySet().stream().map(Object::toString).collect(Collectors.joining(", "));
     }
 
-    /** A delay that is given alone moves the other's default as far as it must. */
-    private QueueSettings withBothDelays() {
-        boolean hasFirst = mentioned.containsKey(Setting.FIRST_RETRY_DELAY);
-        boolean hasMax = mentioned.containsKey(Setting.MAX_RETRY_DELAY);
-        List<Duration> both = List.of(firstRetryDelay(), maxRetryDelay());
-        return hasFirst || hasMax
-                ? withRetryDelay(
-                        hasFirst ? firstRetryDelay() : Collections.min(both),
-                        hasMax ? maxRetryDelay() : Collections.max(both))
-                : this;
+    private QueueSettings withCheckedDelays() {
+        withRetryDelay(firstRetryDelay(), maxRetryDelay());
+        return this;
     }
 
     private Object get(Setting setting) {
-        return mentioned.getOrDefault(setting, setting.byDefault);
+        Object value = mentioned.get(setting);
+        return value != null ? value : givingWay(setting, setting.byDefault);
+    }
+
+    /** A retry delay that is not mentioned moves as far as it must for the one that is. */
+    private Object givingWay(Setting setting, Object value) {
+        if (setting == Setting.FIRST_RETRY_DELAY && mentioned.get(Setting.MAX_RETRY_DELAY) instanceof Duration max) {
+            return Collections.min(List.of((Duration) value, max));
+        }
+        if (setting == Setting.MAX_RETRY_DELAY && mentioned.get(Setting.FIRST_RETRY_DELAY) instanceof Duration first) {
+            return Collections.max(List.of((Duration) value, first));
+        }
+        return value;
     }
 
     private QueueSettings with(Setting setting, Object value) {

@@ -22,6 +22,7 @@ enum Setting {
     LABEL("label", "", String::strip),
     CATEGORY("category", new UUID(0, 0), Quantities::guid),
     PUBLIC("public", false, Quantities::flag),
+    IGNORE_CASE("ignoreCase", false, Quantities::flag),
     TRANSACTIONAL("transactional", false, Quantities::flag),
     MAX_BYTES("maxBytes", Quantities.UNLIMITED, Quantities::bytes),
     SEND_ENABLED("sendEnabled", true, Quantities::flag),

@@ -5,7 +5,7 @@ import jakarta.jms.Message;
 
 /** Every message that Waybill delivers is one of these. */
 public interface WaybillMessage extends Message {
-    /** The property that says when the message's send committed, as a {@code long} of milliseconds since the epoch. */
+    /** The property that says when the message entered its queue, as a {@code long} of milliseconds since the epoch. */
     String ARRIVED_TIME = "JMS_Waybill_ArrivedTime";
 
     /** In a journal, the property that says when the copy was made, likewise. */

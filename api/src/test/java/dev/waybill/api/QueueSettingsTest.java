@@ -55,6 +55,18 @@ class QueueSettingsTest {
     }
 
     @Test
+    void aRetryDelayThatIsGivenAloneMovesTheOtherOnlyAsFarAsItMust() {
+        QueueSettings old = QueueSettings.defaults().withRetryDelay(Duration.ofSeconds(5), Duration.ofMinutes(30));
+
+        assertThat(QueueSettings.parse(Map.of("firstRetryDelay", "2m")).over(old))
+                .hasToString("firstRetryDelay=PT2M, maxRetryDelay=PT30M");
+        assertThat(QueueSettings.parse(Map.of("firstRetryDelay", "1h")).over(old))
+                .hasToString("firstRetryDelay=PT1H, maxRetryDelay=PT1H");
+        assertThat(QueueSettings.parse(Map.of("maxRetryDelay", "2s")).over(old))
+                .hasToString("firstRetryDelay=PT2S, maxRetryDelay=PT2S");
+    }
+
+    @Test
     void refusesTwoSpellingsOfOneSetting() {
         assertThatThrownBy(() -> QueueSettings.parse(Map.of("maxBytes", "1", "max-bytes", "2")))
                 .hasMessage("maxBytes is given twice");

@@ -270,7 +270,12 @@ public final class Engine implements AutoCloseable {
     }
 
     public void delete(Principal principal, String name) {
-        declarations.delete(principal, resolver.anyKind(principal, name));
+        Address address = resolver.anyKind(principal, name);
+        gate.refuseSystemQueue(principal, Right.CONFIGURE, address);
+        if (address.kind() == Address.Kind.QUEUE) {
+            clearing.requireAllPurgeable(principal, readers.existing(principal, address.name(), Right.PURGE));
+        }
+        declarations.delete(principal, address);
     }
 
     public long purge(Principal principal, String queue) {

@@ -28,7 +28,9 @@ import dev.waybill.engine.selector.Selector;
 import dev.waybill.security.Principal;
 import dev.waybill.security.audit.AuditEvent;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Admits consumers, browsers and peeks, each of which checks its rights again at every message. */
 final class Readers {
@@ -68,8 +70,12 @@ final class Readers {
             throw new WaybillException(
                     ErrorCode.IN_USE, "The " + queue + " is not shared, so only its client can consume from it");
         }
+        if (target.exclusive() && queue.destination().isSystem()) {
+            // Every application may receive there, and none may keep the others out.
+            gate.requireAdministrator(principal, "exclusive", queue.origin().name());
+        }
         catalogue.openConsumer(queue, target.exclusive());
-        return new Receiver(machinery, principal, queue, selector, admitted, lease(principal, queue));
+        return new Receiver(machinery, principal, queue, selector, admitted, lease(principal, queue, admitted));
     }
 
     Receiver subscribe(Principal principal, Subscription terms, ConsumerKind kind) {
@@ -81,7 +87,7 @@ final class Readers {
                 terms,
                 (topic, owner) -> gate.require(
                         principal, principal.isOfFamily(owner) ? Right.RECEIVE : Right.CONFIGURE, topic.name()));
-        return new Receiver(machinery, principal, queue, Selector.ALL, admitted, lease(principal, queue));
+        return new Receiver(machinery, principal, queue, Selector.ALL, admitted, lease(principal, queue, admitted));
     }
 
     Browser browse(Principal principal, String name, Selector selector, boolean content) {
@@ -213,7 +219,13 @@ final class Readers {
         gate.require(principal, right, queue.origin().name());
     }
 
-    private Receiver.Lease lease(Principal principal, LiveQueue queue) {
+    private Receiver.Lease lease(Principal principal, LiveQueue queue, ConsumerKind kind) {
+        DestinationDefinition deadLetters =
+                catalogue.named(kind.rules(QueueSettings.defaults()).deadLetterQueue());
+        Optional<AtomicInteger> senders = Optional.ofNullable(deadLetters)
+                .map(one -> catalogue.queues().find(one.id()))
+                .map(LiveQueue::deadLetterSenders);
+        senders.ifPresent(AtomicInteger::incrementAndGet);
         return new Receiver.Lease() {
             @Override
             public void check() {
@@ -232,6 +244,7 @@ final class Readers {
 
             @Override
             public void end() {
+                senders.ifPresent(AtomicInteger::decrementAndGet);
                 catalogue.closeConsumer(queue);
             }
         };

@@ -9,9 +9,11 @@ import dev.waybill.api.Options;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.admin.Right;
+import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.delivery.Transaction;
+import dev.waybill.engine.message.Address;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.StoreFixture;
 import dev.waybill.security.Principal;
@@ -21,6 +23,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A message's waybill, its failed attempts, and purging, replaying and deleting, on any store. */
 public abstract class HistoryContract extends FeatureTestBase {
@@ -88,7 +92,7 @@ public abstract class HistoryContract extends FeatureTestBase {
                         .engineProperties()
                         .toString())
                 .doesNotContain("secret");
-        assertThat(latin(fixture.bytesAtRest())).doesNotContain("secret one", "secret two");
+        assertThat(latin(fixture.bytesAtRest())).doesNotContain("secret one", "secret two", "ATTEMPT_FAILED", "SENT");
         assertThat(story(APP, "ID:1")).contains("ATTEMPT_FAILED app:shop 1 secret one");
     }
 
@@ -232,14 +236,63 @@ public abstract class HistoryContract extends FeatureTestBase {
     }
 
     @Test
-    void aDeletedDeadLetterQueueGivesWayToTheSystems() {
+    void aDeadLetterQueueStaysWhileItIsNamedOrHoldsWhatTheCallerMayNotPurge() {
+        var failed = Address.queue("failed");
+        engine.declare(PARTNER, failed, DEFAULTS);
+        allow(failed, APP.name(), Right.SEND);
         orders(DEFAULTS.withMaxAttempts(1).withDeadLetterQueue("failed"));
+        assertFails(ErrorCode.IN_USE, "takes the dead letters", () -> engine.delete(PARTNER, "failed"));
+        orders(DEFAULTS.withMaxAttempts(1));
+        Receiver bean = consumer(ConsumerKind.bean(rules -> rules.withDeadLetterQueue("failed")));
+        assertFails(ErrorCode.IN_USE, "takes the dead letters", () -> engine.delete(PARTNER, "failed"));
         message(ORDERS, "a").send();
-        engine.delete(APP, "failed");
+        next(bean).release();
+        bean.close();
 
+        assertFails(ErrorCode.ACCESS_DENIED, "may not purge", () -> engine.delete(PARTNER, "failed"));
+        engine.delete(Principal.OWNER, "failed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aReplayKeepsTheOrderOfAGroupOrATransactionalQueue(boolean transactional) {
+        orders(DEFAULTS.withMaxAttempts(1).withTransactional(transactional).withDeadLetterQueue("failed"));
+        for (int priority : List.of(1, 9, 4)) {
+            message(ORDERS, "p" + priority)
+                    .priority(priority)
+                    .with("JMSXGroupID", transactional ? null : "g")
+                    .send();
+            failOnce("no");
+        }
+
+        engine.replay(APP, "failed", Selector.ALL);
+
+        assertThat(drainOrders()).containsExactly("p1", "p9", "p4");
+    }
+
+    @Test
+    void nobodyCanKeepAnotherFromTheirDeadLetters() {
+        engine.declare(PARTNER, Address.queue("theirs"), DEFAULTS.withMaxAttempts(1));
+        message(Address.queue("theirs"), "first").with("JMSXGroupID", "g").sendAs(PARTNER);
+        next(consumerAs(PARTNER, "theirs")).release();
+        orders(DEFAULTS.withMaxAttempts(1));
+        message(ORDERS, "second").with("JMSXGroupID", "g").send();
         failOnce("no");
 
-        assertThat(deadLetters()).hasSize(1);
+        assertFails(ErrorCode.ACCESS_DENIED, () -> consumerAs(PARTNER, Waybill.DEAD_LETTER_QUEUE + ";exclusive"));
+        assertThat(drain(Waybill.DEAD_LETTER_QUEUE)).containsExactly("second");
+    }
+
+    @Test
+    void aRemovedSubscribersMessageIsToldAsPurged() {
+        engine.declare(APP, NEWS, KEPT);
+        engine.subscribers(APP, "news").put("a", null);
+        message(NEWS, "x").send();
+
+        engine.subscribers(APP, "news").remove("a");
+        advance(1);
+
+        assertThat(story(APP, "ID:1")).endsWith("PURGED system:owner 0 Its subscription was deleted");
     }
 
     private List<String> story(Principal reader, String id) {

@@ -9,7 +9,6 @@ import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.WaybillMessage;
 import dev.waybill.api.admin.Right;
-import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.store.Scan;
@@ -92,20 +91,18 @@ public abstract class JournalContract extends FeatureTestBase {
     }
 
     @Test
-    void aJournalThatFillsDuringADeliveryCostsNoAttempt() {
-        orders(JOURNALED.withJournalMaxBytes(1500).withMaxAttempts(1));
-        message(ORDERS, "a".repeat(1000)).send();
-        message(ORDERS, "b".repeat(1000)).send();
+    void whatAConsumerWasGivenCanAlwaysCommitEvenPastTheQuota() {
+        orders(JOURNALED.withJournalMaxBytes(10));
+        List.of("a", "b", "c").forEach(text -> message(ORDERS, text).send());
         Receiver receiver = consumer("orders");
-        Delivery first = next(receiver);
-        Delivery second = next(receiver);
-        first.acknowledge();
+        Transaction transaction = engine.begin();
+        transaction.addReceive(next(receiver));
+        transaction.addReceive(next(receiver));
 
-        assertFails(ErrorCode.FULL, "the journal of queue 'orders' is 1500 bytes", second::acknowledge);
-        second.release();
+        transaction.commit();
 
-        assertThat(depth("orders")).isOne();
-        assertThat(deadLetters()).isEmpty();
+        assertThat(texts("orders;journal")).containsExactly("a", "b");
+        assertThat(next(receiver)).isNull();
     }
 
     @Test

@@ -90,6 +90,17 @@ public abstract class NamingContract extends FeatureTestBase {
     }
 
     @Test
+    void aPathAndAPlainNameAreOneQueueWhicheverComesFirstAndPlainNamesStayApart() {
+        message(Address.queue(".\\private$\\Orders"), "a").send();
+        message(Address.queue("Plain"), "b").send();
+        restart();
+
+        assertThat(drain("orders")).containsExactly("a");
+        assertThat(engine.describe(APP, "ORDERS ; journal").name()).isEqualTo("Orders;journal");
+        assertThat(drain("plain")).isEmpty();
+    }
+
+    @Test
     void twoSpellingsThatRaceToCreateAQueueMakeOne() {
         for (int round = 0; round < 10; round++) {
             String path = ".\\private$\\q" + round;
@@ -155,6 +166,8 @@ public abstract class NamingContract extends FeatureTestBase {
             orders@elsewhere                                  | INVALID_NAME  | knows no other
             .\\private$\\                                     | INVALID_NAME  | no path or format name
             .\\private$\\orders;poison                        | INVALID_NAME  | no path or format name
+            .\\private$                                       | INVALID_NAME  | no path or format name
+            .\\private$\\Journal$                             | INVALID_NAME  | no path or format name
             FormatName:                                       | INVALID_NAME  | no path or format name
             FormatName:DIRECT=HTTP://localhost/msmq/orders    | NOT_SUPPORTED | HTTP
             FormatName:MULTICAST=234.1.1.1:8001               | NOT_SUPPORTED | MULTICAST

@@ -8,6 +8,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
 import dev.waybill.engine.catalogue.NodeSettings;
+import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.message.Address;
@@ -18,6 +19,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
+import javax.transaction.xa.XAException;
 import org.junit.jupiter.api.Test;
 
 /** Quotas, switches, exclusive receive, transactional queues and retry rules, on any store. */
@@ -41,6 +44,7 @@ public abstract class QueueRulesContract extends FeatureTestBase {
                 .withLabel("off, 10MB")
                 .withCategory(new UUID(1, 2))
                 .withPublic(true)
+                .withIgnoredCase(true)
                 .withTransactional(true)
                 .withMaxBytes(Long.MAX_VALUE - 1)
                 .withSendEnabled(false)
@@ -198,6 +202,28 @@ public abstract class QueueRulesContract extends FeatureTestBase {
         assertThat(drainOrders()).containsExactly("low", "high");
         assertThat(texts(Waybill.TRANSACTIONAL_DEAD_LETTER_QUEUE)).containsExactly("dies");
         assertThat(deadLetters()).isEmpty();
+    }
+
+    @Test
+    void aSendInFlightIsNotMixedWithThoseOfTheOtherKind() throws XAException {
+        Transaction open = engine.begin();
+        message(ORDERS, "open").sendIn(open);
+        engine.configure(APP, "orders", DEFAULTS.withTransactional(true));
+        assertFails(ErrorCode.CONFLICT, "'transactional'", open::commit);
+
+        prepare(transaction -> message(ORDERS, "in doubt").sendIn(transaction));
+        assertFails(ErrorCode.IN_USE, () -> engine.configure(APP, "orders", DEFAULTS.withTransactional(false)));
+    }
+
+    @Test
+    void onlySoManyAsynchronousReceivesWait() {
+        Receiver receiver = consumer("orders");
+        Runnable start = () -> assertThat(
+                        engine.asyncReceives().start(receiver, Long.MAX_VALUE, same -> same, Delivery::release))
+                .isNotDone();
+        IntStream.range(0, 10_000).forEach(number -> start.run());
+
+        assertFails(ErrorCode.BUSY, start::run);
     }
 
     @Test

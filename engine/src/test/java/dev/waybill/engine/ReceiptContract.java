@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import org.junit.jupiter.api.Test;
@@ -65,7 +66,7 @@ public abstract class ReceiptContract extends FeatureTestBase {
                 .containsExactly("ID:7", ORDERS, 8, Map.of(Options.LABEL, "order 7"), Body.NONE);
         assertThat(receipt.engineProperties())
                 .containsEntry(Receipts.CODE, 0x4000)
-                .containsEntry("JMSXUserID", "system:owner");
+                .containsEntry("JMSXUserID", "app:shop");
         drain("admin", "JMSCorrelationID = 'ID:7' AND JMS_Waybill_ReceiptClass = 'REACH_QUEUE'");
         assertThat(receipts()).containsExactly(Receipts.Kind.RECEIVE);
     }
@@ -223,6 +224,29 @@ public abstract class ReceiptContract extends FeatureTestBase {
         assertThat(browseAs(Principal.OWNER, Waybill.DEAD_LETTER_QUEUE))
                 .extracting(one -> one.deadLetter().detail())
                 .containsExactly("The administration queue " + why);
+    }
+
+    @Test
+    void manyReceiptsInOneCommitKeepToTheQuotaAndAreAudited() {
+        engine.declare(
+                APP,
+                Address.queue("admin"),
+                DEFAULTS.withMaxBytes(2500).withAudit(true).withHistory(Duration.ofDays(1)));
+        IntStream.range(0, 5)
+                .forEach(number -> asking("x".repeat(1000))
+                        .with(Options.RECEIPTS, Receipts.NOT_RECEIVED)
+                        .send());
+
+        engine.purge(APP, "orders");
+
+        assertThat(receipts()).hasSize(2);
+        assertThat(deadLetters())
+                .hasSize(3)
+                .allMatch(letter -> letter.message().body().equals(Body.NONE));
+        assertThat(engine.history(APP, browse("admin").get(0).message().id())).hasSize(1);
+        assertThat(audited("send"))
+                .hasSize(2)
+                .allMatch(record -> record.detail().endsWith("a receipt for ID:1 from app:shop"));
     }
 
     @Test

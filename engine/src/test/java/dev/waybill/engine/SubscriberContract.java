@@ -12,12 +12,15 @@ import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Receiver;
+import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.StoreFixture;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Oracle AQ's multi-consumer queues, on any store. */
 public abstract class SubscriberContract extends FeatureTestBase {
@@ -126,6 +129,19 @@ public abstract class SubscriberContract extends FeatureTestBase {
                 () -> message(NEWS, "unwanted").send());
         message(NEWS, "large").with("amount", 500).send();
         assertThat(texts("news;subscriber;big")).containsExactly("large");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aCommitFailsIfTheSubscriberThatItNeededHasGone(boolean named) {
+        engine.declare(APP, NEWS, DEFAULTS.withRequiredSubscriber(!named));
+        news().put("a", null);
+        Transaction transaction = engine.begin();
+        message(NEWS, "x").with(Options.RECIPIENTS, named ? "a" : null).sendIn(transaction);
+
+        news().remove("a");
+
+        assertFails(ErrorCode.NO_RECIPIENT, "was removed", transaction::commit);
     }
 
     @Test

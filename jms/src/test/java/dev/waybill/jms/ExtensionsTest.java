@@ -151,11 +151,12 @@ class ExtensionsTest extends EmbeddedTestBase {
         consumer.close();
         assertThat(untilClosed.get()).isEmpty();
 
-        var untilStopped =
-                waybill().consume("orders", "a = 1").receiveAsync(LONG).toCompletableFuture();
+        LeaseConsumer selective = waybill().consume("orders", "a = 1");
+        var untilStopped = selective.receiveAsync(LONG).toCompletableFuture();
         factory.close();
 
         assertThatThrownBy(untilStopped::get).hasMessageContaining("is closed");
+        assertThat(selective.receiveAsync(LONG)).isCompletedExceptionally();
     }
 
     @Test

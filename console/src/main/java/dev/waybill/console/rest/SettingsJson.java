@@ -24,7 +24,7 @@ final class SettingsJson {
             "requireSignature",
             "audited",
             "recipients",
-            "public",
+            "public", "ignoreCase",
             "transactional",
             "sendEnabled",
             "receiveEnabled");

@@ -38,7 +38,6 @@ public final class Declarations {
 
     /** Deleting a protected queue would be a way to make it anew without its protections. */
     public void delete(Principal principal, Address address) {
-        gate.refuseSystemQueue(principal, Right.CONFIGURE, address);
         gate.requireEvenIfAbsent(principal, Right.CONFIGURE, address.name());
         DestinationNames.checkTarget(address.name());
         catalogue.delete(principal, address, current -> {

@@ -22,6 +22,7 @@ import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Entry;
+import dev.waybill.engine.store.Envelope;
 import dev.waybill.engine.store.Scan;
 import dev.waybill.engine.store.Store;
 import dev.waybill.security.Principal;
@@ -29,6 +30,7 @@ import dev.waybill.security.audit.Actions;
 import dev.waybill.security.audit.AuditEvent;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Purges queues and replays dead letters, a page at a time, so that a million need no more memory than a thousand. */
@@ -88,6 +90,25 @@ public final class Clearing {
         });
     }
 
+    /** Fails if the queue holds a dead letter that the principal could not purge, since deleting it would. */
+    public void requireAllPurgeable(Principal principal, LiveQueue queue) {
+        if (principal.isAdministrator()) {
+            return;
+        }
+        forEachPage(
+                queue,
+                page -> page.forEach(entry -> {
+                    StoredMessage stored = payloads.peek(queue, entry);
+                    if (stored != null && !gate.shows(principal, stored, Right.PURGE)) {
+                        throw gate.refuse(
+                                principal,
+                                "delete",
+                                queue.origin().name(),
+                                "it holds dead letters from a queue that they may not purge");
+                    }
+                }));
+    }
+
     /** Null unless it is a dead letter that the queue or subscription where it died would take back. */
     private @Nullable LiveQueue homeOf(StoredMessage stored) {
         DeadLetter letter = stored.deadLetter();
@@ -112,23 +133,28 @@ public final class Clearing {
         return named.size() == 1 ? catalogue.queues().find(named.get(0).queueId()) : null;
     }
 
-    /** It looks at no more entries than there were, so it ends however fast others come. */
     private long clear(Principal principal, LiveQueue queue, String action, Step step) {
-        long left = store.depth(queue.id());
-        audit.commit(new AuditEvent(
-                principal, action, queue.origin().name(), true, "the %s, which holds %d".formatted(queue, left)));
-        Scan rest = Scan.of(queue.id());
-        long cleared = 0;
-        while (left > 0) {
-            List<Entry> page = store.scan(rest, (int) Math.min(PAGE, left));
-            if (page.isEmpty()) {
-                break;
+        String detail = "the %s, which holds %d".formatted(queue, store.depth(queue.id()));
+        audit.commit(new AuditEvent(principal, action, queue.origin().name(), true, detail));
+        var cleared = new AtomicLong();
+        forEachPage(queue, page -> cleared.addAndGet(clearPage(principal, queue, action, page, step)));
+        return cleared.get();
+    }
+
+    /** It looks at no more entries of each priority than there were in all, so it ends however fast others come. */
+    private void forEachPage(LiveQueue queue, Consumer<List<Entry>> action) {
+        long depth = store.depth(queue.id());
+        for (int priority = Envelope.MAX_PRIORITY; priority >= 0; priority--) {
+            var rest = new Scan(queue.id(), null, priority, Scan.START, priority);
+            for (long left = depth; left > 0; left -= PAGE) {
+                List<Entry> page = store.scan(rest, (int) Math.min(PAGE, left));
+                if (page.isEmpty()) {
+                    break;
+                }
+                action.accept(page);
+                rest = rest.after(page.get(page.size() - 1));
             }
-            cleared += clearPage(principal, queue, action, page, step);
-            rest = rest.after(page.get(page.size() - 1));
-            left -= page.size();
         }
-        return cleared;
     }
 
     private long clearPage(Principal principal, LiveQueue queue, String action, List<Entry> page, Step step) {

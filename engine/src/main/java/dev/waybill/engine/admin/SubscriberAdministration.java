@@ -2,6 +2,7 @@ package dev.waybill.engine.admin;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Subscribers;
+import dev.waybill.api.Subscribers.Subscriber;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.Right;
 import dev.waybill.engine.access.Gate;
@@ -62,14 +63,16 @@ public final class SubscriberAdministration implements Subscribers {
 
     public static SubscriptionName checkName(String typed) {
         if (typed.chars().anyMatch(character -> ",;\\".indexOf(character) >= 0)) {
-            throw new WaybillException(ErrorCode.INVALID_NAME, "A subscriber needs a name without a comma, ; or \\");
+            throw new WaybillException(
+                    ErrorCode.INVALID_NAME,
+                    "A subscriber needs a name other than 'exclusive', without a comma, ; or \\");
         }
         return new SubscriptionName(null, typed.strip());
     }
 
     private void manage(String typed, @Nullable String rule, @Nullable String owner) {
         SubscriptionName name = checkName(typed);
-        if (topic.isTemporary()) {
+        if (topic.isTemporary() || name.name().equalsIgnoreCase("exclusive")) {
             throw new WaybillException(ErrorCode.INVALID_NAME, "A subscriber needs a lasting topic");
         }
         Selector selector = Selector.parse(rule);

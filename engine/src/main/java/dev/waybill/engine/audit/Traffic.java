@@ -44,6 +44,18 @@ public final class Traffic {
         }
     }
 
+    public void receiptSent(Batch batch, StoredMessage receipt) {
+        Message message = receipt.message();
+        if (isAudited(message.destination().name())) {
+            String detail =
+                    "%s, a receipt for %s from %s".formatted(message.id(), message.correlationId(), receipt.sender());
+            audit.add(
+                    batch,
+                    new AuditEvent(
+                            Principal.OWNER, Actions.SEND, message.destination().name(), true, detail));
+        }
+    }
+
     public Receipt receipt(Principal consumer, LiveQueue queue, StoredMessage stored) {
         if (!isAudited(queue, stored)) {
             return Receipt.NONE;

@@ -223,6 +223,12 @@ public final class Catalogue {
         check.accept(definition);
         List<LiveQueue> parts = partsOf(definition);
         parts.forEach(LiveQueue::requireNoConsumer);
+        // Whoever next used its name would get them.
+        if (parts.stream().anyMatch(queue -> queue.deadLetterSenders().get() > 0)
+                || all().anyMatch(other -> other.settings().deadLetterQueue().equals(address.name()))) {
+            throw new WaybillException(
+                    ErrorCode.IN_USE, "The " + address + " takes the dead letters of another queue or of an MDB");
+        }
         var batch = new Batch();
         parts.stream().filter(LiveQueue::isOrdinary).forEach(queue -> tombstones.add(batch, queue));
         List<SubscriptionDefinition> subscribers = List.copyOf(subscriptions.of(address));
@@ -327,10 +333,12 @@ public final class Catalogue {
 
     /** Messages that were ordered by priority cannot be mixed with those that were not. */
     private void requireEmpty(DestinationDefinition definition) {
-        if (partsOf(definition).stream().anyMatch(queue -> queue.isOrdinary() && store.depth(queue.id()) > 0)) {
+        if (partsOf(definition).stream()
+                .anyMatch(queue -> queue.isOrdinary() && store.usage(queue.id()).quotaBytes() > 0)) {
             throw new WaybillException(
                     ErrorCode.IN_USE,
-                    "The " + definition.address() + " holds messages, so 'transactional' cannot change now");
+                    "The " + definition.address()
+                            + " holds messages, dead or in doubt ones too, so 'transactional' cannot change now");
         }
     }
 

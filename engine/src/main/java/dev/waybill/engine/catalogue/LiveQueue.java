@@ -23,6 +23,7 @@ public final class LiveQueue {
     private final Arrivals arrivals = new Arrivals();
     private final Set<Watcher> watchers = ConcurrentHashMap.newKeySet();
     private final AtomicInteger consumers = new AtomicInteger();
+    private final AtomicInteger deadLetterSenders = new AtomicInteger();
     private final LongAdder dropped = new LongAdder();
     private volatile @Nullable String whyDeleted;
     private boolean exclusive;
@@ -121,6 +122,11 @@ public final class LiveQueue {
     /** Messages that have expired here since the start without becoming dead letters. */
     public LongAdder dropped() {
         return dropped;
+    }
+
+    /** The open consumers whose own rules name it as their dead-letter queue. */
+    public AtomicInteger deadLetterSenders() {
+        return deadLetterSenders;
     }
 
     public int consumerCount() {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class AsyncReceives {
     private final Set<Wait<?>> waits = ConcurrentHashMap.newKeySet();
     private final Executor threads;
+    private volatile boolean closed;
 
     /** The executor must not block, or run a task in the caller's thread. */
     public AsyncReceives(Executor threads) {
@@ -38,7 +39,11 @@ public final class AsyncReceives {
         }
         var wait = new Wait<>(receiver, timeoutNanos, begin, undo);
         waits.add(wait);
-        wait.wake();
+        if (closed) {
+            close();
+        } else {
+            wait.wake();
+        }
         return wait.result;
     }
 
@@ -48,8 +53,10 @@ public final class AsyncReceives {
     }
 
     public void close() {
+        closed = true;
         waits.forEach(wait ->
                 wait.result.completeExceptionally(new WaybillException(ErrorCode.CLOSED, "The engine is closed")));
+        waits.removeIf(wait -> wait.result.isDone());
     }
 
     private final class Wait<T> {

@@ -172,8 +172,10 @@ public final class Delivery {
     }
 
     /** What its removal will add to a batch. */
-    int copiedBytes() {
-        return Journals.isKeptFor(receiver.queue) ? claim.entry().sizeBytes() : 0;
+    synchronized int copiedBytes() {
+        return rejection != null || Journals.isKeptFor(receiver.queue)
+                ? claim.entry().sizeBytes()
+                : 0;
     }
 
     /** Adds its removal to the batch, with all that follows from that. */

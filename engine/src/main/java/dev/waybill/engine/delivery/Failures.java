@@ -2,20 +2,24 @@ package dev.waybill.engine.delivery;
 
 import dev.waybill.api.DeadLetters;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.MessageEvent;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Receipts;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.catalogue.Catalogue;
+import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.effects.Burial;
 import dev.waybill.engine.effects.Effects;
 import dev.waybill.engine.effects.FailedAttempts;
+import dev.waybill.engine.effects.History;
 import dev.waybill.engine.effects.Summary;
 import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Store;
+import dev.waybill.security.Principal;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.InstantSource;
@@ -144,10 +148,11 @@ public final class Failures {
 
     /** A message whose key is missing stays claimed until a restart, or every sweep would stop at it. */
     private void expireUnlessLocked(Batch batch, Claim claim) {
+        int putsBefore = batch.puts().size();
         try {
             expire(batch, claim);
         } catch (WaybillException e) {
-            if (e.code() != ErrorCode.KEY_UNAVAILABLE) {
+            if (e.code() != ErrorCode.KEY_UNAVAILABLE || batch.puts().size() > putsBefore) {
                 throw e;
             }
             if (lockedQueues.add(claim.entry().queue())) {
@@ -181,8 +186,14 @@ public final class Failures {
     public void removeOrphan(Batch batch, Claim claim) {
         LiveQueue deleted = catalogue.tombstones().find(claim.entry().queue());
         Payloads.Opened opened = deleted == null ? null : payloads.openIfFit(deleted, claim);
-        if (opened != null) {
+        if (deleted != null && opened != null) {
             effects.receipts().negative(batch, Receipts.Kind.QUEUE_DELETED, opened);
+            DestinationDefinition topic = catalogue.named(deleted.origin().name());
+            if (topic != null && topic.id() == deleted.destination().id()) {
+                var line = new History.Line(
+                        MessageEvent.Kind.PURGED, Principal.OWNER.name(), 0, "Its subscription was deleted", "");
+                effects.history().add(batch, topic, deleted.subscriptionName(), Summary.of(opened), line);
+            }
         }
         batch.remove(claim);
     }

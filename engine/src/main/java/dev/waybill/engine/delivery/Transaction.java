@@ -113,6 +113,12 @@ public final class Transaction {
     }
 
     private Batch build() {
+        // A rejection comes after its delivery was counted.
+        long copied = 0;
+        for (Delivery delivery : deliveries) {
+            copied += delivery.copiedBytes();
+        }
+        Limits.require("Bytes rejected or copied in one transaction", copied, Limits.TRANSACTION_BYTES);
         var batch = new Batch();
         deliveries.forEach(delivery -> delivery.removeIn(batch));
         sends.forEach(send -> send.addTo(batch));

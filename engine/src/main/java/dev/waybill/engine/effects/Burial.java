@@ -89,7 +89,8 @@ public final class Burial {
                         cause.attempts(),
                         queue.destination().id(),
                         queue.id(),
-                        cause.failures());
+                        cause.failures(),
+                        rules.transactional() || stored.message().groupId() != null);
         DestinationDefinition target = first != null ? catalogue.existing(SystemQueues.DEAD_LETTERS) : targetOf(rules);
         Payloads.Packed dead = payloads.repack(target, stored.with(letter), opened.sealed());
         batch.putEvenIfFull(dead.payload(), dead.envelope(), target.id());

@@ -27,7 +27,7 @@ public record Effects(
                 traffic,
                 history,
                 new FailedAttempts(store, payloads, history, clock),
-                new ReceiptMaker(store, catalogue, payloads, clock),
+                new ReceiptMaker(store, catalogue, payloads, traffic, history, clock),
                 new Journals(store, catalogue, payloads, node, clock),
                 new Burial(catalogue, payloads, traffic, history, clock));
     }

@@ -43,13 +43,14 @@ public final class FailedAttempts {
     public void note(LiveQueue queue, Claim claim, Summary message, int attempts, Ending ending) {
         var events = new Batch();
         List<Attempt> all = upTo(events, queue, claim, message, attempts, ending);
+        // The event comes first, so that a kill in between can repeat it and cannot lose it.
+        if (!events.isEmpty()) {
+            store.commit(events);
+        }
         var out = new Encoder().putByte(FORMAT);
         all.forEach(attempt -> out.putInt(attempt.number()).putString(attempt.text()));
         store.annotate(
                 claim, message.sealed() ? payloads.sealRecord(queue.destination(), out.toBytes()) : out.toBytes());
-        if (!events.isEmpty()) {
-            store.commit(events);
-        }
     }
 
     /** Tells them all, and adds those that history lacks to the batch. The ending is null if nobody saw the last one end. */

@@ -91,8 +91,9 @@ public final class History {
                 .toBytes();
         var envelope = new Envelope(
                 0, 0, now + place.settings().history().toMillis(), false, null, StoredMessage.opaque(message.id()));
-        byte[] payload = message.sealed() && !line.failure().isEmpty() ? payloads.sealRecord(place, record) : record;
-        if (line.kind() == MessageEvent.Kind.SENT || line.kind() == MessageEvent.Kind.DUPLICATE) {
+        byte[] payload = message.sealed() ? payloads.sealRecord(place, record) : record;
+        boolean ofASend = line.kind() == MessageEvent.Kind.SENT || line.kind() == MessageEvent.Kind.DUPLICATE;
+        if (ofASend && message.stored().marks().receipt() == null) {
             batch.put(payload, envelope, List.of(LiveQueue.Role.HISTORY.idIn(place)));
         } else {
             batch.putEvenIfFull(payload, envelope, LiveQueue.Role.HISTORY.idIn(place));

@@ -38,18 +38,23 @@ public final class Journals {
         return queue.destination().settings().journal() && queue.isOrdinary() && !queue.isDeleted();
     }
 
-    /** Why this entry's copy would be refused, or null. Asking first spares a consumer work that could not commit. */
+    /**
+     * Why this entry must wait, or null. The quota is applied here alone: refusing a commit would have the consumer do the
+     * same work for ever.
+     */
     public @Nullable String obstacleTo(LiveQueue queue, Entry entry) {
-        long quota = queue.destination().settings().journalMaxBytes();
-        if (quota == Quantities.UNLIMITED || !isKeptFor(queue)) {
+        if (!isKeptFor(queue)) {
             return null;
         }
-        long used =
-                store.usage(LiveQueue.Role.JOURNAL.idIn(queue.destination())).quotaBytes();
-        return used + entry.sizeBytes() <= quota
-                ? null
-                : "its journal has no room for %d more bytes: %d of %d are in use"
-                        .formatted(entry.sizeBytes(), used, quota);
+        long quota = queue.destination().settings().journalMaxBytes();
+        long used = quota == Quantities.UNLIMITED
+                ? 0
+                : store.usage(LiveQueue.Role.JOURNAL.idIn(queue.destination())).quotaBytes();
+        if (used > 0 && used + entry.sizeBytes() > quota) {
+            return "its journal has no room for %d more bytes: %d of %d are in use"
+                    .formatted(entry.sizeBytes(), used, quota);
+        }
+        return store.hasRoomFor(entry.sizeBytes()) ? null : "the disk has no room for its journal";
     }
 
     /** The copy needs room as a send does: a topic's body, stored once, is copied for each subscriber. */
@@ -62,9 +67,7 @@ public final class Journals {
                 place.settings().journalMaxAge());
         Payloads.Packed packed = payloads.repack(
                 place, opened.stored().with(opened.stored().marks().copied(copy)), opened.sealed());
-        long journal = LiveQueue.Role.JOURNAL.idIn(place);
-        batch.put(packed.payload(), packed.envelope(), List.of(journal));
-        limit(batch, journal, place.settings().journalMaxBytes(), "the journal of " + place.address());
+        batch.put(packed.payload(), packed.envelope(), List.of(LiveQueue.Role.JOURNAL.idIn(place)));
     }
 
     public Payloads.Packed packSent(DestinationDefinition to, Payloads.Opened opened) {
@@ -78,18 +81,14 @@ public final class Journals {
     public void addSent(Batch batch, Payloads.Packed copy) {
         long journal = catalogue.existing(SystemQueues.JOURNAL).id();
         batch.put(copy.payload(), copy.envelope(), List.of(journal));
-        limit(batch, journal, node.journalMaxBytes(), "the node's journal");
+        if (node.journalMaxBytes() != Quantities.UNLIMITED) {
+            batch.limit(journal, new Batch.Quota(node.journalMaxBytes(), "the node's journal"));
+        }
     }
 
     private Marks.Copy copy(
             DestinationDefinition origin, @Nullable String subscription, @Nullable String consumer, Duration maxAge) {
         long now = clock.millis();
         return new Marks.Copy(origin.id(), subscription, consumer, now, maxAge.isZero() ? 0 : now + maxAge.toMillis());
-    }
-
-    private static void limit(Batch batch, long journal, long maxBytes, String of) {
-        if (maxBytes != Quantities.UNLIMITED) {
-            batch.limit(journal, new Batch.Quota(maxBytes, of));
-        }
     }
 }

@@ -1,9 +1,11 @@
 package dev.waybill.engine.effects;
 
 import dev.waybill.api.DeadLetters;
+import dev.waybill.api.MessageEvent;
 import dev.waybill.api.Quantities;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Receipts;
+import dev.waybill.engine.audit.Traffic;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.LiveQueue;
@@ -27,9 +29,19 @@ public final class ReceiptMaker {
     private final Store store;
     private final Catalogue catalogue;
     private final Payloads payloads;
+    private final Traffic traffic;
+    private final History history;
     private final InstantSource clock;
 
-    ReceiptMaker(Store store, Catalogue catalogue, Payloads payloads, InstantSource clock) {
+    ReceiptMaker(
+            Store store,
+            Catalogue catalogue,
+            Payloads payloads,
+            Traffic traffic,
+            History history,
+            InstantSource clock) {
+        this.traffic = traffic;
+        this.history = history;
         this.store = store;
         this.catalogue = catalogue;
         this.payloads = payloads;
@@ -71,15 +83,28 @@ public final class ReceiptMaker {
         }
         // A receipt is never refused, so a backlog's bodies could otherwise use up the disk's reserve.
         Body body = wanted.sizeBytes() == 0 || store.hasRoomFor(wanted.sizeBytes()) ? wanted : Body.NONE;
-        StoredMessage receipt = receipt(kind, original.stored().message(), request, body);
+        StoredMessage receipt = receipt(kind, original.stored(), request, body);
         LiveQueue queue = catalogue.queues().find(request.queueId());
         String objection = queue == null ? "was deleted" : objectionTo(queue.destination());
         if (queue != null && objection == null) {
             Payloads.Packed packed = payloads.repack(queue.destination(), receipt, original.sealed());
             long quota = queue.destination().settings().maxBytes();
             if (quota == Quantities.UNLIMITED
-                    || store.usage(queue.id()).quotaBytes() + packed.payload().length <= quota) {
+                    || store.usage(queue.id()).quotaBytes() + batch.forcedBytes(queue.id()) + packed.payload().length
+                            <= quota) {
                 batch.putEvenIfFull(packed.payload(), packed.envelope(), queue.id());
+                traffic.receiptSent(batch, receipt);
+                Summary summary = Summary.of(new Payloads.Opened(receipt, packed.sealed()));
+                history.add(
+                        batch,
+                        queue,
+                        summary,
+                        new History.Line(
+                                MessageEvent.Kind.SENT,
+                                Principal.OWNER.name(),
+                                0,
+                                "A receipt for " + original.id(),
+                                ""));
                 return;
             }
             objection = "is full";
@@ -94,16 +119,22 @@ public final class ReceiptMaker {
                     0,
                     request.queueId(),
                     request.queueId(),
-                    "");
+                    "",
+                    false);
             DestinationDefinition deadLetters = catalogue.existing(SystemQueues.DEAD_LETTERS);
             boolean sealed = original.sealed()
                     || (queue != null && queue.destination().settings().encrypted());
-            Payloads.Packed packed = payloads.repack(deadLetters, receipt.with(letter), sealed);
+            // No quota counts it, so it leaves the body behind.
+            StoredMessage dead =
+                    receipt(kind, original.stored(), request, Body.NONE).with(letter);
+            Payloads.Packed packed = payloads.repack(deadLetters, dead, sealed);
             batch.putEvenIfFull(packed.payload(), packed.envelope(), deadLetters.id());
         }
     }
 
-    private StoredMessage receipt(Receipts.Kind kind, Message original, Marks.ReceiptRequest request, Body body) {
+    /** Its sender is the original's, who chose its label and its body. Only the engine can give it a class. */
+    private StoredMessage receipt(Receipts.Kind kind, StoredMessage cause, Marks.ReceiptRequest request, Body body) {
+        Message original = cause.message();
         long now = clock.millis();
         var message = new Message(
                 "ID:" + UUID.randomUUID(),
@@ -118,6 +149,6 @@ public final class ReceiptMaker {
                 null,
                 original.properties(),
                 body);
-        return new StoredMessage(Principal.OWNER.name(), message, null).with(Marks.ofReceipt(kind));
+        return new StoredMessage(cause.sender(), message, null).with(Marks.ofReceipt(kind));
     }
 }

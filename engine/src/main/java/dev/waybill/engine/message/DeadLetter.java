@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param originId the origin's id, since a name can be used again. 0 in format 1
  * @param queueId the queue or subscription that held it. 0 in format 1
  * @param failures its failed attempts, in words
+ * @param ordered whether its priority did not count where it was, so that a replay must not go by it
  */
 public record DeadLetter(
         DeadLetters.Reason reason,
@@ -24,7 +25,8 @@ public record DeadLetter(
         int attempts,
         long originId,
         long queueId,
-        String failures) {
+        String failures,
+        boolean ordered) {
 
     static DeadLetter decode(Decoder in, boolean format1) {
         return new DeadLetter(
@@ -36,12 +38,13 @@ public record DeadLetter(
                 in.getInt(),
                 format1 ? 0 : in.getLong(),
                 format1 ? 0 : in.getLong(),
-                format1 ? "" : in.getString());
+                format1 ? "" : in.getString(),
+                !format1 && in.getBoolean());
     }
 
     public DeadLetter withTexts(String otherDetail, String otherFailures) {
         return new DeadLetter(
-                reason, otherDetail, origin, subscription, at, attempts, originId, queueId, otherFailures);
+                reason, otherDetail, origin, subscription, at, attempts, originId, queueId, otherFailures, ordered);
     }
 
     void encode(Encoder out) {
@@ -53,7 +56,8 @@ public record DeadLetter(
                 .putInt(attempts)
                 .putLong(originId)
                 .putLong(queueId)
-                .putString(failures);
+                .putString(failures)
+                .putBoolean(ordered);
     }
 
     void addProperties(Map<String, Object> properties) {

@@ -107,7 +107,7 @@ public record StoredMessage(
         if (deadLetter != null) {
             // A receipt's dead letters would keep its queue full, and so make more of them.
             long payer = marks.receipt() == null ? deadLetter.queueId() : 0;
-            return new Envelope(message.priority(), 0, 0, false, group, correlation, payer);
+            return new Envelope(deadLetter.ordered() ? 0 : message.priority(), 0, 0, false, group, correlation, payer);
         }
         return new Envelope(
                 inCommitOrder ? 0 : message.priority(),

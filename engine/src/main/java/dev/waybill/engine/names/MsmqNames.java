@@ -22,7 +22,8 @@ final class MsmqNames {
     private static final String FORMAT_NAME = "FormatName:";
     private static final String LABEL = "Label:";
     private static final String GUID = "\\{?(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})}?";
-    private static final String QUEUE = "(private\\$\\\\)?([^\\\\;]+?)";
+    private static final String QUEUE =
+            "(private\\$\\\\)?(?!(?:private|journal|deadletter|xactdeadletter)\\$(?:$|[\\\\;]))([^\\\\;]+?)";
 
     private static final Pattern PATH = pattern("([^\\\\=]+)\\\\" + QUEUE + "(\\\\journal\\$|;journal)?");
     private static final Pattern DIRECT = pattern("DIRECT=(?:OS|TCP):([^\\\\]+)\\\\" + QUEUE + "(;journal)?");

@@ -20,9 +20,9 @@ import java.util.regex.Pattern;
 /** Turns any name of a queue into its plain one, by which it is stored and guarded. */
 public final class Resolver {
     private static final int LONGEST_NAME_CHARS = 65_536;
-    private static final Pattern EXCLUSIVE = Pattern.compile("(?i)(.+);exclusive");
-    private static final Pattern PARTS = Pattern.compile("(?i)([^;@]+)(?:(;journal)|;subscriber;(.+))?");
-    private static final Pattern ON_NODE = Pattern.compile("(?i)([^;@]+)@([^;@]+)(;journal)?");
+    private static final Pattern EXCLUSIVE = Pattern.compile("(?i)(.+);\\s*+exclusive");
+    private static final Pattern PARTS = Pattern.compile("(?i)([^;@]+)(?:(;\\s*+journal)|;\\s*+subscriber\\s*+;(.+))?");
+    private static final Pattern ON_NODE = Pattern.compile("(?i)([^;@]+)@([^;@]+)(;\\s*+journal)?");
 
     private final Catalogue catalogue;
     private final Gate gate;
@@ -99,11 +99,7 @@ public final class Resolver {
             return List.of(Target.of(Address.queue(folded)));
         }
         if (MsmqNames.isOne(name)) {
-            // A program that lacks a right must be refused, and not make a second queue in another case.
-            return msmq.resolve(
-                    name,
-                    queue -> principal.isProgram()
-                            || gate.allowsAnything(principal, queue.address().name()));
+            return msmq.resolve(name, queue -> isCandidate(principal, queue));
         }
         Matcher parts = ON_NODE.matcher(name);
         if (parts.matches()) {
@@ -113,7 +109,9 @@ public final class Resolver {
         if (!parts.usePattern(PARTS).matches()) {
             return List.of(Target.of(Address.queue(name)));
         }
-        Address address = Address.queue(parts.group(1));
+        Address address = parts.group(3) == null
+                ? inItsOwnCase(principal, Address.queue(parts.group(1)))
+                : Address.queue(parts.group(1));
         if (parts.group(3) != null) {
             return List.of(Target.of(address).withSubscriber(parts.group(3).strip()));
         }
@@ -121,6 +119,21 @@ public final class Resolver {
                 parts.group(2) == null
                         ? Target.of(address)
                         : Target.of(asItIs(address)).withJournal());
+    }
+
+    private Address inItsOwnCase(Principal principal, Address typed) {
+        List<DestinationDefinition> found = catalogue.lookups().named(typed.name()).stream()
+                .filter(queue -> queue.settings().ignoresCase() && isCandidate(principal, queue))
+                .toList();
+        return found.size() == 1 && catalogue.named(typed.name()) == null
+                ? found.get(0).address()
+                : typed;
+    }
+
+    /** A program that lacks a right must be refused, and not make a second queue in another case. */
+    private boolean isCandidate(Principal principal, DestinationDefinition queue) {
+        return principal.isProgram()
+                || gate.allowsAnything(principal, queue.address().name());
     }
 
     private Address asItIs(Address address) {

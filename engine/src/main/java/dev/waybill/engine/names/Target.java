@@ -27,7 +27,7 @@ public record Target(
     public QueueSettings firstUse() {
         return path == null
                 ? QueueSettings.defaults()
-                : QueueSettings.defaults().withPublic(path.isPublic());
+                : QueueSettings.defaults().withPublic(path.isPublic()).withIgnoredCase(true);
     }
 
     /** Whether it is the queue or topic itself. */

@@ -42,7 +42,7 @@ final class Indexes {
         // A live message must queue behind those of its group that have plain keys.
         boolean keyedGroup = keyed || (sealed && stored.deadLetter() != null);
         return stored.envelope(
-                key(destination, message.groupId(), keyedGroup),
+                key(destination, groupOf(stored), keyedGroup),
                 key(destination, message.correlationId(), keyed || sealed),
                 destination.settings().transactional());
     }
@@ -63,6 +63,14 @@ final class Indexes {
             DestinationDefinition now = catalogue.named(destination.address().name());
             return now != null && now.holdings().index() == Holdings.Index.MIXED ? null : key;
         };
+    }
+
+    /** Or one queue's dead letter would block another's, for a reader who may not even see it. */
+    private static @Nullable String groupOf(StoredMessage stored) {
+        String group = stored.message().groupId();
+        return group == null || stored.deadLetter() == null
+                ? group
+                : stored.deadLetter().queueId() + "\n" + group;
     }
 
     /** Its settings cannot change, so it will never have anything to hide. */

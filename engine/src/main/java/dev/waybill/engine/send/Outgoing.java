@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sentTo the destination as it was at the send
  * @param copy for the node's journal
+ * @param named whether its queues are those of named recipients
  * @param deferred whether it is part of a transaction, and so can come too late
  */
 record Outgoing(
@@ -40,6 +41,7 @@ record Outgoing(
         @Nullable OpaqueKey duplicateKey,
         long reachMillis,
         Payloads.@Nullable Packed copy,
+        boolean named,
         boolean deferred)
         implements Send {
 
@@ -54,6 +56,7 @@ record Outgoing(
     @Override
     public void addTo(Batch batch) {
         DestinationDefinition destination = current();
+        requireStillWanted(destination);
         Effects effects = via.effects;
         long now = via.clock.millis();
         effects.traffic().sent(batch, sender, summary.stored().message());
@@ -94,6 +97,23 @@ record Outgoing(
                 ErrorCode.NO_SUCH_DESTINATION, "The " + sentTo.address() + " was deleted before the send could commit");
     }
 
+    /** What the send was checked against can change before its commit. */
+    private void requireStillWanted(DestinationDefinition destination) {
+        if (named
+                ? liveQueues().count() < queues.size()
+                : destination.settings().requiresSubscriber()
+                        && liveQueues().findAny().isEmpty()) {
+            throw new WaybillException(
+                    ErrorCode.NO_RECIPIENT,
+                    "A subscriber of " + sentTo.address() + " was removed before the send could commit");
+        }
+        if (destination.settings().transactional() != sentTo.settings().transactional()) {
+            throw new WaybillException(
+                    ErrorCode.CONFLICT,
+                    "The setting 'transactional' of " + sentTo.address() + " changed before the send could commit");
+        }
+    }
+
     private void limit(Batch batch, DestinationDefinition destination) {
         long maxBytes = destination.settings().maxBytes();
         if (maxBytes != Quantities.UNLIMITED) {
@@ -124,8 +144,8 @@ record Outgoing(
 
     private void tooLate(Batch batch, long now) {
         Limits.require(
-                "Bytes in the dead letters of a late message",
-                (long) queues.size() * packed.payload().length,
+                "Bytes in the dead letters of a late transaction",
+                batch.forcedBytes(Batch.ALL_QUEUES) + (long) queues.size() * packed.payload().length,
                 Limits.TRANSACTION_BYTES);
         Payloads.Opened opened = via.payloads.unpack(sentTo, packed);
         Burial.Cause cause = packed.envelope().isExpired(now)

@@ -161,6 +161,7 @@ public final class Sender {
                         : payloads.duplicateKey(destination, sender, options.duplicateKey()),
                 options.reachMillis(),
                 options.journal() ? effects.journals().packSent(destination, opened) : null,
+                !options.recipients().isEmpty(),
                 deferred);
     }
 

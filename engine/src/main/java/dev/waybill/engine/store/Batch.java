@@ -13,6 +13,7 @@ public final class Batch {
     private final List<Claim> removes = new ArrayList<>();
     private final List<CatalogueChange> catalogueChanges = new ArrayList<>();
     private final Map<Long, Quota> quotas = new HashMap<>();
+    private final Map<Long, Long> forcedBytes = new HashMap<>();
     private final Map<OpaqueKey, Long> uniqueKeys = new HashMap<>();
 
     /** Stands for the sum of all queues but the reserved ones, in {@link #limit}. */
@@ -37,6 +38,8 @@ public final class Batch {
 
     /** For the engine's own small records, without which a full store could not be drained or administered. */
     public Batch putEvenIfFull(byte[] payload, Envelope envelope, long queue) {
+        forcedBytes.merge(queue, (long) payload.length, Long::sum);
+        forcedBytes.merge(ALL_QUEUES, (long) payload.length, Long::sum);
         puts.add(new Put(payload, envelope, List.of(queue), true));
         return this;
     }
@@ -68,6 +71,11 @@ public final class Batch {
     public Batch takeKey(OpaqueKey key, long until) {
         uniqueKeys.put(key, until);
         return this;
+    }
+
+    /** What {@link #putEvenIfFull} has added for a queue, or for {@link #ALL_QUEUES}. */
+    public long forcedBytes(long queue) {
+        return forcedBytes.getOrDefault(queue, 0L);
     }
 
     public Map<Long, Quota> quotas() {

@@ -88,7 +88,7 @@ class StoredMessageTest {
         var message = new Message(
                 "ID:1", Address.topic("t"), 1, 2, 3, 9, true, "c\0", Address.queue("r"), "", properties, body);
         return new StoredMessage("app:a", message, null)
-                .with(new DeadLetter(DeadLetters.Reason.EXPIRED, "d", "t", "s", 4, 5, 6, 7, "f"))
+                .with(new DeadLetter(DeadLetters.Reason.EXPIRED, "d", "t", "s", 4, 5, 6, 7, "f", true))
                 .with(new Marks(
                         new Marks.ReceiptRequest(8, "q", 9),
                         Receipts.Kind.RECEIVE,

@@ -1,16 +1,13 @@
 package dev.waybill.store.file;
 
-import static dev.waybill.engine.FailureAssertions.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Options;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Receipts;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.catalogue.NodeSettings;
 import dev.waybill.engine.delivery.ConsumerKind;
-import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Body;
 import dev.waybill.engine.message.Message;
@@ -52,10 +49,9 @@ class EffectsOnAFullDiskTest {
         }
         try (Engine engine = start(FileStore.open(
                 folder.resolve("store"), 1 << 20, path -> path.toFile().getTotalSpace() * 2))) {
-            Delivery delivery = engine.consume(OWNER, "orders", Selector.ALL, ConsumerKind.SESSION)
-                    .receive(0);
-            assertFails(ErrorCode.FULL, "is full", delivery::acknowledge);
-            delivery.release();
+            assertThat(engine.consume(OWNER, "orders", Selector.ALL, ConsumerKind.SESSION)
+                            .receive(0))
+                    .isNull();
 
             assertThat(engine.purge(OWNER, "orders")).isOne();
 
