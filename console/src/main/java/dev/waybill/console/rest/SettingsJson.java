@@ -24,7 +24,8 @@ final class SettingsJson {
             "requireSignature",
             "audited",
             "recipients",
-            "public", "ignoreCase",
+            "public",
+            "ignoreCase",
             "transactional",
             "sendEnabled",
             "receiveEnabled");
