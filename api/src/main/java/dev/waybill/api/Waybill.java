@@ -5,6 +5,7 @@ import dev.waybill.api.admin.AuditTrail;
 import dev.waybill.api.admin.Keys;
 import dev.waybill.api.admin.Right;
 import dev.waybill.api.admin.Users;
+import dev.waybill.api.trigger.Triggers;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -165,6 +166,8 @@ public interface Waybill {
 
     /** The name that this principal has in ACLs, such as {@code app:shop}. */
     String principal();
+
+    Triggers triggers();
 
     Acls acls();
 

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.waybill.tests.samples.MisspeltProperty;
 import dev.waybill.tests.samples.declared.Declared;
 import dev.waybill.tests.samples.depot.Depot;
+import dev.waybill.tests.samples.triggered.Paging;
 import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.Command;
 import dev.waybill.tests.support.Server;
@@ -64,6 +65,8 @@ abstract class AdapterContract {
     void deploy() {
         server = start(
                 Workspace.export(Declared.addTo(ShrinkWrap.create(WebArchive.class, "depot.war"), Declared.PARCELS)
+                        .addClasses(Paging.beans())
+                        .addClass(Paging.SERVLET)
                         .addPackage(Depot.class.getPackage())
                         .addAsWebInfResource(new StringAsset(PAYARA_TIME_OUT), "glassfish-ejb-jar.xml")
                         .addAsWebInfResource(new StringAsset(WILDFLY_TIME_OUT), "jboss-ejb3.xml")));
@@ -99,6 +102,11 @@ abstract class AdapterContract {
     @Test
     void anMdbFollowsTheApplicationsDeclarationsAndInjectsItsOwnIdentity() {
         new Declared(server, "depot").assertItsMdbFollowsTheDeclarationsAsItsOwnIdentity();
+    }
+
+    @Test
+    void aTriggerCallsAnObserverInTheApplicationsContext() {
+        new Paging(server, "depot").assertItsObserverHandlesMessages();
     }
 
     @Test

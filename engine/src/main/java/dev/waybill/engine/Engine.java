@@ -52,6 +52,7 @@ import dev.waybill.engine.send.Sender;
 import dev.waybill.engine.store.Commit;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Store;
+import dev.waybill.engine.trigger.TriggerService;
 import dev.waybill.security.Principal;
 import dev.waybill.security.audit.Retention;
 import dev.waybill.security.keys.KeySettings;
@@ -84,6 +85,7 @@ public final class Engine implements AutoCloseable {
     private final AsyncReceives asyncReceives;
     private final Descriptions descriptions;
     private final Clearing clearing;
+    private final TriggerService triggers;
     private final XaBranches branches;
     private final Housekeeper housekeeper;
     private final Set<String> clientIds = ConcurrentHashMap.newKeySet();
@@ -123,8 +125,10 @@ public final class Engine implements AutoCloseable {
         descriptions = new Descriptions(machinery, catalogue, gate, resolver, guids);
         clearing = new Clearing(machinery, catalogue, gate, audit);
         branches = new XaBranches(store, identity, clock, node.name());
+        triggers = new TriggerService(this, store, catalogue, gate, resolver, audit, clock);
         var orphans = new Orphans(store, catalogue.queues(), failures);
-        housekeeper = new Housekeeper(store, failures, orphans, branches, asyncReceives, audit, protection, clock);
+        housekeeper =
+                new Housekeeper(store, failures, orphans, branches, asyncReceives, triggers, audit, protection, clock);
     }
 
     /**
@@ -325,6 +329,10 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    public TriggerService triggers() {
+        return triggers;
+    }
+
     public SignIns signIns() {
         return signIns;
     }
@@ -357,6 +365,7 @@ public final class Engine implements AutoCloseable {
     /** Open transactions are lost, prepared ones are kept, and consumers that wait get {@code CLOSED}. */
     @Override
     public void close() {
+        triggers.stop();
         readers.close();
         housekeeper.stop();
         try (store) {

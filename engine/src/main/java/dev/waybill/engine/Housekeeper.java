@@ -6,6 +6,7 @@ import dev.waybill.engine.delivery.Failures;
 import dev.waybill.engine.delivery.XaBranches;
 import dev.waybill.engine.protection.Protection;
 import dev.waybill.engine.store.Store;
+import dev.waybill.engine.trigger.TriggerService;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.InstantSource;
@@ -24,6 +25,7 @@ final class Housekeeper {
     private final Orphans orphans;
     private final XaBranches branches;
     private final AsyncReceives receives;
+    private final TriggerService triggers;
     private final Audit audit;
     private final Protection protection;
     private final InstantSource clock;
@@ -36,10 +38,12 @@ final class Housekeeper {
             Orphans orphans,
             XaBranches branches,
             AsyncReceives receives,
+            TriggerService triggers,
             Audit audit,
             Protection protection,
             InstantSource clock) {
         this.receives = receives;
+        this.triggers = triggers;
         this.audit = audit;
         this.protection = protection;
         this.branches = branches;
@@ -53,6 +57,7 @@ final class Housekeeper {
     synchronized boolean step() {
         receives.tick();
         store.maintain(clock.millis());
+        triggers.tick();
         boolean moreAudit = audit.step();
         branches.rollBackOverdue();
         protection.tidy();

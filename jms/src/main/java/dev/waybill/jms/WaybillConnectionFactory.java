@@ -11,6 +11,7 @@ import dev.waybill.jms.classic.EngineThreads;
 import dev.waybill.jms.classic.Extensions;
 import dev.waybill.jms.classic.JmsConnection;
 import dev.waybill.jms.simplified.Contexts;
+import dev.waybill.jms.webhook.Webhooks;
 import dev.waybill.security.Principal;
 import dev.waybill.security.ProcessSettings;
 import dev.waybill.security.audit.Retention;
@@ -34,6 +35,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
         implements XAQueueConnectionFactory, XATopicConnectionFactory, AutoCloseable {
     private final Engine engine;
     private final EngineThreads threads = new EngineThreads();
+    private final @Nullable Webhooks webhooks;
     private final Runnable leaveClock;
     private final @Nullable String clientId;
 
@@ -44,22 +46,35 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
      * @throws jakarta.jms.JMSRuntimeException if the store is locked, damaged or cannot be opened
      */
     public WaybillConnectionFactory(String url) {
-        engine = start(url, InstantSource.system());
-        leaveClock = () -> {};
-        clientId = null;
+        this(url, null, Calls.unchecked(() -> Calls.get(Webhooks::ofProcess)));
     }
 
     /** For tests: timestamps, delays and expiry follow this clock. A receive's time-out is still in real time. */
     public WaybillConnectionFactory(String url, SettableClock clock) {
-        engine = start(url, clock);
-        leaveClock = clock.follow(engine::catchUp);
+        this(url, clock, Calls.unchecked(() -> Calls.get(Webhooks::ofProcess)));
+    }
+
+    /** With no webhooks, triggers do not run. */
+    private WaybillConnectionFactory(String url, @Nullable SettableClock clock, @Nullable Webhooks webhooks) {
+        this.webhooks = webhooks;
+        engine = start(url, clock == null ? InstantSource.system() : clock);
+        leaveClock = clock == null ? () -> {} : clock.follow(engine::catchUp);
         clientId = null;
+        if (webhooks != null) {
+            engine.triggers().start(threads, webhooks.all());
+        }
     }
 
     private WaybillConnectionFactory(Engine engine, String clientId) {
         this.engine = engine;
         this.clientId = clientId;
+        webhooks = null;
         leaveClock = () -> {};
+    }
+
+    /** For a tool that looks into a store or changes its settings, and must not set off its triggers meanwhile. */
+    public static WaybillConnectionFactory withoutTriggers(String url) {
+        return new WaybillConnectionFactory(url, null, null);
     }
 
     /**
@@ -124,7 +139,9 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
         if (clientId != null) {
             return;
         }
-        engine.close();
+        try (webhooks) {
+            engine.close();
+        }
         threads.stop();
     }
 

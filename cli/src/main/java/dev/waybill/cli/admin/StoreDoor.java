@@ -41,7 +41,7 @@ final class StoreDoor implements Door {
             requireOwner(folder);
         }
         try {
-            return Optional.of(new StoreDoor(new WaybillConnectionFactory(url)));
+            return Optional.of(new StoreDoor(WaybillConnectionFactory.withoutTriggers(url)));
         } catch (JMSRuntimeException e) {
             if (ErrorCode.STORE_LOCKED.name().equals(e.getErrorCode())) {
                 return Optional.empty();

@@ -114,6 +114,13 @@ public final class Gate {
         return decide(principal, right, name).allowed();
     }
 
+    /** Whether the principal is an administrator, or is meant by any of these names as an ACL would write them. */
+    public boolean isAmong(Principal principal, Set<String> names) {
+        Set<String> groups = groupsOf(principal);
+        return groups != null
+                && (principal.isAdministrator() || names.stream().anyMatch(Subject.of(principal, groups)::is));
+    }
+
     public boolean allowsAnything(Principal principal, String name) {
         return Stream.of(Right.values()).anyMatch(right -> !right.isOnNode() && allows(principal, right, name));
     }

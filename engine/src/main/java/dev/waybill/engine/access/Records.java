@@ -13,14 +13,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One kind of catalogue entry, all in memory. A change is durable, with its audit record, before anyone sees it. */
-final class Records<T> {
+public final class Records<T> {
     private final Map<String, T> byName = new ConcurrentHashMap<>();
     private final Store store;
     private final Audit audit;
     private final String prefix;
     private final Function<T, byte[]> encoder;
 
-    Records(Store store, Audit audit, String prefix, Function<byte[], T> decoder, Function<T, byte[]> encoder) {
+    public Records(Store store, Audit audit, String prefix, Function<byte[], T> decoder, Function<T, byte[]> encoder) {
         this.store = store;
         this.audit = audit;
         this.prefix = prefix;
@@ -30,18 +30,17 @@ final class Records<T> {
         }
     }
 
-    @Nullable
-    T find(String name) {
+    public @Nullable T find(String name) {
         return byName.get(name);
     }
 
     /** Sorted by name. */
-    SortedMap<String, T> all() {
+    public SortedMap<String, T> all() {
         return new TreeMap<>(byName);
     }
 
     /** A null value deletes. A caller that read the old value holds this object's monitor. */
-    synchronized void write(Batch batch, String name, @Nullable T value, AuditEvent event) {
+    public synchronized void write(Batch batch, String name, @Nullable T value, AuditEvent event) {
         CatalogueEntry old = store.readCatalogue(prefix + name);
         batch.change(
                 prefix + name,

@@ -67,9 +67,8 @@ public final class Delivery {
         return claim.entry();
     }
 
-    /** Whether it is encrypted in the store. */
-    public boolean isSealed() {
-        return summary.sealed();
+    public Summary summary() {
+        return summary;
     }
 
     /** 1 for the first delivery. */

@@ -118,7 +118,8 @@ public final class Failures {
         return queue.isOrdinary() ? rules : rules.withMaxAttempts(Integer.MAX_VALUE);
     }
 
-    private static long backOffMillis(QueueSettings settings, int attempts) {
+    /** The wait after so many attempts have failed. */
+    public static long backOffMillis(QueueSettings settings, int attempts) {
         double doubled = Math.scalb((double) settings.firstRetryDelay().toMillis(), attempts - 1);
         return (long) Math.min(doubled, (double) settings.maxRetryDelay().toMillis());
     }

@@ -2,7 +2,9 @@ package dev.waybill.engine.delivery;
 
 import dev.waybill.engine.catalogue.Arrivals;
 import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.effects.Summary;
 import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.security.Principal;
@@ -39,7 +41,7 @@ public final class Peeker implements AutoCloseable {
     public record Watched(LiveQueue queue, Predicate<StoredMessage> visible, BooleanSupplier isOpen) {}
 
     /** The index is that of its queue, among those given. */
-    public record Found(int index, Browser.Seen seen) {}
+    public record Found(int index, Browser.Seen seen, Summary summary) {}
 
     public Peeker(Machinery machinery, Principal reader, List<Watched> watched, Selector selector) {
         this.machinery = machinery;
@@ -72,6 +74,10 @@ public final class Peeker implements AutoCloseable {
         return arrivals;
     }
 
+    public boolean isDeleted() {
+        return watched.stream().anyMatch(one -> one.queue().isDeleted());
+    }
+
     @Override
     public void close() {
         closed = true;
@@ -81,17 +87,18 @@ public final class Peeker implements AutoCloseable {
 
     private @Nullable Found look() {
         for (int index = 0; index < watched.size(); index++) {
-            Browser.Seen seen = watched.get(index).isOpen().getAsBoolean()
-                    ? selections.get(index).next(this::showIfNew)
+            int queue = index;
+            Found found = watched.get(queue).isOpen().getAsBoolean()
+                    ? selections.get(queue).next((entry, opened) -> showIfNew(queue, entry, opened))
                     : null;
-            if (seen != null) {
-                return new Found(index, seen);
+            if (found != null) {
+                return found;
             }
         }
         return null;
     }
 
-    private Browser.@Nullable Seen showIfNew(Entry entry, StoredMessage stored) {
+    private @Nullable Found showIfNew(int index, Entry entry, Payloads.Opened opened) {
         if (entry.envelope().isExpired(machinery.clock().millis())
                 || !machinery.store().isAvailable(entry.queue(), entry.id())
                 || !shown.add(List.of(entry.queue(), entry.id()))) {
@@ -100,6 +107,9 @@ public final class Peeker implements AutoCloseable {
         if (shown.size() > REMEMBERED) {
             shown.remove(shown.iterator().next());
         }
-        return new Browser.Seen(entry, machinery.payloads().showTo(reader, stored));
+        return new Found(
+                index,
+                new Browser.Seen(entry, machinery.payloads().showTo(reader, opened.stored())),
+                Summary.of(opened));
     }
 }

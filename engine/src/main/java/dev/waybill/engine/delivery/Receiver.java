@@ -37,6 +37,7 @@ public final class Receiver implements AutoCloseable {
     private final Lease lease;
     private final Valve valve;
     private volatile Source source;
+    private volatile @Nullable String pauseReason;
 
     /** The consumer's standing with the engine. */
     public interface Lease {
@@ -132,6 +133,11 @@ public final class Receiver implements AutoCloseable {
         return valve.isClosed();
     }
 
+    /** Why it gives nothing until its next probe, or null. */
+    public @Nullable String whyPaused() {
+        return valve.isOpen() || valve.isShut() ? null : pauseReason;
+    }
+
     public boolean isDeleted() {
         return queue.isDeleted();
     }
@@ -168,6 +174,7 @@ public final class Receiver implements AutoCloseable {
     }
 
     void pause(Valve.Turn turn, String reason) {
+        pauseReason = reason;
         if (valve.pause(turn)) {
             LOG.log(
                     Level.WARNING,

@@ -68,11 +68,11 @@ final class Selection implements Source, LiveQueue.Watcher {
 
     @Override
     public @Nullable Claim claimNext() {
-        return next((entry, stored) -> claimIfUnchanged(entry));
+        return next((entry, opened) -> claimIfUnchanged(entry));
     }
 
     /** Offers each match in turn, until one gives a result. One that gives none comes again only if it is given back. */
-    synchronized <T> @Nullable T next(BiFunction<Entry, StoredMessage, @Nullable T> take) {
+    synchronized <T> @Nullable T next(BiFunction<Entry, Payloads.Opened, @Nullable T> take) {
         if (rightsChanged.getAndSet(false) && passedOverHidden) {
             passedOverHidden = false;
             Arrays.stream(byPriority).forEach(candidates -> candidates.scannedOnlyTo(Scan.START));
@@ -81,7 +81,7 @@ final class Selection implements Source, LiveQueue.Watcher {
             Candidates candidates = byPriority[priority];
             do {
                 for (Entry entry = candidates.poll(); entry != null; entry = candidates.poll()) {
-                    StoredMessage match = readIfMatch(candidates, entry);
+                    Payloads.Opened match = readIfMatch(candidates, entry);
                     T result = match == null ? null : take.apply(entry, match);
                     if (result != null) {
                         return result;
@@ -102,10 +102,10 @@ final class Selection implements Source, LiveQueue.Watcher {
         queue.watchers().remove(this);
     }
 
-    private @Nullable StoredMessage readIfMatch(Candidates candidates, Entry entry) {
+    private Payloads.@Nullable Opened readIfMatch(Candidates candidates, Entry entry) {
         try {
-            StoredMessage stored = payloads.peek(queue, entry);
-            return stored != null && wants(stored, entry) ? stored : null;
+            Payloads.Opened opened = payloads.peekOpened(queue, entry);
+            return opened != null && wants(opened.stored(), entry) ? opened : null;
         } catch (RuntimeException | Error e) {
             // It must fail again next time, not be skipped.
             candidates.offer(entry);

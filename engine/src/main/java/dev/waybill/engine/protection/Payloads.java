@@ -173,11 +173,14 @@ public final class Payloads {
 
     /** Reads without claiming. Null if the entry is gone or unfit. */
     public @Nullable StoredMessage peek(LiveQueue queue, Entry entry) {
+        Opened opened = peekOpened(queue, entry);
+        return opened == null ? null : opened.stored();
+    }
+
+    public @Nullable Opened peekOpened(LiveQueue queue, Entry entry) {
         byte[] payload = store.peek(entry.queue(), entry.id());
         try {
-            return payload == null
-                    ? null
-                    : check(queue.destination(), entry.envelope(), payload).stored();
+            return payload == null ? null : check(queue.destination(), entry.envelope(), payload);
         } catch (Unfit why) {
             Claim claim = store.claim(entry.queue(), entry.id());
             if (claim != null) {

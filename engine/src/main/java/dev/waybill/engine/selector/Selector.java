@@ -4,6 +4,7 @@ import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.Keys;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.StoredMessage;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A checked selector. Two are equal if their text is, apart from the space around it. */
@@ -12,11 +13,25 @@ public final class Selector {
     public static final Selector ALL = new Selector("", Expression.constant(Expression.Type.BOOLEAN, true));
 
     private final String text;
-    private final Expression condition;
+    private final BiPredicate<StoredMessage, Integer> test;
+    private final @Nullable String requiredCorrelationId;
 
     private Selector(String text, Expression condition) {
+        this(
+                text,
+                (stored, count) -> Boolean.TRUE.equals(condition.valueIn(name -> valueOf(name, stored, count))),
+                condition.requiredCorrelationId());
+    }
+
+    private Selector(String text, BiPredicate<StoredMessage, Integer> test, @Nullable String requiredCorrelationId) {
         this.text = text;
-        this.condition = condition;
+        this.test = test;
+        this.requiredCorrelationId = requiredCorrelationId;
+    }
+
+    /** For what the grammar cannot say, and so for no subscription. The test is given a message and its delivery count. */
+    public static Selector where(BiPredicate<StoredMessage, Integer> test) {
+        return new Selector("(in code)", test, null);
     }
 
     /**
@@ -38,12 +53,12 @@ public final class Selector {
     }
 
     public boolean matches(StoredMessage stored, int deliveryCount) {
-        return Boolean.TRUE.equals(condition.valueIn(name -> valueOf(name, stored, deliveryCount)));
+        return test.test(stored, deliveryCount);
     }
 
     /** The one correlation id that any match must have, if there is one. It lets a store use its index. */
     public @Nullable String requiredCorrelationId() {
-        return condition.requiredCorrelationId();
+        return requiredCorrelationId;
     }
 
     private static @Nullable Object valueOf(String name, StoredMessage stored, int deliveryCount) {

@@ -18,6 +18,7 @@ import dev.waybill.api.admin.AuditTrail;
 import dev.waybill.api.admin.Keys;
 import dev.waybill.api.admin.Right;
 import dev.waybill.api.admin.Users;
+import dev.waybill.api.trigger.Triggers;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
@@ -192,6 +193,11 @@ public final class Extensions implements Waybill {
     @Override
     public String principal() {
         return principal.name();
+    }
+
+    @Override
+    public Triggers triggers() {
+        return new JmsTriggers(engine.triggers(), principal);
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.waybill.engine.catalogue.NodeSettings;
 import dev.waybill.engine.configuration.Configuration;
 import dev.waybill.engine.store.StoreProvider;
 import dev.waybill.jms.classic.Extensions;
+import dev.waybill.jms.webhook.Webhooks;
 import dev.waybill.security.Principal;
 import dev.waybill.security.audit.Retention;
 import dev.waybill.security.keys.KeySettings;
@@ -35,6 +36,7 @@ public final class RunningCore implements Core {
     private static final Logger LOG = System.getLogger(RunningCore.class.getName());
 
     private final Map<MessageEndpointFactory, Activation> activations = new ConcurrentHashMap<>();
+    private final Webhooks webhooks = Webhooks.ofProcess();
     private final BootstrapContext server;
     private final Engine engine;
 
@@ -58,6 +60,7 @@ public final class RunningCore implements Core {
             engine.close();
             throw e;
         }
+        engine.triggers().start(task -> schedule(server, task), webhooks.all());
         LOG.log(Level.INFO, "Waybill has started");
     }
 
@@ -125,7 +128,9 @@ public final class RunningCore implements Core {
     @Override
     public void stop() {
         drain();
-        engine.close();
+        try (webhooks) {
+            engine.close();
+        }
         LOG.log(Level.INFO, "Waybill has stopped");
     }
 

@@ -42,7 +42,7 @@ public record Subject(
                                         || principal.equals(Entries.EVERY_APPLICATION))));
     }
 
-    boolean is(String principal) {
+    public boolean is(String principal) {
         return principal.equalsIgnoreCase(name)
                 || (isApplication && principal.equals(Entries.EVERY_APPLICATION))
                 || (principal.startsWith(Entries.GROUP_PREFIX)

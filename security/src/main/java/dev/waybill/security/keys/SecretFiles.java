@@ -9,13 +9,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /** Reads the small files in which an operator supplies secrets. */
-final class SecretFiles {
+public final class SecretFiles {
     private static final int MAX_BYTES = 16 << 10;
 
     private SecretFiles() {}
 
     /** Without the byte order mark and line end that an editor may add. */
-    static String text(Path file, String setting) {
+    public static String text(Path file, String setting) {
         try (var in = new FileInputStream(file.toFile())) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             String text = new String(bytes, UTF_8).replace("\uFEFF", "").strip();

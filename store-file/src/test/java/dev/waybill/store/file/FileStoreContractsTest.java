@@ -18,6 +18,8 @@ import dev.waybill.engine.SendOptionsContract;
 import dev.waybill.engine.SigningContract;
 import dev.waybill.engine.SubscriberContract;
 import dev.waybill.engine.TransactionContract;
+import dev.waybill.engine.TriggerAccessContract;
+import dev.waybill.engine.TriggerContract;
 import dev.waybill.engine.store.AccountingContract;
 import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.StoreContract;
@@ -184,6 +186,20 @@ class FileStoreContractsTest {
     @Nested
     class Selections extends SelectionContract {
         Selections() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class Triggers extends TriggerContract {
+        Triggers() {
+            super(fixture);
+        }
+    }
+
+    @Nested
+    class TriggerRights extends TriggerAccessContract {
+        TriggerRights() {
             super(fixture);
         }
     }

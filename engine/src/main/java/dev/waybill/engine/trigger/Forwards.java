@@ -1,0 +1,99 @@
+package dev.waybill.engine.trigger;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.QueueSettings;
+import dev.waybill.api.WaybillException;
+import dev.waybill.api.admin.Right;
+import dev.waybill.api.trigger.Rule;
+import dev.waybill.engine.Engine;
+import dev.waybill.engine.catalogue.DestinationDefinition;
+import dev.waybill.engine.delivery.Transaction;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.message.Message;
+import dev.waybill.engine.message.StoredMessage;
+import dev.waybill.engine.names.Resolver;
+import dev.waybill.security.Principal;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A forward is a send by the trigger's owner. The message keeps its id, so a reply still finds its request. */
+final class Forwards {
+    /** Counting finds every loop: those through topics, journals, dead letters and applications too. */
+    private static final int MAX_FORWARDS = 15;
+
+    private final Engine engine;
+    private final Resolver resolver;
+    private final Sources sources;
+
+    Forwards(Engine engine, Resolver resolver, Sources sources) {
+        this.engine = engine;
+        this.resolver = resolver;
+        this.sources = sources;
+    }
+
+    /** Refuses as a send would be refused, creates an absent queue, and gives the plain name. */
+    String admit(Principal owner, String source, String typed) {
+        Address target = resolver.anyKind(owner, typed);
+        if (target.isTemporary() || target.name().equals(source)) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_NAME, "A trigger cannot forward to its own queue, or to a temporary one");
+        }
+        engine.checkSend(owner, new Address(target.kind(), typed));
+        requireReady(owner, source, target.name());
+        return target.name();
+    }
+
+    void requireReady(Principal owner, String source, String target) {
+        QueueSettings from = sources.settingsOf(source);
+        requireAsSecret(
+                from.encrypted(), !from.recipients().isEmpty(), sources.requireExisting(owner, Right.SEND, target));
+    }
+
+    void send(Principal owner, String target, Feed.Taken taken, Transaction transaction) {
+        DestinationDefinition destination = sources.requireExisting(owner, Right.SEND, target);
+        // A dead letter, or an older message, may be more secret than its queue's settings say.
+        requireAsSecret(taken.summary().sealed(), taken.summary().enveloped(), destination);
+        engine.send(owner, null, onward(taken.stored(), destination.address()), transaction);
+    }
+
+    private static Message onward(StoredMessage stored, Address target) {
+        Message message = stored.message().withoutSendOptions();
+        Map<String, @Nullable Object> properties = new LinkedHashMap<>(message.properties());
+        // A client that relays a message may have made text of the number.
+        String soFar = String.valueOf(properties.get(Rule.FORWARDS));
+        int forwards = soFar.matches("\\d{1,9}") ? Integer.parseInt(soFar) : 0;
+        if (forwards >= MAX_FORWARDS) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_MESSAGE,
+                    "The message has been forwarded " + MAX_FORWARDS + " times, so it may be going round a loop");
+        }
+        properties.put(Rule.FORWARDS, forwards + 1);
+        boolean asSent = stored.isLive() && !stored.marks().replayed();
+        return new Message(
+                message.id(),
+                target,
+                message.sentAt(),
+                message.deliverAt(),
+                asSent ? message.expiresAt() : 0,
+                message.priority(),
+                message.persistent() || !asSent,
+                message.correlationId(),
+                message.replyTo(),
+                message.type(),
+                properties,
+                message.body());
+    }
+
+    private static void requireAsSecret(boolean sealed, boolean enveloped, DestinationDefinition target) {
+        String lacking = sealed && !target.settings().encrypted()
+                ? "encrypted"
+                : enveloped && target.settings().recipients().isEmpty() ? "recipients" : null;
+        if (lacking != null) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_SETTING,
+                    "A forward would drop the message's encryption. Give the %s the setting '%s'"
+                            .formatted(target.address(), lacking));
+        }
+    }
+}

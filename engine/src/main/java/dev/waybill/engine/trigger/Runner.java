@@ -1,0 +1,158 @@
+package dev.waybill.engine.trigger;
+
+import dev.waybill.api.WaybillException;
+import dev.waybill.api.trigger.TriggerStatus;
+import dev.waybill.security.Principal;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.InstantSource;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one trigger. It has threads only while it has messages: each tick may add one, which works until none is left. */
+final class Runner {
+    private static final Logger LOG = System.getLogger(Runner.class.getName());
+
+    private final Conditions conditions;
+    private final Feed feed;
+    private final Actions actions;
+    private final Health health;
+    private final AtomicInteger workers;
+    private volatile Definition definition;
+    private volatile boolean closed;
+    private volatile boolean nudged = true;
+
+    /** It shares the count of the runner that it replaces, so a change lets no second message through a serialized trigger. */
+    Runner(
+            Definition definition,
+            Conditions conditions,
+            Feed feed,
+            Actions actions,
+            InstantSource clock,
+            @Nullable Runner replaced) {
+        this.definition = definition;
+        this.conditions = conditions;
+        this.feed = feed;
+        this.actions = actions;
+        this.health = new Health(definition.trigger().name(), clock);
+        this.workers = replaced == null ? new AtomicInteger() : replaced.workers;
+    }
+
+    Definition definition() {
+        return definition;
+    }
+
+    void setEnabled(boolean enabled) {
+        definition = definition.withEnabled(enabled);
+        if (enabled) {
+            nudge();
+        } else {
+            feed.rest();
+        }
+    }
+
+    /** Has it look at the next tick, even if it is paused or nothing has arrived. */
+    void nudge() {
+        nudged = true;
+    }
+
+    /** Only the housekeeper calls it. */
+    void tick(Executor threads, Calls calls) {
+        boolean paused = health.isPaused();
+        if (!isOn()
+                || workers.get() >= (paused ? 1 : definition.trigger().concurrency())
+                || !(nudged || (paused ? health.isProbeDue() : feed.mayHaveWork()))) {
+            return;
+        }
+        nudged = false;
+        workers.incrementAndGet();
+        try {
+            threads.execute(() -> work(calls));
+        } catch (RuntimeException e) {
+            workers.decrementAndGet();
+            health.pauseBeforeTaking("The server gave no thread: " + e.getMessage());
+        }
+    }
+
+    TriggerStatus status(Principal viewer, boolean started) {
+        if (!started && definition.isEnabled()) {
+            return new TriggerStatus(
+                    definition.trigger(),
+                    definition.owner().name(),
+                    TriggerStatus.State.PAUSED,
+                    0,
+                    0,
+                    "Triggers do not run in this process",
+                    null);
+        }
+        return health.status(definition, definition.isOwnedBy(viewer));
+    }
+
+    /** Messages in hand are still settled. */
+    void close() {
+        closed = true;
+        feed.close();
+    }
+
+    private boolean isOn() {
+        return !closed && definition.isEnabled();
+    }
+
+    private void work(Calls calls) {
+        boolean entered = calls.enter();
+        try {
+            boolean more = entered;
+            while (more && isOn()) {
+                more = handleNext() && !health.isPaused();
+            }
+        } catch (InterruptedException e) {
+            nudge();
+            Thread.currentThread().interrupt();
+        } catch (WaybillException e) {
+            health.pauseBeforeTaking(String.valueOf(e.getMessage()));
+        } catch (RuntimeException | Error e) {
+            LOG.log(Level.ERROR, "The trigger '" + definition.trigger().name() + "' met a fault", e);
+            health.pauseBeforeTaking(e.getClass().getName());
+        } finally {
+            // It may have opened its queue just after it was switched off.
+            if (!isOn()) {
+                feed.rest();
+            }
+            workers.decrementAndGet();
+            if (entered) {
+                calls.leave();
+            }
+        }
+    }
+
+    /** Returns whether there was a message. */
+    private boolean handleNext() throws InterruptedException {
+        actions.requireReady(definition);
+        Feed.Taken taken = feed.take();
+        health.couldTake();
+        if (taken == null) {
+            return false;
+        }
+        Outcome outcome;
+        try {
+            outcome = actions.run(
+                    definition,
+                    conditions.metBy(taken.stored(), taken.attempt()).toList(),
+                    taken);
+        } catch (WaybillException outcomeUnknown) {
+            // The message may be gone, so it must not be given back.
+            throw outcomeUnknown;
+        } catch (RuntimeException | Error e) {
+            // Such as no memory for a large body. It counts, or that message would hold up the rest for ever.
+            outcome = new Outcome.Failed("The trigger met a " + e.getClass().getName(), "The trigger met a " + e);
+        }
+        if (outcome instanceof Outcome.Failed failure) {
+            taken.fail(failure);
+        } else if (outcome instanceof Outcome.NotNow) {
+            taken.putBack();
+        }
+        health.record(outcome);
+        return true;
+    }
+}
