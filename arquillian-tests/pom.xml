@@ -127,6 +127,23 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>com.squareup.leakcanary</groupId>
+      <artifactId>shark-graph</artifactId>
+      <version>2.14</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- mock-oauth2-server needs its own, newer ones. -->
+        <exclusion>
+          <groupId>com.squareup.okio</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- camel-jms brings Spring JMS, which is tested too. -->
     <dependency>
       <groupId>org.apache.camel</groupId>

@@ -98,16 +98,17 @@ class RedeployIT {
         assertThat(shipped).doesNotHaveDuplicates();
         // The native library and its threads are the JVM's, however often the adapter has loaded.
         assertThat(before.nativeLibraries()).isOne();
-        assertThat(before.engineCopies()).isPositive();
+        assertThat(before.engineCopies()).isNotEmpty();
         assertThat(before.locks()).isPositive();
         await().atMost(Command.PATIENCE).untilAsserted(() -> {
             Footprint after = Footprint.of(domain, Shop.class);
+            assertThat(after.applicationCopies()).hasSize(1);
+            assertThat(after.adapterCopies()).hasSameSizeAs(before.adapterCopies());
+            assertThat(after.engineCopies()).hasSameSizeAs(before.engineCopies());
             assertThat(after)
                     .usingRecursiveComparison()
-                    .ignoringFields("applicationCopies")
+                    .ignoringFields("applicationCopies", "adapterCopies", "engineCopies")
                     .isEqualTo(before);
-            // The JVM may take longer to unload one earlier copy, although nothing holds it strongly.
-            assertThat(after.applicationCopies()).isBetween(1L, 2L);
         });
     }
 
