@@ -27,8 +27,6 @@ import java.util.stream.Collectors;
 
 /** The queues and topics that lines declare, with their settings. */
 final class DeclaredDestinations {
-    private static final String FIRST_DELAY = "firstRetryDelay";
-    private static final String MAX_DELAY = "maxRetryDelay";
 
     private final Waybill waybill;
     private final Map<String, DestinationInfo> existing;
@@ -87,7 +85,8 @@ final class DeclaredDestinations {
     private List<Step> change(Line first, Map<String, String> texts) {
         String name = first.key().name();
         DestinationInfo current = existing.get(name);
-        QueueSettings settings = current == null ? QueueSettings.parse(texts) : over(current.settings(), texts);
+        QueueSettings given = QueueSettings.parse(texts);
+        QueueSettings settings = current == null ? given : given.over(current.settings());
         if (current == null) {
             checkNewName(name);
         } else if (current.settings().equals(settings)) {
@@ -141,15 +140,5 @@ final class DeclaredDestinations {
         if (Targets.isPattern(name)) {
             throw new WaybillException(ErrorCode.INVALID_NAME, "Only an ACL can be for a pattern such as " + name);
         }
-    }
-
-    /** A delay that is given alone moves the other only as far as it must. */
-    private static QueueSettings over(QueueSettings old, Map<String, String> texts) {
-        QueueSettings settings = QueueSettings.parse(texts).over(old);
-        Duration first = (texts.containsKey(FIRST_DELAY) ? settings : old).firstRetryDelay();
-        Duration max = (texts.containsKey(MAX_DELAY) ? settings : old).maxRetryDelay();
-        return texts.containsKey(FIRST_DELAY)
-                ? settings.withRetryDelay(first, Collections.max(List.of(first, max)))
-                : settings.withRetryDelay(Collections.min(List.of(first, max)), max);
     }
 }
