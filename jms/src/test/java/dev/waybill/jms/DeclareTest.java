@@ -163,6 +163,8 @@ class DeclareTest extends EmbeddedTestBase {
             waybill.acl.good.allow.vouch=alice                 | a right on @node
             waybill.acl.good.allow.send=alice bob              | alice bob
             waybill.acl.a;b.allow.send=alice                   | cannot hold
+            waybill.trigger.sort.rule.1.foward=eu              | A trigger's key is
+            waybill.triggers.sort.queue=good                   | no such key
             WAYBILL_QUEUE_GOOD_MAXATEMPTS=1                    | There is no setting
             WAYBILL_QUEUE_GOD_MAXATTEMPTS=1                    | No such name
             """)
@@ -175,6 +177,40 @@ class DeclareTest extends EmbeddedTestBase {
 
         assertThat(declared()).isEmpty();
         assertThat(waybill().acls().list()).isEmpty();
+    }
+
+    @Test
+    void aDeclaredTriggerRunsAndAVariableChangesItsRule() {
+        declare("""
+                waybill.queues=orders, eu
+                waybill.trigger.Sort.EU.queue=orders
+                waybill.trigger.sort.eu.mode=receive
+                waybill.trigger.sort.eu.rule.1.forward=eu
+                WAYBILL_TRIGGER_SORT_EU_RULE_1_BODY_CONTAINS=Paris
+                """);
+
+        try (JMSContext jms = factory.createContext()) {
+            jms.createProducer().send(ORDERS, "Ohio").send(ORDERS, "Paris");
+
+            assertThat(jms.createConsumer(jms.createQueue("eu")).receiveBody(String.class))
+                    .isEqualTo("Paris");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"mode=recieve, peek or receive", "selector=region ==, selector", "handler=pager, exactly one"})
+    void aWrongTriggerIsNamedAndNothingIsApplied(String setting, String problem) {
+        String good = """
+                waybill.queues=orders
+                waybill.trigger.sort.queue=orders
+                waybill.trigger.sort.mode=receive
+                waybill.trigger.sort.forward=eu
+                """;
+
+        assertThatThrownBy(() -> declare(good + "waybill.trigger.sort." + setting))
+                .hasMessageContainingAll("waybill.trigger.sort: ", problem);
+
+        assertThat(declared()).isEmpty();
     }
 
     @Test
@@ -232,11 +268,13 @@ class DeclareTest extends EmbeddedTestBase {
     @Test
     void theManualsExamplesAreAccepted() throws IOException {
         Pattern.compile("(?ms)^```properties\n(.*?)^```$")
-                .matcher(Files.readString(Path.of("../docs/configuration.md")))
+                .matcher(Files.readString(Path.of("../docs/configuration.md"))
+                        + Files.readString(Path.of("../docs/triggers.md")))
                 .results()
                 .forEach(block -> declare(block.group(1)));
 
         assertThat(declared()).contains("orders", "news");
+        assertThat(waybill().triggers().list()).isNotEmpty();
     }
 
     private void declare(String file) {

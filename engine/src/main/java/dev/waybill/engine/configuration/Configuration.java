@@ -85,6 +85,7 @@ public final class Configuration {
         List<Step> steps = new ArrayList<>(destinations.check(problems));
         steps.addAll(new DeclaredSubscribers(waybill, destinations).check(lines, problems));
         steps.addAll(new DeclaredAcls(waybill, destinations).check(lines, problems));
+        steps.addAll(DeclaredTriggers.check(waybill, lines, problems));
         problems.throwIfAny();
         for (Step step : steps) {
             problems.attempt(step.key(), step.action());

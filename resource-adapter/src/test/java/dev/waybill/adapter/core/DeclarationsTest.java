@@ -69,6 +69,20 @@ class DeclarationsTest extends AdapterTestBase {
     }
 
     @Test
+    void anApplicationsTriggerHasOnlyItsRights() {
+        adapter.declareForServer(Map.of("waybill.queues", "theirs"));
+        Map<String, String> own = Map.of(
+                "waybill.trigger.spy.queue", "theirs",
+                "waybill.trigger.spy.mode", "receive",
+                "waybill.trigger.spy.forward", "mine");
+
+        assertThatThrownBy(() -> adapter.declare("shop", own, Map.of()))
+                .hasMessageContainingAll("waybill.trigger.spy: ", "'app:shop' lacks the right");
+
+        assertThat(waybill().triggers().list()).isEmpty();
+    }
+
+    @Test
     void readingEveryAclIsNoRightToChangeOne() {
         waybill().acls().add(Acls.NODE, AclEntry.allowing("app:shop", Right.READ_AUDIT));
         Map<String, String> own = Map.of("waybill.queues", "a", "waybill.acl.*.allow.send", "app:shop");
