@@ -78,7 +78,7 @@ class TriggersIT {
             await().atMost(Command.PATIENCE)
                     .untilAsserted(
                             () -> assertThat(Footprint.of(domain, Pager.class).applicationCopies())
-                                    .isBetween(1L, 2L));
+                                    .hasSizeBetween(1, 2));
         }
     }
 
