@@ -21,6 +21,8 @@ public interface Core extends Adapter {
     /** Deactivates every MDB, and waits for the deliveries in flight. */
     void drain();
 
+    void startTriggers();
+
     ConnectionFactory connectionFactory(WaybillManagedConnectionFactory managed, ConnectionManager manager);
 
     ManagedConnection newConnection();

@@ -20,6 +20,13 @@ public final class WaybillResourceAdapter implements ResourceAdapter {
 
     @Override
     public synchronized void start(BootstrapContext server) throws ResourceAdapterInternalException {
+        Core started = SharedCore.acquire(server);
+        core = started;
+        started.startTriggers();
+    }
+
+    /** Opens the store and sets off no trigger. A Payara Server domain calls this on the copy that it recovers through. */
+    public synchronized void startForRecovery(BootstrapContext server) throws ResourceAdapterInternalException {
         core = SharedCore.acquire(server);
     }
 

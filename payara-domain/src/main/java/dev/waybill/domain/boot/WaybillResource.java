@@ -13,6 +13,7 @@ import jakarta.resource.spi.work.Work;
 import jakarta.resource.spi.work.WorkManager;
 import java.io.Closeable;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -27,7 +28,7 @@ import javax.transaction.xa.XAResource;
 
 /**
  * Waybill's store, for the length of a recovery. The adapter may be in an EAR that loads late, or be disabled or gone, so
- * unless it is running a copy is started here, with no consumers, and stopped again.
+ * unless it is running a copy is started here, with no consumers or triggers, and stopped again.
  */
 final class WaybillResource implements Closeable {
     private final ResourceAdapter adapter;
@@ -50,7 +51,8 @@ final class WaybillResource implements Closeable {
         try {
             return startCopy(folder);
         } catch (IOException | ReflectiveOperationException | ResourceException e) {
-            throw new Unrecoverable("The adapter in " + folder + " did not start", e);
+            Throwable cause = e instanceof InvocationTargetException wrapper ? wrapper.getTargetException() : e;
+            throw new Unrecoverable("The adapter in " + folder + " did not start", cause);
         }
     }
 
@@ -83,7 +85,13 @@ final class WaybillResource implements Closeable {
                 .asSubclass(ResourceAdapter.class)
                 .getConstructor()
                 .newInstance();
-        adapter.start(ownThreads());
+        try {
+            adapter.getClass()
+                    .getMethod("startForRecovery", BootstrapContext.class)
+                    .invoke(adapter, ownThreads());
+        } catch (NoSuchMethodException ofRelease010) {
+            adapter.start(ownThreads());
+        }
         return new WaybillResource(adapter, () -> {
             try (loader) {
                 adapter.stop();

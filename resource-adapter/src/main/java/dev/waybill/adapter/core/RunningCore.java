@@ -60,7 +60,6 @@ public final class RunningCore implements Core {
             engine.close();
             throw e;
         }
-        engine.triggers().start(task -> schedule(server, task), webhooks.all());
         LOG.log(Level.INFO, "Waybill has started");
     }
 
@@ -117,6 +116,11 @@ public final class RunningCore implements Core {
     @Override
     public String storeName() {
         return engine.branches(Principal.OWNER).storeName();
+    }
+
+    @Override
+    public void startTriggers() {
+        engine.triggers().start(task -> schedule(server, task), webhooks.all());
     }
 
     @Override
