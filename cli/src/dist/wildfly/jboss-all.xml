@@ -7,7 +7,7 @@
   <jboss-deployment-structure xmlns="urn:jboss:deployment-structure:1.3">
     <deployment>
       <dependencies>
-        <module name="deployment.waybill.rar" export="true" services="export"/>
+        <module name="deployment.waybill.rar" export="true" services="import"/>
       </dependencies>
     </deployment>
   </jboss-deployment-structure>
