@@ -66,6 +66,9 @@ class TriggersIT {
             Path ear = Workspace.export(ear());
             var paging = new Paging(domain, "desk");
             domain.start();
+            // It has no MDB and defines no resource, so Payara would not show it the adapter's classes.
+            domain.asadmin("set", "server.connector-service.property.desk=waybill")
+                    .awaitSuccess();
             domain.deploy(ear);
             paging.assertItsObserverHandlesMessages();
 
@@ -74,11 +77,10 @@ class TriggersIT {
             }
 
             paging.awaitPages("early", "late", "early", "early", "early");
-            // The JVM may take longer to unload one earlier copy, although nothing holds it strongly.
             await().atMost(Command.PATIENCE)
                     .untilAsserted(
                             () -> assertThat(Footprint.of(domain, Pager.class).applicationCopies())
-                                    .hasSizeBetween(1, 2));
+                                    .hasSize(1));
         }
     }
 
@@ -87,6 +89,15 @@ class TriggersIT {
         Path ear = Workspace.export(ear().addAsModule(
                         Workspace.distribution().resolve("deploy/waybill.rar").toFile()));
         try (WildFly server = WildFly.withOwnEar(ear)) {
+            server.start();
+
+            new Paging(server, "desk").assertItsObserverHandlesMessages();
+        }
+    }
+
+    @Test
+    void anEarBesideTheAdapterOnWildFly() {
+        try (WildFly server = WildFly.withAdapterBeside(Workspace.export(ear()))) {
             server.start();
 
             new Paging(server, "desk").assertItsObserverHandlesMessages();
