@@ -43,6 +43,14 @@ final class Client {
         if (client == null) {
             return;
         }
+        // From Java 21 it can be closed, and its thread inherits no mark.
+        if (client instanceof AutoCloseable closeable) {
+            try {
+                closeable.close();
+            } catch (Exception e) {
+                throw new IllegalStateException("HttpClient.close declares no exception", e);
+            }
+        }
         client = null;
         workers.shutdownNow();
         List<Thread> threads = Thread.getAllStackTraces().keySet().stream()
