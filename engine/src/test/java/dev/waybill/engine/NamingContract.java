@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.waybill.api.DestinationInfo;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Origin;
+import dev.waybill.api.admin.AclEntry;
+import dev.waybill.api.admin.Right;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.store.StoreFixture;
 import dev.waybill.security.Principal;
@@ -98,6 +100,36 @@ public abstract class NamingContract extends FeatureTestBase {
         assertThat(drain("orders")).containsExactly("a");
         assertThat(engine.describe(APP, "ORDERS ; journal").name()).isEqualTo("Orders;journal");
         assertThat(drain("plain")).isEmpty();
+    }
+
+    @Test
+    void aQueueInAnotherCaseCapturesNothingThatAnAclGuards() {
+        engine.acls(Principal.OWNER).add("hr.*", AclEntry.denying(PARTNER.name(), Right.RECEIVE, Right.CONFIGURE));
+        engine.declare(PARTNER, Address.queue("HR.pay"), DEFAULTS.withIgnoredCase(true));
+        allow(Address.queue("HR.pay"), APP.name(), Right.SEND);
+
+        assertFails(
+                ErrorCode.INVALID_NAME,
+                "an ACL covers",
+                () -> message(Address.queue(".\\private$\\hr.pay"), "salary").send());
+        message(Address.queue("hr.pay"), "salary").send();
+
+        assertThat(drain(consumerAs(PARTNER, "HR.pay"))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anAclInAnotherCaseHoldsForAQueueThatAPathMakes(boolean aclComesFirst) {
+        Runnable create = () -> consumer(".\\private$\\Orders").close();
+        Runnable guard = () -> engine.acls(Principal.OWNER).add("orders", AclEntry.denying(APP.name(), Right.SEND));
+
+        (aclComesFirst ? List.of(guard, create) : List.of(create, guard)).forEach(Runnable::run);
+
+        for (String name : List.of("orders", "Orders", ".\\private$\\ORDERS")) {
+            assertFails(
+                    ErrorCode.ACCESS_DENIED,
+                    () -> message(Address.queue(name), "a").send());
+        }
     }
 
     @Test

@@ -192,6 +192,7 @@ public abstract class SubscriberContract extends FeatureTestBase {
                 "configure",
                 () -> engine.subscribers(PARTNER, "news").remove("ours"));
         assertFails(ErrorCode.INVALID_NAME, "comma", () -> news().put("a,b", null));
+        assertFails(ErrorCode.INVALID_NAME, "other than 'exclusive'", () -> news().put("Exclusive", null));
         assertFails(ErrorCode.INVALID_SELECTOR, () -> news().put("c", "a >"));
     }
 

@@ -143,7 +143,7 @@ public final class AclAdministration implements Acls {
         return Objects.requireNonNullElse(gate.acls.find(target), List.of());
     }
 
-    private static String target(String typed) {
+    private String target(String typed) {
         String target = typed.strip();
         if (target.equalsIgnoreCase(NODE)) {
             return NODE;
@@ -151,6 +151,6 @@ public final class AclAdministration implements Acls {
         if (!SystemQueues.contains(target)) {
             DestinationNames.checkTarget(target);
         }
-        return target;
+        return new Spellings(gate, catalogue).ofPlainName(caller, target);
     }
 }

@@ -62,7 +62,8 @@ public final class SubscriberAdministration implements Subscribers {
     }
 
     public static SubscriptionName checkName(String typed) {
-        if (typed.chars().anyMatch(character -> ",;\\".indexOf(character) >= 0)) {
+        if (typed.strip().equalsIgnoreCase("exclusive")
+                || typed.chars().anyMatch(character -> ",;\\".indexOf(character) >= 0)) {
             throw new WaybillException(
                     ErrorCode.INVALID_NAME,
                     "A subscriber needs a name other than 'exclusive', without a comma, ; or \\");
@@ -72,7 +73,7 @@ public final class SubscriberAdministration implements Subscribers {
 
     private void manage(String typed, @Nullable String rule, @Nullable String owner) {
         SubscriptionName name = checkName(typed);
-        if (topic.isTemporary() || name.name().equalsIgnoreCase("exclusive")) {
+        if (topic.isTemporary()) {
             throw new WaybillException(ErrorCode.INVALID_NAME, "A subscriber needs a lasting topic");
         }
         Selector selector = Selector.parse(rule);

@@ -2,6 +2,7 @@ package dev.waybill.engine.names;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.engine.access.Spellings;
 import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.Lookups;
 import dev.waybill.engine.catalogue.SystemQueues;
@@ -36,10 +37,12 @@ final class MsmqNames {
     private static final Pattern UNSUPPORTED = pattern("(DL=|MULTICAST=|CONNECTOR=|DIRECT=(HTTPS?|IPX|SPX):).*");
 
     private final Lookups lookups;
+    private final Spellings spellings;
     private final Guids guids;
     private final String node;
 
-    MsmqNames(Lookups lookups, Guids guids, String node) {
+    MsmqNames(Lookups lookups, Spellings spellings, Guids guids, String node) {
+        this.spellings = spellings;
         this.lookups = lookups;
         this.guids = guids;
         this.node = node;
@@ -107,9 +110,16 @@ final class MsmqNames {
         List<DestinationDefinition> found =
                 lookups.named(queue).stream().filter(visible).toList();
         if (found.isEmpty()) {
-            return new Target(Address.queue(queue), false, null, false, new Target.Path(name, isPublic));
+            return new Target(
+                    Address.queue(spellings.ofNewQueue(queue)), false, null, false, new Target.Path(name, isPublic));
         }
         Target target = required(name, found, visible);
+        if (!spellings.mayStandFor(found.get(0), queue)) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_NAME,
+                    "%s matches the %s, but an ACL covers only this spelling. Use the plain name of the queue that is meant"
+                            .formatted(Names.quote(name), target.address()));
+        }
         // In MSMQ the other kind would be another queue, so taking it could mix two streams of messages.
         if (found.get(0).settings().isPublic() != isPublic) {
             throw new WaybillException(

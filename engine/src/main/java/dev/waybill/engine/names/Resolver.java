@@ -4,6 +4,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.Right;
 import dev.waybill.engine.access.Gate;
+import dev.waybill.engine.access.Spellings;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.SystemQueues;
@@ -26,12 +27,14 @@ public final class Resolver {
 
     private final Catalogue catalogue;
     private final Gate gate;
+    private final Spellings spellings;
     private final MsmqNames msmq;
 
     public Resolver(Catalogue catalogue, Gate gate, Guids guids, String node) {
         this.catalogue = catalogue;
         this.gate = gate;
-        msmq = new MsmqNames(catalogue.lookups(), guids, node);
+        spellings = new Spellings(gate, catalogue);
+        msmq = new MsmqNames(catalogue.lookups(), spellings, guids, node);
     }
 
     /** Whether it is a path name, a format name or a label, and so no JNDI name. */
@@ -99,7 +102,7 @@ public final class Resolver {
             return List.of(Target.of(Address.queue(folded)));
         }
         if (MsmqNames.isOne(name)) {
-            return msmq.resolve(name, queue -> isCandidate(principal, queue));
+            return msmq.resolve(name, queue -> spellings.isCandidate(principal, queue));
         }
         Matcher parts = ON_NODE.matcher(name);
         if (parts.matches()) {
@@ -110,7 +113,7 @@ public final class Resolver {
             return List.of(Target.of(Address.queue(name)));
         }
         Address address = parts.group(3) == null
-                ? inItsOwnCase(principal, Address.queue(parts.group(1)))
+                ? Address.queue(spellings.ofPlainName(principal, parts.group(1).strip()))
                 : Address.queue(parts.group(1));
         if (parts.group(3) != null) {
             return List.of(Target.of(address).withSubscriber(parts.group(3).strip()));
@@ -119,21 +122,6 @@ public final class Resolver {
                 parts.group(2) == null
                         ? Target.of(address)
                         : Target.of(asItIs(address)).withJournal());
-    }
-
-    private Address inItsOwnCase(Principal principal, Address typed) {
-        List<DestinationDefinition> found = catalogue.lookups().named(typed.name()).stream()
-                .filter(queue -> queue.settings().ignoresCase() && isCandidate(principal, queue))
-                .toList();
-        return found.size() == 1 && catalogue.named(typed.name()) == null
-                ? found.get(0).address()
-                : typed;
-    }
-
-    /** A program that lacks a right must be refused, and not make a second queue in another case. */
-    private boolean isCandidate(Principal principal, DestinationDefinition queue) {
-        return principal.isProgram()
-                || gate.allowsAnything(principal, queue.address().name());
     }
 
     private Address asItIs(Address address) {

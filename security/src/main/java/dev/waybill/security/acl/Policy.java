@@ -67,6 +67,14 @@ public final class Policy {
                 .anyMatch(entry -> entry.allow().contains(Right.CONFIGURE));
     }
 
+    /** Whether an ACL covers this name and not the other. */
+    public boolean guardsApart(String name, String other) {
+        List<String> shared = Targets.covering(other);
+        return Targets.covering(name).stream()
+                .anyMatch(target ->
+                        !shared.contains(target) && !acls.apply(target).isEmpty());
+    }
+
     /** The principals that any entry on this name mentions. */
     public Stream<String> mentioned(String name) {
         return Targets.covering(name).stream()
