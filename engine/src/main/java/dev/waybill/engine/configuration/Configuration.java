@@ -73,11 +73,17 @@ public final class Configuration {
         apply(lines.values());
     }
 
-    /** Returns the environment variables that stand for no name yet, which an application may still declare. */
+    /** Returns the keys and variables that stand for nothing yet, which an application may still declare. */
     public List<String> applyAsServer(Map<String, String> declarations) {
         var lines = new Lines(declarations, existingNames(), problems);
-        apply(lines.all().values());
-        return lines.unmatched();
+        List<Line> overrides = DeclaredTriggers.overrides(lines.all().values());
+        List<Line> own = new ArrayList<>(lines.all().values());
+        own.removeAll(overrides);
+        apply(own);
+        List<String> waiting = new ArrayList<>(lines.unmatched());
+        waiting.addAll(DeclaredTriggers.switchStored(waybill, overrides, problems));
+        problems.throwIfAny();
+        return waiting;
     }
 
     private void apply(Collection<Line> lines) {
@@ -103,6 +109,9 @@ public final class Configuration {
                         .forEach(one -> names.add(new Key(Section.TOPIC, name, Part.SUBSCRIBER, one.name())));
             }
         });
+        waybill.triggers()
+                .list()
+                .forEach(one -> names.add(new Key(Section.TRIGGER, one.trigger().name(), Part.ITSELF, "")));
         return names;
     }
 }

@@ -52,10 +52,10 @@ final class Lines {
                 problems.attempt(typed, () -> addOnce(Grammar.read(typed), typed, value.strip()));
             }
         });
-        // Lists of subscribers come first, because they give names.
+        // Lists of subscribers, and triggers' queues, come first, because they give names.
         for (boolean lists : List.of(true, false)) {
             variables.forEach((variable, value) -> {
-                if (fold(variable).endsWith("_SUBSCRIBERS") == lists) {
+                if (fold(variable).matches(".*_SUBSCRIBERS|WAYBILL_TRIGGER_.*_QUEUE") == lists) {
                     problems.attempt(variable, () -> addVariable(variable, value.strip()));
                 }
             });
@@ -89,15 +89,26 @@ final class Lines {
     }
 
     private void addVariable(String variable, String value) {
-        List<Key> meanings = Grammar.readings(variable.replace('_', '.')).stream()
-                .flatMap(this::withRealNames)
-                .distinct()
-                .toList();
+        List<Key> guesses = Grammar.readings(variable.replace('_', '.'));
+        List<Key> meanings =
+                guesses.stream().flatMap(this::withRealNames).distinct().toList();
         if (meanings.size() > 1) {
             throw Grammar.invalid("This could be about '%s' or '%s'. Use a key with dots"
                     .formatted(subject(meanings.get(0)), subject(meanings.get(1))));
         }
-        meanings.stream().findFirst().ifPresentOrElse(key -> add(key, variable, value), () -> unmatched.add(variable));
+        meanings.stream()
+                .findFirst()
+                .or(() -> newTrigger(guesses))
+                .ifPresentOrElse(key -> add(key, variable, value), () -> unmatched.add(variable));
+    }
+
+    /** A trigger's name has no capitals, so the variable for its queue can give it one. */
+    private static Optional<Key> newTrigger(List<Key> guesses) {
+        return guesses.stream()
+                .filter(guess ->
+                        guess.section() == Section.TRIGGER && guess.detail().equals("queue"))
+                .map(guess -> new Key(guess.section(), guess.name().replace('.', '-'), guess.part(), guess.detail()))
+                .findFirst();
     }
 
     private Stream<Key> withRealNames(Key guess) {

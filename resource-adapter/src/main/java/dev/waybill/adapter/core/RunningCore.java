@@ -70,7 +70,8 @@ public final class RunningCore implements Core {
                     Level.WARNING,
                     () -> variable
                             + " names nothing that exists yet, so it waits for an application to declare that name."
-                            + " To have the server create it, list the name in WAYBILL_QUEUES or WAYBILL_TOPICS");
+                            + " To have the server create it, list the name in WAYBILL_QUEUES or WAYBILL_TOPICS,"
+                            + " or give a trigger both its queue and its mode");
         }
     }
 
