@@ -165,6 +165,8 @@ public abstract class TriggerAccessContract extends TriggerTestBase {
     void aForwardNeverDropsEncryptionAtRest() {
         engine.configure(APP, "orders", QueueSettings.defaults().withEncryption(true));
         assertFails(ErrorCode.INVALID_SETTING, "'encrypted'", () -> put(receiving("on", "orders", forward("next"))));
+        assertFails(ErrorCode.INVALID_SETTING, "'encrypted'", () -> put(receiving("on", "orders", forward("new"))));
+        assertThat(engine.destinations(APP)).noneMatch(queue -> queue.name().equals("new"));
         put(receiving("revive", Waybill.DEAD_LETTER_QUEUE, forward("next")));
         put(peeking("look", Waybill.DEAD_LETTER_QUEUE, forward("next")));
         message(ORDERS, "secret").timeToLive(1).send();

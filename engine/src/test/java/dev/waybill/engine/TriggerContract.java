@@ -180,23 +180,64 @@ public abstract class TriggerContract extends TriggerTestBase {
     }
 
     @Test
-    void aTargetThatIsFullOrSwitchedOffOnlyHoldsMessagesUp() {
+    void aTargetThatIsFullOrSwitchedOffOnlyHoldsMessagesUpAndRepeatsNoCall() {
+        Address next = Address.queue("next");
         engine.declare(APP, ORDERS, QueueSettings.defaults().withMaxAttempts(1));
-        engine.declare(APP, Address.queue("next"), QueueSettings.defaults().withSendEnabled(false));
-        put(receiving("on", "orders", forward("next")));
-        send("one");
+        engine.declare(APP, next, QueueSettings.defaults().withMaxBytes(1_500));
+        message(next, "x".repeat(1_000)).send();
+        engine.configure(APP, "next", QueueSettings.defaults().withSendEnabled(false));
+        put(receiving("on", "orders", webhook("crm"), forward("next")));
+        send("y".repeat(1_000));
         advance(0);
         assertThat(status().lastError()).contains("switched off");
 
-        engine.configure(
-                APP, "next", QueueSettings.defaults().withSendEnabled(true).withMaxBytes(1));
+        engine.configure(APP, "next", QueueSettings.defaults().withSendEnabled(true));
         advance(LONGEST_PAUSE);
         assertThat(status().state()).isEqualTo(State.PAUSED);
-        engine.configure(APP, "next", QueueSettings.defaults().withMaxBytes(1 << 20));
+        assertThat(status().lastError()).contains("quota");
+        engine.purge(APP, "next");
         advance(LONGEST_PAUSE);
 
-        assertThat(texts("next")).containsExactly("one");
+        assertThat(texts("next")).containsExactly("y".repeat(1_000));
+        assertThat(calls).hasSize(1);
         assertThat(deadLetters()).isEmpty();
+    }
+
+    @Test
+    void aMessageThatCouldNeverFitItsTargetFailsAndHoldsUpNoOther() {
+        engine.declare(APP, ORDERS, QueueSettings.defaults().withMaxAttempts(1));
+        engine.declare(APP, Address.queue("next"), QueueSettings.defaults().withMaxBytes(1_000));
+        put(receiving("on", "orders", forward("next")));
+        send("x".repeat(1_000), "small");
+
+        advance(0);
+
+        assertThat(texts("next")).containsExactly("small");
+        assertThat(deadLetters().get(0).deadLetter().detail()).contains("quota of queue 'next'");
+    }
+
+    @Test
+    void aDeadLetterCanGoBackToTheQueueWhoseQuotaItFills() {
+        engine.declare(APP, ORDERS, QueueSettings.defaults().withMaxBytes(1_500));
+        message(ORDERS, "x".repeat(1_000)).timeToLive(1).send();
+        advance(1);
+
+        put(receiving("revive", Waybill.DEAD_LETTER_QUEUE, forward("orders")));
+        advance(0);
+
+        assertThat(texts("orders")).hasSize(1);
+    }
+
+    @Test
+    void aTargetGetsOneCopyAndAFanOutCountsMoreTowardsTheLoopLimit() {
+        put(receiving("fan", "orders", forward("a"), forward("a"), forward("b"), forward("c")));
+        send("one");
+
+        advance(0);
+
+        assertThat(browse("a"))
+                .map(stored -> stored.message().properties().get(Rule.FORWARDS))
+                .containsExactly(3);
     }
 
     @Test
@@ -375,7 +416,8 @@ public abstract class TriggerContract extends TriggerTestBase {
         assertFails(ErrorCode.INVALID_NAME, () -> put(receiving("t", "orders;exclusive", handler("h"))));
         assertFails(ErrorCode.INVALID_NAME, () -> put(receiving("t", "orders", forward("orders;journal"))));
         assertFails(ErrorCode.INVALID_NAME, () -> put(receiving("t", "orders", webhook("http://127.0.0.1/"))));
-        assertFails(ErrorCode.INVALID_SETTING, () -> put(receiving("t", "orders", webhook("other"))));
+        assertFails(ErrorCode.INVALID_SETTING, () -> put(receiving("t", "orders", forward("new"), webhook("other"))));
+        assertThat(engine.destinations(APP)).noneMatch(queue -> queue.name().equals("new"));
         assertFails(
                 ErrorCode.INVALID_SELECTOR,
                 () -> put(receiving("t", "orders", handler("h").when(selector("a =")))));

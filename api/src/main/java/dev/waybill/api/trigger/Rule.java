@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * @param target the name of the handler, the queue or topic, or the webhook
  */
 public record Rule(List<Condition> conditions, Action action, String target) {
-    /** The property in which forwards count themselves, as an {@code int}. The sixteenth fails, which ends a loop. */
+    /** The property in which forwards count themselves, as an {@code int}. From 15 on a forward fails, which ends a loop. */
     public static final String FORWARDS = "WaybillForwards";
 
     private static final int MAX_CONDITIONS = 16;

@@ -60,6 +60,11 @@ public final class Catalogue {
         store.occupiedQueues().forEach(queues::suspect);
     }
 
+    /** What a destination has if nothing declares it. */
+    public QueueSettings settingsForNew() {
+        return forNew;
+    }
+
     public LiveQueues queues() {
         return queues;
     }

@@ -3,6 +3,7 @@ package dev.waybill.engine.delivery;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Store;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -13,6 +14,13 @@ public interface Send {
     void addTo(Batch batch);
 
     long sizeBytes();
+
+    /**
+     * Foresees a queue's quota refusing the commit: {@code FULL}, or {@code TOO_LARGE} if it could never fit.
+     *
+     * @param leaving is removed by the same commit, which makes room if it is a dead letter of that queue
+     */
+    void requireRoom(Entry leaving);
 
     /** Hands the store a batch, and builds it anew if another commit has just taken one of its duplicate keys. */
     static <T> T submit(Store store, Supplier<Batch> build, Function<Batch, T> toStore) {

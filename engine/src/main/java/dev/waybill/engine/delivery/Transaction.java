@@ -4,6 +4,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.PreparedBranch;
 import dev.waybill.engine.store.Store;
 import java.util.ArrayList;
@@ -31,6 +32,11 @@ public final class Transaction {
         }
         takeRoom(more.size(), bytes);
         sends.addAll(more);
+    }
+
+    /** For a caller that is about to do what a refused commit cannot undo. See {@link Send#requireRoom}. */
+    public synchronized void requireRoomForSends(Entry leaving) {
+        sends.forEach(send -> send.requireRoom(leaving));
     }
 
     /** Makes the delivery share this transaction's outcome. If it is refused, the caller must release it. */

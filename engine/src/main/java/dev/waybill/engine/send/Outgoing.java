@@ -17,6 +17,7 @@ import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.OpaqueKey;
 import dev.waybill.security.Principal;
 import java.util.List;
@@ -51,6 +52,26 @@ record Outgoing(
     @Override
     public long sizeBytes() {
         return (long) packed.payload().length + (copy == null ? 0 : copy.payload().length);
+    }
+
+    @Override
+    public void requireRoom(Entry leaving) {
+        long quota = sentTo.settings().maxBytes();
+        if (quota == Quantities.UNLIMITED) {
+            return;
+        }
+        long size = packed.payload().length;
+        liveQueues().filter(queue -> !queue.isTemporary()).forEach(queue -> {
+            Limits.require("Bytes in a message for the quota of " + queue, size, quota);
+            long needed = size - (leaving.envelope().chargedTo() == queue.id() ? leaving.sizeBytes() : 0);
+            long used = via.store.usage(queue.id()).quotaBytes();
+            if (needed > 0 && used + needed > quota) {
+                throw new WaybillException(
+                        ErrorCode.FULL,
+                        "The quota of %s is %d bytes; %d are in use, and this needs %d more"
+                                .formatted(queue, quota, used, needed));
+            }
+        });
     }
 
     @Override

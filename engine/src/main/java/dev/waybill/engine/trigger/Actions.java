@@ -44,13 +44,22 @@ final class Actions {
         webhooks = listed.stream().collect(Collectors.toUnmodifiableMap(Webhook::name, webhook -> webhook));
     }
 
-    /** Refuses a rule that could not run, and gives it with its target as stored. A handler may come later. */
-    Rule admit(Principal owner, String queue, Rule rule) {
+    /** Gives the rules with their targets as stored, or refuses them. No queue is created until all have been checked. */
+    List<Rule> admit(Principal owner, String queue, List<Rule> typed) {
+        List<Rule> rules = typed.stream().map(rule -> check(owner, queue, rule)).toList();
+        typed.stream()
+                .filter(rule -> rule.action() == Rule.Action.FORWARD)
+                .forEach(rule -> forwards.admit(owner, rule.target()));
+        return rules;
+    }
+
+    /** A handler may come later. */
+    private Rule check(Principal owner, String queue, Rule rule) {
         String target =
                 switch (rule.action()) {
                     case HANDLER -> Names.checked("handler", rule.target());
                     case WEBHOOK -> webhook(owner, rule.target()).name();
-                    case FORWARD -> forwards.admit(owner, queue, rule.target());
+                    case FORWARD -> forwards.check(owner, queue, rule.target());
                 };
         return new Rule(rule.conditions(), rule.action(), target);
     }
@@ -74,11 +83,12 @@ final class Actions {
         Transaction transaction = transactions.get();
         try {
             // Forwards take effect only at the commit. They come first so that one that is refused repeats no call.
-            for (Rule rule : rules) {
-                if (rule.action() == Rule.Action.FORWARD) {
-                    forwards.send(definition.owner(), rule.target(), taken, transaction);
-                }
-            }
+            List<String> targets = rules.stream()
+                    .filter(rule -> rule.action() == Rule.Action.FORWARD)
+                    .map(Rule::target)
+                    .distinct()
+                    .toList();
+            forwards.send(definition.owner(), targets, taken, transaction);
             for (Rule rule : rules) {
                 Outcome outcome = rule.action() == Rule.Action.FORWARD ? Outcome.DONE : call(definition, rule, taken);
                 if (!(outcome instanceof Outcome.Done)) {

@@ -14,6 +14,7 @@ import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.names.Resolver;
 import dev.waybill.security.Principal;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -32,32 +33,47 @@ final class Forwards {
         this.sources = sources;
     }
 
-    /** Refuses as a send would be refused, creates an absent queue, and gives the plain name. */
-    String admit(Principal owner, String source, String typed) {
+    /** Gives the target's plain name, or refuses it. It creates nothing. */
+    String check(Principal owner, String source, String typed) {
         Address target = resolver.anyKind(owner, typed);
         if (target.isTemporary() || target.name().equals(source)) {
             throw new WaybillException(
                     ErrorCode.INVALID_NAME, "A trigger cannot forward to its own queue, or to a temporary one");
         }
-        engine.checkSend(owner, new Address(target.kind(), typed));
-        requireReady(owner, source, target.name());
+        QueueSettings from = sources.settingsOf(source);
+        requireAsSecret(
+                from.encrypted(), !from.recipients().isEmpty(), target, sources.settingsToSendTo(owner, target.name()));
         return target.name();
+    }
+
+    /** Refuses as a send would be refused, and creates an absent queue. */
+    void admit(Principal owner, String typed) {
+        engine.checkSend(owner, new Address(resolver.anyKind(owner, typed).kind(), typed));
     }
 
     void requireReady(Principal owner, String source, String target) {
         QueueSettings from = sources.settingsOf(source);
-        requireAsSecret(
-                from.encrypted(), !from.recipients().isEmpty(), sources.requireExisting(owner, Right.SEND, target));
+        DestinationDefinition to = sources.requireExisting(owner, Right.SEND, target);
+        requireAsSecret(from.encrypted(), !from.recipients().isEmpty(), to.address(), to.settings());
     }
 
-    void send(Principal owner, String target, Feed.Taken taken, Transaction transaction) {
-        DestinationDefinition destination = sources.requireExisting(owner, Right.SEND, target);
-        // A dead letter, or an older message, may be more secret than its queue's settings say.
-        requireAsSecret(taken.summary().sealed(), taken.summary().enveloped(), destination);
-        engine.send(owner, null, onward(taken.stored(), destination.address()), transaction);
+    void send(Principal owner, List<String> targets, Feed.Taken taken, Transaction transaction) {
+        // Each doubling of the targets counts once more, or a loop that fans out would multiply a message for too long.
+        int counts = 1 + Integer.SIZE - Integer.numberOfLeadingZeros(targets.size() - 1);
+        for (String target : targets) {
+            DestinationDefinition destination = sources.requireExisting(owner, Right.SEND, target);
+            // A dead letter, or an older message, may be more secret than its queue's settings say.
+            requireAsSecret(
+                    taken.summary().sealed(),
+                    taken.summary().enveloped(),
+                    destination.address(),
+                    destination.settings());
+            engine.send(owner, null, onward(taken.stored(), destination.address(), counts), transaction);
+        }
+        transaction.requireRoomForSends(taken.entry());
     }
 
-    private static Message onward(StoredMessage stored, Address target) {
+    private static Message onward(StoredMessage stored, Address target, int counts) {
         Message message = stored.message().withoutSendOptions();
         Map<String, @Nullable Object> properties = new LinkedHashMap<>(message.properties());
         // A client that relays a message may have made text of the number.
@@ -66,9 +82,9 @@ final class Forwards {
         if (forwards >= MAX_FORWARDS) {
             throw new WaybillException(
                     ErrorCode.INVALID_MESSAGE,
-                    "The message has been forwarded " + MAX_FORWARDS + " times, so it may be going round a loop");
+                    "The message has been forwarded so often that it may be going round a loop");
         }
-        properties.put(Rule.FORWARDS, forwards + 1);
+        properties.put(Rule.FORWARDS, forwards + counts);
         boolean asSent = stored.isLive() && !stored.marks().replayed();
         return new Message(
                 message.id(),
@@ -85,15 +101,15 @@ final class Forwards {
                 message.body());
     }
 
-    private static void requireAsSecret(boolean sealed, boolean enveloped, DestinationDefinition target) {
-        String lacking = sealed && !target.settings().encrypted()
+    private static void requireAsSecret(boolean sealed, boolean enveloped, Address target, QueueSettings settings) {
+        String lacking = sealed && !settings.encrypted()
                 ? "encrypted"
-                : enveloped && target.settings().recipients().isEmpty() ? "recipients" : null;
+                : enveloped && settings.recipients().isEmpty() ? "recipients" : null;
         if (lacking != null) {
             throw new WaybillException(
                     ErrorCode.INVALID_SETTING,
                     "A forward would drop the message's encryption. Give the %s the setting '%s'"
-                            .formatted(target.address(), lacking));
+                            .formatted(target, lacking));
         }
     }
 }

@@ -81,6 +81,13 @@ final class Sources {
         return definition == null || SystemQueues.contains(source) ? QueueSettings.defaults() : definition.settings();
     }
 
+    /** A forward's target's settings, or those that it would be created with. */
+    QueueSettings settingsToSendTo(Principal owner, String name) {
+        gate.requireEvenIfAbsent(owner, Right.SEND, name);
+        DestinationDefinition definition = catalogue.named(name);
+        return definition == null ? catalogue.settingsForNew() : definition.settings();
+    }
+
     Feed feed(Definition definition, Selector selector) {
         Principal owner = definition.owner();
         String source = definition.trigger().queue();

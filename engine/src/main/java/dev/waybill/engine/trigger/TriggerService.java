@@ -96,9 +96,7 @@ public final class TriggerService {
         }
         Conditions.check(typed.rules());
         String queue = sources.admit(principal, typed);
-        List<Rule> rules = typed.rules().stream()
-                .map(rule -> actions.admit(principal, queue, rule))
-                .toList();
+        List<Rule> rules = actions.admit(principal, queue, typed.rules());
         boolean enabled = Objects.requireNonNullElse(typed.enabled(), old == null || old.isEnabled());
         var next = new Definition(
                 new Trigger(name, queue, typed.mode(), rules, typed.concurrency(), enabled),
