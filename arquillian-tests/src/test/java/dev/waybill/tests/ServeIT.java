@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.tests.samples.FailingStart;
 import dev.waybill.tests.support.Client;
+import dev.waybill.tests.support.Command;
 import dev.waybill.tests.support.WaybillServe;
 import dev.waybill.tests.support.Workspace;
 import java.io.IOException;
@@ -106,6 +107,14 @@ class ServeIT {
         assertThat(new WaybillServe(server.data()).launch().awaitFailure()).contains(server.data() + " is in use");
 
         server.client("admin").get("/api/callbacks").expect(200);
+    }
+
+    @Test
+    void payarasServicesStartOnOneThreadBecauseTheyRaceOnSeveral() {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin/jcmd").toString();
+
+        assertThat(Command.run(jcmd, Long.toString(server.process().pid()), "VM.system_properties"))
+                .contains("org.glassfish.startupThreadPolicy=USE_NO_THREADS");
     }
 
     @Test

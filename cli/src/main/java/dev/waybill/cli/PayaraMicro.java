@@ -59,10 +59,9 @@ final class PayaraMicro {
     static PayaraMicro unpack(Path runtime, List<Path> libraries, ServerLog log) throws IOException {
         System.setProperty(
                 "java.io.tmpdir", Files.createDirectory(runtime.resolve("tmp")).toString());
-        applyStockProperties();
-        // Payara's notification service has HK2 rewrite every service's list of listeners, which other starting
-        // services read.
+        // Payara's notification service has HK2 rewrite the listeners of services that other threads may be starting.
         System.getProperties().putIfAbsent("org.glassfish.startupThreadPolicy", "USE_NO_THREADS");
+        applyStockProperties();
         // Micro's hook logs straight to the terminal.
         BOOT_LOGGER.setFilter(record -> !Thread.currentThread().getName().equals("Payara Micro Shutdown Hook"));
         dropStrayOutput();
