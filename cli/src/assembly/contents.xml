@@ -78,7 +78,6 @@
         <exclude>info.picocli:picocli</exclude>
         <exclude>dev.waybill:waybill-payara-domain</exclude>
         <exclude>dev.waybill:waybill-resource-adapter</exclude>
-        <exclude>dev.waybill:waybill-cdi</exclude>
         <exclude>dev.waybill:waybill-console</exclude>
         <exclude>dev.waybill:waybill-ear</exclude>
         <exclude>dev.waybill:waybill-web-module</exclude>
