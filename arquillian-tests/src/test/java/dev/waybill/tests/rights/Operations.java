@@ -5,6 +5,7 @@ import static dev.waybill.api.admin.Right.CONFIGURE;
 import static dev.waybill.api.admin.Right.MANAGE_ACL;
 import static dev.waybill.api.admin.Right.MANAGE_KEYS;
 import static dev.waybill.api.admin.Right.MANAGE_USERS;
+import static dev.waybill.api.admin.Right.PURGE;
 import static dev.waybill.api.admin.Right.READ_AUDIT;
 import static dev.waybill.api.admin.Right.READ_CONTENT;
 import static dev.waybill.api.admin.Right.RECEIVE;
@@ -44,6 +45,7 @@ final class Operations {
             needing("switch a protection off", CONFIGURE, MANAGE_ACL)
                     .given(scene -> scene.queue("{'audited':true}"))
                     .rest("PUT /queues/{queue} {'audited':false}"),
+            onQueue("delete", CONFIGURE, PURGE).notInJava().rest("DELETE /queues/{queue}"),
             needing("read an ACL", MANAGE_ACL).rest("GET /acls/{queue}").cli("acl show {queue}"),
             needing("read a queue's ACL", MANAGE_ACL).notInJava().rest("GET /queues/{queue}/acl"),
             needing("replace an ACL", MANAGE_ACL)

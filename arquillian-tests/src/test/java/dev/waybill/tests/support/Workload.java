@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -22,6 +23,7 @@ public final class Workload {
 
     private final Map<String, String> accepted = new ConcurrentHashMap<>();
     private CompletableFuture<Void> submitting;
+    private Set<String> inDatabaseAtTheKill;
 
     private Workload() {}
 
@@ -55,7 +57,24 @@ public final class Workload {
             server.kill();
         }
         assertEndedPartway();
-        assertThat(Snapshot.of(server).halfCommitted()).isNotEmpty();
+        Snapshot files = Snapshot.of(server);
+        assertThat(files.halfCommitted()).isNotEmpty();
+        inDatabaseAtTheKill = files.inDatabase();
+    }
+
+    /** For a server that recovers while it serves. Until then a member's row stays locked, and their change is refused. */
+    public void awaitDatabaseRecoveryOn(Server server) {
+        await("the database has finished what the kill left in doubt")
+                .pollInterval(Duration.ofSeconds(2))
+                .atMost(Command.PATIENCE)
+                .untilAsserted(() -> {
+                    server.signal("STOP");
+                    try {
+                        assertThat(Snapshot.of(server).inDatabase()).noneMatch(inDatabaseAtTheKill::contains);
+                    } finally {
+                        server.signal("CONT");
+                    }
+                });
     }
 
     public void assertEndedPartway() {
