@@ -4,11 +4,13 @@ import dev.waybill.benchmarks.Samples;
 import dev.waybill.benchmarks.Table;
 import dev.waybill.benchmarks.postgresql.Client.Commits;
 import dev.waybill.jms.WaybillConnectionFactory;
+import dev.waybill.store.postgres.PromptSockets;
 import dev.waybill.store.postgres.testing.Sql;
 import dev.waybill.store.postgres.testing.TestServer;
 import jakarta.jms.JMSException;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -44,7 +46,8 @@ final class WakeUp {
     static void run(TestServer server, Options options, @Nullable Path serverFolder) throws Exception {
         var wakeUp = new WakeUp();
         try {
-            wakeUp.addBare(server);
+            wakeUp.addBare("Bare NOTIFY and one query", server, "");
+            wakeUp.addBare("The same, on Waybill's sockets", server, "&socketFactory=" + PromptSockets.class.getName());
             wakeUp.addListener(server);
             if (serverFolder != null) {
                 wakeUp.addMdb(server, serverFolder);
@@ -58,16 +61,16 @@ final class WakeUp {
         }
     }
 
-    private void addBare(TestServer server) throws SQLException {
+    private void addBare(String name, TestServer server, String listenersOptions) throws SQLException {
         BareTable table = keep(new BareTable(server.newEmptyDatabase()));
         Client sender = keep(BareTable.clientOn(
                 table.database.connect(), "WITH i AS (" + BareTable.INSERT + ") SELECT pg_notify('bare', '')"));
-        Connection listening = table.database.connect();
+        Connection listening = DriverManager.getConnection(table.database.jdbcUrl() + listenersOptions);
         Client receiver = keep(BareTable.clientOn(listening, BareTable.INSERT));
         Sql.run(listening, "LISTEN bare");
         // Waybill does not wait for a sync before it hands a message over, so neither does this.
         Sql.run(listening, "SET synchronous_commit = off");
-        add("Bare NOTIFY and one query", table, sender, () -> {
+        add(name, table, sender, () -> {
             listening.unwrap(PGConnection.class).getNotifications(60_000);
             byte[] body = Objects.requireNonNull(receiver.poll());
             return new Arrival(System.nanoTime(), body);

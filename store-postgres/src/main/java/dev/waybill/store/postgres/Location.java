@@ -41,6 +41,9 @@ record Location(PGSimpleDataSource source, Duration lease) {
                         PGProperty.APPLICATION_NAME, "waybill")
                 .forEach((property, value) ->
                         source.setProperty(property, given.getProperty(property.getName(), value)));
+        if (source.getSocketFactory() == null && PromptSockets.areInReachOf(Driver.class)) {
+            source.setSocketFactory(PromptSockets.class.getName());
+        }
         return new Location(source, lease(given.getProperty(LEASE)));
     }
 

@@ -18,7 +18,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One transaction as one statement, so that it takes one round trip and a paused node can hold no lock. It may join many batches. */
+/** One transaction as one statement, so that it takes one round trip and a paused node keeps no transaction open. It may join many batches. */
 final class Trip {
     private final long session;
     private final long now;

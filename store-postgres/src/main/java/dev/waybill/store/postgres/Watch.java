@@ -107,7 +107,8 @@ final class Watch {
             return;
         }
         for (long left = waitNanos; left > 0; left = waitNanos - (System.nanoTime() - began)) {
-            for (PGNotification heard : bell.getNotifications((int) TimeUnit.NANOSECONDS.toMillis(left) + 1)) {
+            int millis = (int) TimeUnit.NANOSECONDS.toMillis(left) + 1;
+            for (PGNotification heard : bell.getNotifications(Math.max(millis, PromptSockets.GLANCE_MILLIS + 1))) {
                 long wanted = System.nanoTime() - began + answer(heard.getParameter());
                 waitNanos = Math.min(waitNanos, Math.max(wanted, SOONEST_POLL_NANOS));
             }
