@@ -28,10 +28,14 @@ public final class DeadLetters {
         EXPIRED,
         /** By {@link WaybillMessage#reject}. */
         REJECTED,
-        /** Its transaction committed after its {@link Options#TIME_TO_REACH_QUEUE}. */
+        /** Its transaction committed after its {@link Options#TIME_TO_REACH_QUEUE}, or its time ended on the way to another node. */
         REACH_QUEUE_TIMEOUT,
         /** A receipt that its administration queue could not take, or a message from SQL that could not be routed. */
-        UNDELIVERABLE
+        UNDELIVERABLE,
+        /** By the node that it was sent to. */
+        REFUSED,
+        /** It left for another node, and may or may not have arrived. */
+        OUTCOME_UNKNOWN
     }
 
     private DeadLetters() {}

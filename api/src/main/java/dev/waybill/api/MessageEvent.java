@@ -24,6 +24,8 @@ public record MessageEvent(
         CONSUMED,
         PURGED,
         /** To another queue or a topic, by an operator. */
-        MOVED
+        MOVED,
+        /** The node that it was sent to has it. */
+        TRANSFERRED
     }
 }

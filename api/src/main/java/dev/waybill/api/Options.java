@@ -17,7 +17,7 @@ public final class Options {
     /** If true, a copy goes to {@link Waybill#NODE_JOURNAL} as the send commits. */
     public static final String JOURNAL = "JMS_Waybill_Journal";
 
-    /** Milliseconds from the send. A message whose transaction commits later than that becomes a dead letter. */
+    /** Milliseconds from the send. A message that has not committed, or reached its node, by then becomes a dead letter. */
     public static final String TIME_TO_REACH_QUEUE = "JMS_Waybill_TimeToReachQueue";
 
     /** The names of a topic's durable subscribers, with commas between. They alone get the message, whatever their rules. */
@@ -31,6 +31,9 @@ public final class Options {
      * QueueSettings#duplicateWindow}, the send succeeds and stores nothing.
      */
     public static final String DUPLICATE_KEY = "JMS_Waybill_DuplicateKey";
+
+    /** If true, each hop on the way to another node is reported to {@link dev.waybill.api.network.Network#REPORT_QUEUE}. */
+    public static final String TRACE = "JMS_Waybill_Trace";
 
     private Options() {}
 }

@@ -5,6 +5,7 @@ import dev.waybill.api.admin.AuditTrail;
 import dev.waybill.api.admin.Keys;
 import dev.waybill.api.admin.Right;
 import dev.waybill.api.admin.Users;
+import dev.waybill.api.network.Network;
 import dev.waybill.api.operate.Operator;
 import dev.waybill.api.transfer.Transfers;
 import dev.waybill.api.trigger.Triggers;
@@ -140,7 +141,7 @@ public interface Waybill {
     /** Needs any right on it. One that the caller may not see is refused in the same words, whether or not it exists. */
     DestinationInfo describe(String name);
 
-    /** Is refused, and audited, as an operation that needs this right would be. It never creates the destination. */
+    /** Is refused, and audited, as an operation that needs this right would be. It creates nothing but an outgoing queue to send to. */
     DestinationInfo describe(String name, Right needed);
 
     /** The caller's own rights on a queue, a topic or {@link Acls#NODE}, so that a door can offer only what will be allowed. */
@@ -195,6 +196,8 @@ public interface Waybill {
     Transfers transfers();
 
     Triggers triggers();
+
+    Network network();
 
     Acls acls();
 

@@ -54,6 +54,11 @@ import dev.waybill.engine.message.Message;
 import dev.waybill.engine.names.Guids;
 import dev.waybill.engine.names.Resolver;
 import dev.waybill.engine.names.Target;
+import dev.waybill.engine.network.NetworkService;
+import dev.waybill.engine.network.member.Membership;
+import dev.waybill.engine.network.route.NodeDirectory;
+import dev.waybill.engine.network.stream.Gaps;
+import dev.waybill.engine.network.stream.Shore;
 import dev.waybill.engine.operate.Desk;
 import dev.waybill.engine.operate.Doubts;
 import dev.waybill.engine.operate.Neighbours;
@@ -107,6 +112,7 @@ public final class Engine implements AutoCloseable {
     private final Descriptions descriptions;
     private final Desk desk;
     private final TriggerService triggers;
+    private final NetworkService network;
     private final XaBranches branches;
     private final Loans loans;
     private final Backups backups;
@@ -129,8 +135,10 @@ public final class Engine implements AutoCloseable {
         audit = new Audit(store, identity, keyRing, clock, node.name(), retention);
         catalogue = new Catalogue(store, audit, keys.masterKeyFile() != null);
         gate = new Gate(store, catalogue, audit, clock);
-        resolver = new Resolver(catalogue, gate, guids, node.name());
-        protection = new Protection(store, identity, keyRing, catalogue, audit, clock);
+        var membership = new Membership(store, audit, keyRing, identity, node, clock);
+        var directory = new NodeDirectory(store, membership);
+        resolver = new Resolver(catalogue, gate, guids, directory, node.name());
+        protection = new Protection(store, identity, keyRing, catalogue, audit, membership::name, clock);
         declarations = new Declarations(
                 gate,
                 catalogue,
@@ -160,6 +168,15 @@ public final class Engine implements AutoCloseable {
                 doubts,
                 new NodeWatch(machinery, node, gate, keyRing, keys(Principal.OWNER), doubts, neighbours));
         triggers = new TriggerService(this, store, catalogue, gate, resolver, audit, clock);
+        var shore = new Shore(
+                machinery,
+                catalogue,
+                gate,
+                sender,
+                protection.nodeMessages(),
+                membership,
+                new Gaps(store, audit, clock));
+        network = new NetworkService(shore, directory, resolver, guids, node, audit);
         var orphans = new Orphans(store, catalogue, failures);
         work = new WorkFinisher(machinery, catalogue, audit, threads);
         store.publish(() -> new Publication(node, payloads));
@@ -173,6 +190,7 @@ public final class Engine implements AutoCloseable {
                 loans,
                 asyncReceives,
                 triggers,
+                network,
                 gate,
                 audit,
                 protection,
@@ -407,6 +425,10 @@ public final class Engine implements AutoCloseable {
         return triggers;
     }
 
+    public NetworkService network() {
+        return network;
+    }
+
     /** For checks and changes that must not interleave with another node's. Enter it holding no lock. */
     public void exclusively(Runnable work) {
         store.peers().exclusively(() -> {
@@ -452,6 +474,7 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         triggers.stop();
+        network.stop();
         readers.close();
         housekeeper.stop();
         work.stop();

@@ -8,6 +8,7 @@ import dev.waybill.engine.delivery.AsyncReceives;
 import dev.waybill.engine.delivery.Failures;
 import dev.waybill.engine.delivery.Loans;
 import dev.waybill.engine.delivery.XaBranches;
+import dev.waybill.engine.network.NetworkService;
 import dev.waybill.engine.operate.Statuses;
 import dev.waybill.engine.protection.Protection;
 import dev.waybill.engine.store.Store;
@@ -34,6 +35,7 @@ final class Housekeeper {
     private final Loans loans;
     private final AsyncReceives receives;
     private final TriggerService triggers;
+    private final NetworkService network;
     private final Gate gate;
     private final Audit audit;
     private final Protection protection;
@@ -52,6 +54,7 @@ final class Housekeeper {
             Loans loans,
             AsyncReceives receives,
             TriggerService triggers,
+            NetworkService network,
             Gate gate,
             Audit audit,
             Protection protection,
@@ -60,6 +63,7 @@ final class Housekeeper {
         this.statuses = statuses;
         this.receives = receives;
         this.triggers = triggers;
+        this.network = network;
         this.gate = gate;
         this.audit = audit;
         this.protection = protection;
@@ -81,6 +85,7 @@ final class Housekeeper {
         catalogue.tick();
         loans.tick();
         triggers.tick();
+        network.tick();
         boolean moreAudit = audit.step();
         branches.finishOverdue();
         protection.tidy();

@@ -26,6 +26,7 @@ import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.names.Resolver;
 import dev.waybill.engine.names.Target;
 import dev.waybill.engine.selector.Selector;
+import dev.waybill.security.Names;
 import dev.waybill.security.Principal;
 import dev.waybill.security.audit.AuditEvent;
 import java.util.List;
@@ -58,6 +59,7 @@ public final class Readers {
 
     Receiver consume(Principal principal, String name, Selector selector, ConsumerKind kind) {
         Target target = resolver.toRead(principal, name);
+        refuseRemote(target.address());
         LiveQueue queue = admit(principal, target, List.of(Right.RECEIVE));
         ConsumerKind admitted = admitDeadLetters(principal, queue.origin(), kind);
         String subscriber = target.subscriber();
@@ -77,6 +79,7 @@ public final class Readers {
     }
 
     Receiver subscribe(Principal principal, Subscription terms, ConsumerKind kind) {
+        refuseRemote(terms.topic());
         gate.admit(principal, Right.RECEIVE, terms.topic());
         ConsumerKind admitted = admitDeadLetters(principal, terms.topic(), kind);
         // Sharing or replacing somebody else's subscription takes their messages from them.
@@ -154,8 +157,17 @@ public final class Readers {
         closed = true;
     }
 
+    private static void refuseRemote(Address address) {
+        if (address.isRemote()) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_NAME,
+                    Names.quote(address.name())
+                            + " names a node, so it can only be sent to. Receive by the plain name, on that node");
+        }
+    }
+
     private LiveQueue admit(Principal principal, Target target, List<Right> rights) {
-        if (!target.isWhole()) {
+        if (!target.isWhole() || target.address().isRemote()) {
             return existing(principal, target, rights);
         }
         Address address = resolver.admit(principal, rights.get(0), target);

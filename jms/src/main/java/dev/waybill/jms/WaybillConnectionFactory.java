@@ -15,6 +15,7 @@ import dev.waybill.jms.classic.EngineThreads;
 import dev.waybill.jms.classic.Extensions;
 import dev.waybill.jms.classic.JmsConnection;
 import dev.waybill.jms.classic.ServerIdFile;
+import dev.waybill.jms.link.HttpCarrier;
 import dev.waybill.jms.simplified.Contexts;
 import dev.waybill.jms.webhook.Webhooks;
 import dev.waybill.security.Principal;
@@ -80,7 +81,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
         this(url, same -> StoreProvider.openUrl(StoreUrls.withPassword(same, ProcessSettings::get)), clock, webhooks);
     }
 
-    /** With no webhooks, triggers do not run. */
+    /** With no webhooks, triggers do not run and no peer is called. */
     private WaybillConnectionFactory(
             String url, Function<String, Store> opening, @Nullable SettableClock clock, @Nullable Webhooks webhooks) {
         this.webhooks = webhooks;
@@ -89,6 +90,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
         clientId = null;
         if (webhooks != null) {
             engine.triggers().start(threads, webhooks.all());
+            engine.network().start(threads, new HttpCarrier());
         }
     }
 
@@ -99,7 +101,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
         leaveClock = () -> {};
     }
 
-    /** For a tool that looks into a store or changes its settings, and must not set off its triggers meanwhile. */
+    /** For a tool that looks into a store or changes its settings, and must not set off its triggers or call its peers meanwhile. */
     public static WaybillConnectionFactory withoutTriggers(String url) {
         return new WaybillConnectionFactory(url, null, null);
     }

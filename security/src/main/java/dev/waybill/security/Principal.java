@@ -7,8 +7,10 @@ import dev.waybill.api.WaybillException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,12 @@ public record Principal(Kind kind, String name, Set<String> groups, Proof proof,
     /** A role's capitals and unusual characters are percent-encoded, since ACLs ignore case and roles do not. */
     private static final Pattern DATABASE_NAME = Pattern.compile("db:([a-z0-9_.$@-]|%[0-9a-f]{2}){1,250}");
 
+    /** The prefix keeps it from passing for a company user or a role here, whose names may hold an @. */
+    private static final String REMOTE_PREFIX = "remote-";
+
+    private static final Pattern REMOTE_NAME =
+            Pattern.compile("(?!sso:|db:)([^*\\p{C}]{1,330})@[a-z0-9][a-z0-9._-]{0,63}");
+
     /** The process that opened the store. */
     public static final Principal OWNER = new Principal(Kind.OWNER, OWNER_NAME);
 
@@ -46,7 +54,9 @@ public record Principal(Kind kind, String name, Set<String> groups, Proof proof,
         USER,
         COMPANY_USER,
         /** It acts only through a database's own functions, which know its memberships. */
-        DATABASE_ROLE
+        DATABASE_ROLE,
+        /** A sender on another node, which vouches for them. */
+        REMOTE
     }
 
     public sealed interface Proof {
@@ -72,12 +82,13 @@ public record Principal(Kind kind, String name, Set<String> groups, Proof proof,
                     case USER -> Names.isCanonical(name) || name.equals(NOBODY_NAME);
                     case COMPANY_USER -> COMPANY_NAME.matcher(name).matches();
                     case DATABASE_ROLE -> DATABASE_NAME.matcher(name).matches();
+                    case REMOTE -> isRemote(name);
                 };
         if (!fitsKind) {
             throw new WaybillException(
                     ErrorCode.INVALID_NAME,
                     Names.quote(name)
-                            + " is no principal's name. Write NAME, app:NAME, app:NAME/BEAN, sso:NAME or db:ROLE");
+                            + " is no principal's name. Write NAME, app:NAME, app:NAME/BEAN, sso:NAME or db:ROLE, and @NODE after one of another node");
         }
     }
 
@@ -88,7 +99,7 @@ public record Principal(Kind kind, String name, Set<String> groups, Proof proof,
     /** A deployed application, named {@code app:NAME}. */
     public static Principal application(String appName) {
         return new Principal(
-                Kind.APPLICATION, APPLICATION_PREFIX + appName.strip().replaceAll("[/*]", "-"));
+                Kind.APPLICATION, APPLICATION_PREFIX + appName.strip().replaceAll("[/*@]", "-"));
     }
 
     /** A user. Case and surrounding spaces do not count. */
@@ -105,7 +116,9 @@ public record Principal(Kind kind, String name, Set<String> groups, Proof proof,
     public static Principal parse(String typed) {
         String name = Names.fold(typed);
         Kind kind;
-        if (name.startsWith(APPLICATION_PREFIX)) {
+        if (isRemote(name)) {
+            kind = Kind.REMOTE;
+        } else if (name.startsWith(APPLICATION_PREFIX)) {
             kind = name.contains("/") ? Kind.BEAN : Kind.APPLICATION;
         } else if (name.startsWith(COMPANY_PREFIX)) {
             kind = Kind.COMPANY_USER;
@@ -115,6 +128,42 @@ public record Principal(Kind kind, String name, Set<String> groups, Proof proof,
             kind = name.equals(OWNER_NAME) ? Kind.OWNER : Kind.USER;
         }
         return new Principal(kind, name);
+    }
+
+    /** A node's own principal, as the other nodes know them. */
+    public static Principal remote(String nameThere, String node) {
+        Principal there = parse(nameThere);
+        boolean prefixed = there.kind == Kind.COMPANY_USER || there.kind == Kind.DATABASE_ROLE;
+        return new Principal(Kind.REMOTE, (prefixed ? REMOTE_PREFIX : "") + there.name + "@" + node);
+    }
+
+    /** The node of a remote principal. */
+    public String node() {
+        return name.substring(name.lastIndexOf('@') + 1);
+    }
+
+    /** A remote principal's name on its own node. */
+    public String nameThere() {
+        return nameThere(name.substring(0, name.lastIndexOf('@')));
+    }
+
+    private static String nameThere(String beforeNode) {
+        return beforeNode.replaceFirst("^" + REMOTE_PREFIX + "(?=sso:|db:)", "");
+    }
+
+    private static boolean isRemote(String name) {
+        if (name.indexOf('@') < 0) {
+            return false;
+        }
+        Matcher parts = REMOTE_NAME.matcher(name);
+        if (!parts.matches()) {
+            return false;
+        }
+        String there = nameThere(parts.group(1));
+        return there.equals(OWNER_NAME)
+                || Names.isCanonical(there)
+                || Stream.of(APPLICATION_NAME, BEAN_NAME, COMPANY_NAME, DATABASE_NAME)
+                        .anyMatch(form -> form.matcher(there).matches());
     }
 
     /** The role that a stored name stands for, as the database spells it. Null if it is not {@code db:ROLE}. */

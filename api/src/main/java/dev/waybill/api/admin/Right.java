@@ -30,7 +30,9 @@ public enum Right {
     /** See the node's disk, and what needs attention there. */
     MONITOR,
     /** Take a backup, which holds every message that is not encrypted, and the hashes of passwords. */
-    BACKUP;
+    BACKUP,
+    /** Join other nodes, and set and pause their links. */
+    MANAGE_NETWORK;
 
     /** Ignores case and spaces, and takes {@code _} for {@code -}. */
     public static Right parse(String text) {

@@ -90,7 +90,7 @@ public final class AclAdministration implements Acls {
     }
 
     private Verdict verdict(String principal, Right right, String name) {
-        return principal.startsWith(Entries.GROUP_PREFIX) || principal.equals(Entries.EVERY_APPLICATION)
+        return Entries.isCollective(principal)
                 ? gate.policy.decide(Subject.meantBy(principal), right, name, null)
                 : gate.decide(Principal.parse(principal), right, name);
     }

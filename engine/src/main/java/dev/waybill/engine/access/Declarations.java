@@ -70,10 +70,14 @@ public final class Declarations {
         if (target.equals(SystemQueues.DEAD_LETTERS) || target.equals(SystemQueues.TRANSACTIONAL_DEAD_LETTERS)) {
             return;
         }
-        if (target.name().equals(source.name()) || target.isTemporary() || target.equals(SystemQueues.JOURNAL)) {
+        if (target.name().equals(source.name())
+                || target.isTemporary()
+                || target.isRemote()
+                || target.equals(SystemQueues.JOURNAL)) {
             throw new WaybillException(
                     ErrorCode.INVALID_SETTING,
-                    "The dead letters of " + source + " need another queue, which is not temporary and no journal");
+                    "The dead letters of " + source
+                            + " need another queue, which is on this node, not temporary and no journal");
         }
         gate.admit(principal, Right.SEND, target);
         catalogue.existingQueue(target);

@@ -75,7 +75,9 @@ public final class Gate {
     public void admit(Principal principal, Right right, Address address, QueueSettings firstUse) {
         if (catalogue.ownerOf(address.name()) == null) {
             requireEvenIfAbsent(principal, right, address.name());
+            // An outgoing queue comes with the right to send there.
             if (!address.isTemporary()
+                    && !address.isRemote()
                     && !decideAsCreator(principal, Right.CONFIGURE, address.name())
                             .allowed()) {
                 refusals.note(principal, "create", address.name(), "it needs the right 'configure'");
@@ -142,7 +144,7 @@ public final class Gate {
 
     /** For a change that no right allows on the system's own queues. */
     public void refuseSystemQueue(Principal principal, Right right, Address address) {
-        if (SystemQueues.contains(address.name())) {
+        if (SystemQueues.contains(address.name()) || address.isNotices()) {
             throw refuse(principal, right.toString(), address.name(), "it can only be read");
         }
     }

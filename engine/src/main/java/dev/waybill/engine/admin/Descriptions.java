@@ -52,6 +52,9 @@ public final class Descriptions {
     public DestinationInfo describe(Principal principal, String name, @Nullable Right needed) {
         Target target = resolver.toRead(principal, name);
         String plain = target.address().name();
+        if (needed == Right.SEND) {
+            resolver.makeIfOutgoing(principal, target.address());
+        }
         if (needed != null || !gate.allowsAnything(principal, plain)) {
             gate.requireEvenIfAbsent(principal, Objects.requireNonNullElse(needed, Right.BROWSE), plain);
         }

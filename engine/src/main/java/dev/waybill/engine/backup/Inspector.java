@@ -14,6 +14,7 @@ import dev.waybill.engine.store.PreparedBranch;
 import dev.waybill.engine.store.ReservedQueues;
 import dev.waybill.engine.store.StoppedStore;
 import dev.waybill.engine.store.StoreProvider;
+import dev.waybill.engine.store.TransitQueues;
 import dev.waybill.security.backup.BackupFile;
 import dev.waybill.security.keys.KeySettings;
 import java.io.IOException;
@@ -126,6 +127,8 @@ public final class Inspector {
                     return queue.name();
                 } else if (number == ReservedQueues.QUARANTINE) {
                     return "the quarantine";
+                } else if (TransitQueues.contains(number)) {
+                    return "what is carried for other nodes";
                 }
                 return ReservedQueues.contains(number) ? "the audit trail" : "the deleted queue number " + number;
             }

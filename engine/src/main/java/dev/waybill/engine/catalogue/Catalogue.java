@@ -233,6 +233,21 @@ public final class Catalogue {
         return destinations.all();
     }
 
+    /** The queues that hold messages for other nodes. */
+    public Stream<DestinationDefinition> outgoing() {
+        catchUp();
+        return destinations.outgoing();
+    }
+
+    /** The outgoing queue for a node's receipts, which is made if it is absent. */
+    public DestinationDefinition noticesFor(String node) {
+        Address address = Address.noticesFor(node);
+        if (named(address.name()) == null) {
+            createIfAbsent(Principal.OWNER, address, QueueSettings.defaults());
+        }
+        return existing(address);
+    }
+
     public DestinationDefinition existing(Address address) {
         DestinationDefinition definition = find(address);
         if (definition == null) {

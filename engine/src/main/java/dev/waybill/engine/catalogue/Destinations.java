@@ -24,6 +24,8 @@ final class Destinations {
 
     private final Set<String> temporaryNames = ConcurrentHashMap.newKeySet();
 
+    private final Set<String> outgoingNames = ConcurrentHashMap.newKeySet();
+
     Destinations(LiveQueues queues) {
         this.queues = queues;
         SystemQueues.definitions().forEach(this::remember);
@@ -41,6 +43,10 @@ final class Destinations {
 
     Stream<DestinationDefinition> temporary() {
         return temporaryNames.stream().flatMap(name -> Stream.ofNullable(named(name)));
+    }
+
+    Stream<DestinationDefinition> outgoing() {
+        return outgoingNames.stream().flatMap(name -> Stream.ofNullable(named(name)));
     }
 
     Supplier<DestinationDefinition> cellOf(Address address) {
@@ -77,6 +83,7 @@ final class Destinations {
     private void forget(DestinationDefinition definition) {
         cells.remove(definition.address().name());
         temporaryNames.remove(definition.address().name());
+        outgoingNames.remove(definition.address().name());
         lookups.remove(definition);
         partsOf(definition).forEach(queue -> queues.delete(queue.id()));
     }
@@ -93,6 +100,8 @@ final class Destinations {
         cell.set(definition);
         if (address.isTemporary()) {
             temporaryNames.add(address.name());
+        } else if (address.isRemote()) {
+            outgoingNames.add(address.name());
         } else if (address.kind() == Address.Kind.QUEUE && !definition.isSystem()) {
             lookups.put(definition);
         }
@@ -103,6 +112,10 @@ final class Destinations {
         if (address.kind() == Address.Kind.QUEUE) {
             var role = address.equals(SystemQueues.JOURNAL) ? LiveQueue.Role.JOURNAL : LiveQueue.Role.MESSAGES;
             queues.add(new LiveQueue(definition.id(), role, current, null, address.isTemporary()));
+        }
+        if (address.isRemote()) {
+            var role = LiveQueue.Role.IN_TRANSIT;
+            queues.add(new LiveQueue(role.idIn(definition), role, current, null, false));
         }
         if (!address.isTemporary() && !definition.isSystem()) {
             for (LiveQueue.Role role : List.of(LiveQueue.Role.JOURNAL, LiveQueue.Role.HISTORY)) {

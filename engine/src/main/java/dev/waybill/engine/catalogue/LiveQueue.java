@@ -49,12 +49,24 @@ public final class LiveQueue {
     public enum Role {
         MESSAGES(0),
         JOURNAL(1L << 60),
-        HISTORY(1L << 59);
+        HISTORY(1L << 59),
+        /** What has left an outgoing queue, and waits for its answer. */
+        IN_TRANSIT(1L << 56);
 
         private final long bit;
 
         Role(long bit) {
             this.bit = bit;
+        }
+
+        /** Whether its entries are messages, and not the engine's own records. */
+        public boolean holdsMessages() {
+            return this == MESSAGES || this == JOURNAL;
+        }
+
+        @Override
+        public String toString() {
+            return this == IN_TRANSIT ? "messages in transit" : name().toLowerCase(Locale.ROOT);
         }
 
         /** The store's number for this part of a queue or topic. */
@@ -222,7 +234,7 @@ public final class LiveQueue {
     @Override
     public String toString() {
         if (role != Role.MESSAGES && !destination().isSystem()) {
-            return role.name().toLowerCase(Locale.ROOT) + " of " + origin;
+            return role + " of " + origin;
         }
         if (origin.kind() == Address.Kind.QUEUE) {
             return origin.toString();

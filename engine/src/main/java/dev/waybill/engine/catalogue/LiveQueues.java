@@ -8,6 +8,7 @@ import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.News;
 import dev.waybill.engine.store.ReservedQueues;
 import dev.waybill.engine.store.Store;
+import dev.waybill.engine.store.TransitQueues;
 import dev.waybill.engine.store.WorkQueues;
 import java.util.Collection;
 import java.util.HashMap;
@@ -97,7 +98,10 @@ public final class LiveQueues implements Store.Listener {
 
     /** Notes that the store has entries under this number, in case no queue owns them. */
     public synchronized void suspect(long id) {
-        if (!byId.containsKey(id) && !ReservedQueues.contains(id) && !WorkQueues.contains(id)) {
+        if (!byId.containsKey(id)
+                && !ReservedQueues.contains(id)
+                && !WorkQueues.contains(id)
+                && !TransitQueues.contains(id)) {
             abandoned.add(id);
         }
     }
@@ -151,7 +155,10 @@ public final class LiveQueues implements Store.Listener {
 
     private synchronized @Nullable LiveQueue findOrKeep(News news) {
         LiveQueue queue = find(news.queue());
-        if (queue == null && news.queue() != Batch.ALL_QUEUES && !ReservedQueues.contains(news.queue())) {
+        if (queue == null
+                && news.queue() != Batch.ALL_QUEUES
+                && !ReservedQueues.contains(news.queue())
+                && !TransitQueues.contains(news.queue())) {
             abandoned.add(news.queue());
             early.merge(
                     news.queue(),

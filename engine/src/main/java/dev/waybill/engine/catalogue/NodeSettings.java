@@ -14,12 +14,18 @@ import java.util.function.Supplier;
  * What holds for the node as a whole.
  *
  * @param name its name in path names, and on its XA branches
+ * @param address where other nodes can call it, or empty
  * @param maxBytes the quota of all its queues together
  * @param journalMaxAge zero for ever
  * @param serverId gives the lasting id on its XA branches, if it has one. It is asked when XA is first used
  */
 public record NodeSettings(
-        String name, long maxBytes, long journalMaxBytes, Duration journalMaxAge, Supplier<Optional<String>> serverId) {
+        String name,
+        String address,
+        long maxBytes,
+        long journalMaxBytes,
+        Duration journalMaxAge,
+        Supplier<Optional<String>> serverId) {
     public static final String SERVER_ID = "[A-Za-z0-9._-]{1,64}";
 
     public static NodeSettings read(Function<String, Optional<String>> source, String defaultName) {
@@ -33,6 +39,7 @@ public record NodeSettings(
         }
         return new NodeSettings(
                 text(source, "waybill.node").orElse(defaultName),
+                text(source, "waybill.address").orElse(""),
                 all.maxBytes(),
                 all.journalMaxBytes(),
                 all.journalMaxAge(),
@@ -43,6 +50,7 @@ public record NodeSettings(
     public NodeSettings orServerId(Supplier<String> kept) {
         return new NodeSettings(
                 name,
+                address,
                 maxBytes,
                 journalMaxBytes,
                 journalMaxAge,

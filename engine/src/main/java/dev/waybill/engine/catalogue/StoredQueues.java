@@ -4,7 +4,6 @@ import dev.waybill.engine.store.CatalogueEntry;
 import dev.waybill.engine.store.StoreReader;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +24,7 @@ public final class StoredQueues {
                 .forEach(destination -> byName.put(destination.address().name(), destination));
         for (DestinationDefinition destination : byName.values()) {
             for (LiveQueue.Role role : LiveQueue.Role.values()) {
-                String part = role == LiveQueue.Role.MESSAGES
-                        ? ""
-                        : "the " + role.name().toLowerCase(Locale.ROOT) + " of ";
+                String part = role == LiveQueue.Role.MESSAGES ? "" : "the " + role + " of ";
                 byNumber.put(role.idIn(destination), new Queue(destination, role, part + destination.address()));
             }
         }

@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link Encoder} wrote. No length is trusted: anything malformed is reported as damage. */
@@ -121,6 +124,18 @@ public final class Decoder {
             values.put(name, getValue());
         }
         return values;
+    }
+
+    public <T> List<T> getAll(int most, Function<Decoder, T> get) {
+        int count = getInt();
+        if (count < 0 || count > most) {
+            throw damaged("a list of " + count + ", where " + most + " is the most");
+        }
+        List<T> items = new ArrayList<>();
+        while (items.size() < count) {
+            items.add(get.apply(this));
+        }
+        return items;
     }
 
     private ByteBuffer need(int bytes) {

@@ -4,8 +4,10 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes values that {@link Decoder} reads back. Equal values always give equal bytes. */
@@ -95,6 +97,12 @@ public final class Encoder {
         values.forEach((name, value) -> sorted.put(Utf8.encode(name), value));
         putInt(sorted.size());
         sorted.forEach((name, value) -> putBytes(name).putValue(value));
+        return this;
+    }
+
+    public <T> Encoder putAll(Collection<T> items, BiConsumer<T, Encoder> put) {
+        putInt(items.size());
+        items.forEach(item -> put.accept(item, this));
         return this;
     }
 

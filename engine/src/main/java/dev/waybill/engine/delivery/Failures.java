@@ -13,6 +13,7 @@ import dev.waybill.engine.effects.Burial;
 import dev.waybill.engine.effects.Effects;
 import dev.waybill.engine.effects.FailedAttempts;
 import dev.waybill.engine.effects.History;
+import dev.waybill.engine.effects.Landings;
 import dev.waybill.engine.effects.Summary;
 import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.store.Batch;
@@ -178,6 +179,9 @@ public final class Failures {
         int attempts = claim.entry().attempts();
         if (queue == null) {
             removeOrphan(batch, claim);
+        } else if (queue.role() == LiveQueue.Role.IN_TRANSIT) {
+            new Landings(catalogue, payloads, effects)
+                    .unanswered(batch, queue.destination(), claim, Receipts.Kind.REACH_QUEUE_TIMEOUT, "its time ended");
         } else if (queue.role() != LiveQueue.Role.MESSAGES) {
             batch.remove(claim);
         } else {

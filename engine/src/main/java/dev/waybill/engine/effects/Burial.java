@@ -41,6 +41,15 @@ public final class Burial {
             int attempts,
             String failures) {
         public static Cause expiry(StoredMessage stored, int attempts, String failures) {
+            Address to = stored.message().destination();
+            if (to.isRemote()) {
+                return new Cause(
+                        DeadLetters.Reason.REACH_QUEUE_TIMEOUT,
+                        "Its time ended before it could leave for " + to.node(),
+                        null,
+                        attempts,
+                        failures);
+            }
             String words = "Expired at " + Instant.ofEpochMilli(stored.message().expiresAt());
             return new Cause(DeadLetters.Reason.EXPIRED, words, null, attempts, failures);
         }

@@ -51,7 +51,9 @@ public final class ReceiptMaker {
     /** Why this cannot be an administration queue, or null if it can. */
     public static @Nullable String objectionTo(DestinationDefinition queue) {
         QueueSettings settings = queue.settings();
-        if (settings.transactional()) {
+        if (queue.address().isRemote()) {
+            return "is on another node";
+        } else if (settings.transactional()) {
             return "is transactional";
         } else if (settings.requiresSignature() || !settings.recipients().isEmpty()) {
             return "takes only signed or end-to-end encrypted messages";
@@ -60,18 +62,34 @@ public final class ReceiptMaker {
     }
 
     public void positive(Batch batch, Receipts.Kind kind, Summary original) {
-        add(batch, kind, original, Body.NONE);
+        // An outgoing queue is not the one that it was sent to.
+        if (!original.stored().message().destination().isRemote()) {
+            add(batch, kind, original, Body.NONE);
+        }
+    }
+
+    /** The node that it was sent to has answered that it has it. */
+    public void arrived(Batch batch, Summary original) {
+        add(batch, Receipts.Kind.REACH_QUEUE, original, Body.NONE);
     }
 
     public void negative(Batch batch, Receipts.Kind kind, Payloads.Opened opened) {
         Summary original = Summary.of(opened);
         add(
                 batch,
-                kind,
+                original.stored().message().destination().isRemote() ? onTheWay(kind) : kind,
                 original,
                 original.sealed() || original.enveloped()
                         ? Body.NONE
                         : opened.stored().message().body());
+    }
+
+    private static Receipts.Kind onTheWay(Receipts.Kind inItsQueue) {
+        return switch (inItsQueue) {
+            case QUEUE_DELETED, QUEUE_PURGED -> Receipts.Kind.PURGED;
+            case RECEIVE_TIMEOUT -> Receipts.Kind.REACH_QUEUE_TIMEOUT;
+            default -> inItsQueue;
+        };
     }
 
     private void add(Batch batch, Receipts.Kind kind, Summary original, Body wanted) {
@@ -84,10 +102,24 @@ public final class ReceiptMaker {
         // A receipt is never refused, so a backlog's bodies could otherwise use up the disk's reserve.
         Body body = wanted.sizeBytes() == 0 || store.hasRoomFor(wanted.sizeBytes()) ? wanted : Body.NONE;
         StoredMessage receipt = receipt(kind, original.stored(), request, body);
+        Address to = receipt.message().destination();
+        if (to.isRemote()) {
+            // The request goes back with it, since its node takes no receipt that it did not ask for.
+            var marks = new Marks(new Marks.ReceiptRequest(0, request.queue(), request.queueId()), kind, null, false);
+            DestinationDefinition notices = catalogue.existing(Address.noticesFor(to.node()));
+            Payloads.Packed packed = payloads.repack(notices, receipt.with(marks), original.sealed());
+            batch.putEvenIfFull(packed.payload(), packed.envelope(), notices.id());
+        } else {
+            deliver(batch, receipt, request, original.sealed());
+        }
+    }
+
+    /** Puts a receipt in this node's administration queue, or else among the dead letters. */
+    public void deliver(Batch batch, StoredMessage receipt, Marks.ReceiptRequest request, boolean wasSealed) {
         LiveQueue queue = catalogue.queue(request.queueId());
         String objection = queue == null ? "was deleted" : objectionTo(queue.destination());
         if (queue != null && objection == null) {
-            Payloads.Packed packed = payloads.repack(queue.destination(), receipt, original.sealed());
+            Payloads.Packed packed = payloads.repack(queue.destination(), receipt, wasSealed);
             long quota = queue.destination().settings().maxBytes();
             if (quota == Quantities.UNLIMITED
                     || store.usage(queue.id()).quotaBytes() + batch.forcedBytes(queue.id()) + packed.payload().length
@@ -103,7 +135,7 @@ public final class ReceiptMaker {
                                 MessageEvent.Kind.SENT,
                                 Principal.OWNER.name(),
                                 0,
-                                "A receipt for " + original.id(),
+                                "A receipt for " + receipt.message().correlationId(),
                                 ""));
                 return;
             }
@@ -122,11 +154,12 @@ public final class ReceiptMaker {
                     "",
                     false);
             DestinationDefinition deadLetters = catalogue.existing(SystemQueues.DEAD_LETTERS);
-            boolean sealed = original.sealed()
+            boolean sealed = wasSealed
                     || (queue != null && queue.destination().settings().encrypted());
             // No quota counts it, so it leaves the body behind.
-            StoredMessage dead =
-                    receipt(kind, original.stored(), request, Body.NONE).with(letter);
+            StoredMessage dead = receipt.with(
+                            receipt.message().withContent(receipt.message().properties(), Body.NONE))
+                    .with(letter);
             Payloads.Packed packed = payloads.repack(deadLetters, dead, sealed);
             batch.putEvenIfFull(packed.payload(), packed.envelope(), deadLetters.id());
         }

@@ -109,6 +109,22 @@ public record Message(
                 body);
     }
 
+    public Message withTimes(long sent, long deliver, long expires) {
+        return new Message(
+                id,
+                destination,
+                sent,
+                deliver,
+                expires,
+                priority,
+                persistent,
+                correlationId,
+                replyTo,
+                type,
+                properties,
+                body);
+    }
+
     public Message withContent(Map<String, @Nullable Object> otherProperties, Body otherBody) {
         return new Message(
                 id,

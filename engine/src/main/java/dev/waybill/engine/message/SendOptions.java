@@ -29,8 +29,9 @@ public record SendOptions(
         long reachMillis,
         Set<String> recipients,
         boolean immediate,
-        @Nullable String duplicateKey) {
-    private static final SendOptions NONE = new SendOptions(0, null, false, 0, Set.of(), false, null);
+        @Nullable String duplicateKey,
+        boolean traced) {
+    private static final SendOptions NONE = new SendOptions(0, null, false, 0, Set.of(), false, null, false);
     private static final int LABEL_CHARS = 249;
     private static final int KEY_CHARS = 255;
 
@@ -42,7 +43,8 @@ public record SendOptions(
             Options.TIME_TO_REACH_QUEUE,
             Options.RECIPIENTS,
             Options.IMMEDIATE,
-            Options.DUPLICATE_KEY);
+            Options.DUPLICATE_KEY,
+            Options.TRACE);
 
     private static final Map<String, Integer> RECEIPT_FLAGS = Map.of(
             "none",
@@ -73,6 +75,11 @@ public record SendOptions(
         return any ? read(message) : NONE;
     }
 
+    /** Those that a message's destination follows, when its source has seen to the rest. */
+    public SendOptions onArrival() {
+        return new SendOptions(0, null, false, 0, recipients, false, duplicateKey, false);
+    }
+
     static boolean isInstruction(String name) {
         return name.startsWith(Message.VENDOR_PREFIX) && NAMES.indexOf(name) > 0;
     }
@@ -97,7 +104,8 @@ public record SendOptions(
                 read(message, Options.TIME_TO_REACH_QUEUE, 0L, SendOptions::millis),
                 read(message, Options.RECIPIENTS, Set.of(), SendOptions::names),
                 read(message, Options.IMMEDIATE, false, Quantities::flag),
-                key.isEmpty() ? null : key);
+                key.isEmpty() ? null : key,
+                read(message, Options.TRACE, false, Quantities::flag));
     }
 
     /** Any type is read by its text, because a REST client or a framework's header may have no other. */

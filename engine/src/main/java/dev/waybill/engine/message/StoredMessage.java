@@ -13,6 +13,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +53,7 @@ public record StoredMessage(
         boolean signed = noted && in.getBoolean();
         String sender = in.getString();
         DeadLetter letter = in.getBoolean() ? DeadLetter.decode(in, !noted) : null;
-        Signature signature = signed ? new Signature(in.getString(), in.getLong(), in.getBytes()) : null;
+        Signature signature = signed ? Signature.decode(in) : null;
         Marks marks = noted ? Marks.decode(in) : Marks.NONE;
         return new StoredMessage(sender, letter, getMessage(in), signature, marks);
     }
@@ -109,6 +110,10 @@ public record StoredMessage(
             long payer = marks.receipt() == null ? deadLetter.queueId() : 0;
             return new Envelope(deadLetter.ordered() ? 0 : message.priority(), 0, 0, false, group, correlation, payer);
         }
+        if (message.destination().isRemote()) {
+            // It leaves in commit order. Its priority, delay and group are for its own queue to honour.
+            return new Envelope(0, 0, deadline(), false, null, correlation);
+        }
         return new Envelope(
                 inCommitOrder ? 0 : message.priority(),
                 message.deliverAt() > message.sentAt() ? message.deliverAt() : 0,
@@ -116,6 +121,19 @@ public record StoredMessage(
                 !message.persistent() && !marks.replayed() && marks.receipt() == null,
                 group,
                 correlation);
+    }
+
+    /** When it is too late for it to reach its queue, or 0 for never. */
+    public long deadline() {
+        if (marks.replayed()) {
+            return 0;
+        }
+        long reachMillis = SendOptions.of(message).reachMillis();
+        long reachBy = reachMillis == 0 || reachMillis > Long.MAX_VALUE / 2 ? 0 : message.sentAt() + reachMillis;
+        return LongStream.of(message.expiresAt(), reachBy)
+                .filter(time -> time > 0)
+                .min()
+                .orElse(0);
     }
 
     /** Without its properties and body, or a failure's text, which may quote them. */
@@ -183,9 +201,7 @@ public record StoredMessage(
             deadLetter.encode(out);
         }
         if (signature != null) {
-            out.putString(signature.certificate())
-                    .putLong(signature.acceptedAt())
-                    .putBytes(signature.cms());
+            signature.encode(out);
         }
         marks.encode(out);
     }

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Path names, format names and labels. They ignore case, and never reach beyond this node. */
+/** Path names, format names and labels. They ignore case. */
 final class MsmqNames {
     private static final String FORMAT_NAME = "FormatName:";
     private static final String LABEL = "Label:";
@@ -28,6 +28,8 @@ final class MsmqNames {
 
     private static final Pattern PATH = pattern("([^\\\\=]+)\\\\" + QUEUE + "(\\\\journal\\$|;journal)?");
     private static final Pattern DIRECT = pattern("DIRECT=(?:OS|TCP):([^\\\\]+)\\\\" + QUEUE + "(;journal)?");
+    private static final Pattern HTTP =
+            pattern("DIRECT=HTTPS?://(\\[[^]/]+]|[^/:]+)(?::\\d{1,5})?/msmq/(?:private\\$/)?([^\\\\;/]+)");
     private static final Pattern SYSTEM_PATH = pattern("([^\\\\=]+)\\\\(journal|deadletter|xactdeadletter)\\$");
     private static final Pattern SYSTEM_DIRECT =
             pattern("DIRECT=(?:OS|TCP):([^\\\\]+)\\\\system\\$;(journal|deadletter|deadxact)");
@@ -39,13 +41,13 @@ final class MsmqNames {
     private final Lookups lookups;
     private final Spellings spellings;
     private final Guids guids;
-    private final String node;
+    private final RemoteNames remote;
 
-    MsmqNames(Lookups lookups, Spellings spellings, Guids guids, String node) {
+    MsmqNames(Lookups lookups, Spellings spellings, Guids guids, RemoteNames remote) {
         this.spellings = spellings;
         this.lookups = lookups;
         this.guids = guids;
-        this.node = node;
+        this.remote = remote;
     }
 
     static boolean isOne(String name) {
@@ -55,7 +57,12 @@ final class MsmqNames {
     /** Several for a list of format names. A queue that fails the test counts as absent. */
     List<Target> resolve(String name, Predicate<DestinationDefinition> visible) {
         if (begins(name, LABEL)) {
-            return List.of(required(name, lookups.labelled(name.substring(LABEL.length())), visible));
+            String label = name.substring(LABEL.length()).strip();
+            return List.of(required(
+                    name,
+                    lookups.labelled(label),
+                    visible,
+                    remote.listed(one -> !label.isEmpty() && one.label().equalsIgnoreCase(label))));
         }
         if (!begins(name, FORMAT_NAME)) {
             return List.of(one(name, visible));
@@ -65,12 +72,21 @@ final class MsmqNames {
         return Stream.of(elements).map(element -> one(element.strip(), visible)).toList();
     }
 
-    void requireThisNode(String name, String typed) {
-        if (Stream.of(".", "localhost", "127.0.0.1", node).noneMatch(typed.strip()::equalsIgnoreCase)) {
+    /** The public queue of this name, on whichever node. */
+    Target anywhere(String name, String queue, Predicate<DestinationDefinition> visible) {
+        return required(
+                name,
+                lookups.named(queue),
+                visible.and(one -> one.settings().isPublic()),
+                remote.listed(one -> one.name().equalsIgnoreCase(queue)));
+    }
+
+    /** For a journal or one of the system's queues. */
+    void requireThisNode(String name, String node) {
+        if (!remote.isThisNode(node)) {
+            remote.requirePeer(name, Names.fold(node));
             throw new WaybillException(
-                    ErrorCode.INVALID_NAME,
-                    "%s names the node %s. This is %s, which knows no other"
-                            .formatted(Names.quote(name), Names.quote(typed), Names.quote(node)));
+                    ErrorCode.INVALID_NAME, Names.quote(name) + " can only be read, and only on its own node");
         }
     }
 
@@ -81,20 +97,37 @@ final class MsmqNames {
             return system(parts.group(2));
         }
         if (parts.usePattern(PATH).matches() || parts.usePattern(DIRECT).matches()) {
+            if (parts.group(4) == null && !remote.isThisNode(parts.group(1))) {
+                return remote.path(
+                        name,
+                        parts.group(1),
+                        parts.group(3).strip(),
+                        parts.pattern().equals(PATH) && parts.group(2) == null);
+            }
             requireThisNode(name, parts.group(1));
             return withJournal(path(name, parts.group(3).strip(), parts.group(2) == null, visible), parts.group(4));
+        }
+        if (parts.usePattern(HTTP).matches()) {
+            return remote.path(name, parts.group(1), parts.group(2).strip(), false);
         }
         if (parts.usePattern(MACHINE).matches() && isThisNode(parts.group(1))) {
             return system(parts.group(2));
         }
         // An id names one queue for good, whether it has since been made public or private.
         if (parts.usePattern(PUBLIC).matches()) {
-            long id = guids.numberIn(UUID.fromString(parts.group(1)));
-            return withJournal(required(name, lookups.withId(id), visible), parts.group(2));
+            UUID guid = UUID.fromString(parts.group(1));
+            List<Target> elsewhere =
+                    parts.group(2) == null ? remote.listed(one -> one.id().equals(guid)) : List.of();
+            return withJournal(
+                    required(name, lookups.withId(guids.numberIn(guid)), visible, elsewhere), parts.group(2));
         }
         if (parts.usePattern(PRIVATE).matches()) {
-            long id = isThisNode(parts.group(1)) ? Long.parseLong(parts.group(2), 16) : -1;
-            return withJournal(required(name, lookups.withId(id), visible), parts.group(3));
+            long id = Long.parseLong(parts.group(2), 16);
+            List<Target> elsewhere =
+                    parts.group(3) == null ? remote.numbered(UUID.fromString(parts.group(1)), id) : List.of();
+            return withJournal(
+                    required(name, lookups.withId(isThisNode(parts.group(1)) ? id : -1), visible, elsewhere),
+                    parts.group(3));
         }
         if (UNSUPPORTED.matcher(name).matches()) {
             throw new WaybillException(
@@ -103,7 +136,7 @@ final class MsmqNames {
         throw new WaybillException(
                 ErrorCode.INVALID_NAME,
                 Names.quote(name)
-                        + " is no path or format name of this node's, such as .\\private$\\orders or FormatName:DIRECT=OS:.\\private$\\orders");
+                        + " is no path or format name that this node knows, such as .\\private$\\orders or FormatName:DIRECT=OS:.\\private$\\orders");
     }
 
     private Target path(String name, String queue, boolean isPublic, Predicate<DestinationDefinition> visible) {
@@ -113,7 +146,7 @@ final class MsmqNames {
             return new Target(
                     Address.queue(spellings.ofNewQueue(queue)), false, null, false, new Target.Path(name, isPublic));
         }
-        Target target = required(name, found, visible);
+        Target target = required(name, found, visible, List.of());
         if (!spellings.mayStandFor(found.get(0), queue)) {
             throw new WaybillException(
                     ErrorCode.INVALID_NAME,
@@ -139,8 +172,19 @@ final class MsmqNames {
     }
 
     private static Target required(
-            String name, List<DestinationDefinition> candidates, Predicate<DestinationDefinition> visible) {
-        List<DestinationDefinition> found = candidates.stream().filter(visible).toList();
+            String name,
+            List<DestinationDefinition> candidates,
+            Predicate<DestinationDefinition> visible,
+            List<Target> elsewhere) {
+        return single(
+                name,
+                Stream.concat(
+                                candidates.stream().filter(visible).map(one -> Target.of(one.address())),
+                                elsewhere.stream())
+                        .toList());
+    }
+
+    static Target single(String name, List<Target> found) {
         if (found.isEmpty()) {
             throw new WaybillException(ErrorCode.NO_SUCH_DESTINATION, "There is no queue " + Names.quote(name));
         }
@@ -149,7 +193,7 @@ final class MsmqNames {
                     ErrorCode.INVALID_NAME,
                     "%s matches %d queues. Use the plain name of one".formatted(Names.quote(name), found.size()));
         }
-        return Target.of(found.get(0).address());
+        return found.get(0);
     }
 
     private static Target system(String word) {

@@ -25,16 +25,21 @@ public final class Resolver {
     private static final Pattern PARTS = Pattern.compile("(?i)([^;@]+)(?:(;\\s*+journal)|;\\s*+subscriber\\s*+;(.+))?");
     private static final Pattern ON_NODE = Pattern.compile("(?i)([^;@]+)@([^;@]+)(;\\s*+journal)?");
 
+    private static final Pattern SYSTEMS_ON_NODE =
+            Pattern.compile("(system\\$;(?:temporary;[\\w-]+|[0-9a-f]{8}))@([^;@]+)");
+
     private final Catalogue catalogue;
     private final Gate gate;
     private final Spellings spellings;
+    private final RemoteNames remote;
     private final MsmqNames msmq;
 
-    public Resolver(Catalogue catalogue, Gate gate, Guids guids, String node) {
+    public Resolver(Catalogue catalogue, Gate gate, Guids guids, OtherNodes others, String node) {
         this.catalogue = catalogue;
         this.gate = gate;
         spellings = new Spellings(gate, catalogue);
-        msmq = new MsmqNames(catalogue.lookups(), spellings, guids, node);
+        remote = new RemoteNames(others, catalogue, node);
+        msmq = new MsmqNames(catalogue.lookups(), spellings, guids, remote);
     }
 
     /** Whether it is a path name, a format name or a label, and so no JNDI name. */
@@ -60,8 +65,19 @@ public final class Resolver {
     /** Several for a list of format names. */
     public List<Target> toSend(Principal principal, Address typed) {
         List<Target> targets = all(principal, typed);
-        targets.forEach(target -> requireWhole(typed, target));
+        for (Target target : targets) {
+            if (requireWhole(typed, target).address().isRemote()) {
+                remote.requirePeer(typed.name(), target.address().node());
+            }
+        }
         return targets;
+    }
+
+    /** For a door that sends only to what exists. An outgoing queue counts as there, so it is made now. */
+    public void makeIfOutgoing(Principal principal, Address address) {
+        if (address.isRemote() && !address.isTemporary()) {
+            gate.admit(principal, Right.SEND, address);
+        }
     }
 
     /**
@@ -84,11 +100,16 @@ public final class Resolver {
     private List<Target> all(Principal principal, Address typed) {
         String name = typed.name();
         // An earlier release let a queue be called 'Label:x'.
-        if (catalogue.named(name) != null || typed.isTemporary() || typed.kind() == Address.Kind.TOPIC) {
+        if (catalogue.named(name) != null
+                || (!typed.isRemote() && (typed.isTemporary() || typed.kind() == Address.Kind.TOPIC))) {
             return List.of(Target.of(typed));
         }
         Limits.require("Characters in a name", name.length(), LONGEST_NAME_CHARS);
-        Matcher parts = EXCLUSIVE.matcher(name);
+        Matcher parts = ON_NODE.matcher(name);
+        if (typed.kind() == Address.Kind.TOPIC && parts.matches() && remote.isThisNode(parts.group(2))) {
+            return List.of(Target.of(Address.topic(parts.group(1))));
+        }
+        parts.usePattern(EXCLUSIVE).reset();
         return parts.matches()
                 ? withoutOption(principal, parts.group(1).strip()).stream()
                         .map(Target::withExclusive)
@@ -104,12 +125,29 @@ public final class Resolver {
         if (MsmqNames.isOne(name)) {
             return msmq.resolve(name, queue -> spellings.isCandidate(principal, queue));
         }
-        Matcher parts = ON_NODE.matcher(name);
+        Matcher parts = SYSTEMS_ON_NODE.matcher(name);
         if (parts.matches()) {
+            return List.of(
+                    remote.isThisNode(parts.group(2))
+                            ? Target.of(asItIs(Address.queue(parts.group(1))))
+                            : remote.plain(name, parts.group(1), parts.group(2)));
+        }
+        if (parts.usePattern(ON_NODE).matches()) {
+            if (parts.group(3) == null && parts.group(2).strip().equals(RemoteNames.ANY_NODE)) {
+                return List.of(
+                        msmq.anywhere(name, parts.group(1).strip(), queue -> spellings.isCandidate(principal, queue)));
+            } else if (parts.group(3) == null && !remote.isThisNode(parts.group(2))) {
+                return List.of(remote.plain(name, parts.group(1), parts.group(2)));
+            }
             msmq.requireThisNode(name, parts.group(2));
             return withoutOption(principal, parts.group(1) + Objects.requireNonNullElse(parts.group(3), ""));
         }
         if (!parts.usePattern(PARTS).matches()) {
+            if (name.indexOf('@') >= 0) {
+                throw new WaybillException(
+                        ErrorCode.INVALID_NAME,
+                        Names.quote(name) + " is not of the form QUEUE@NODE, and a name cannot hold @");
+            }
             return List.of(Target.of(Address.queue(name)));
         }
         Address address = parts.group(3) == null

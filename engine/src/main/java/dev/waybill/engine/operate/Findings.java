@@ -92,6 +92,7 @@ final class Findings {
         if (ready > 0 && !queue.isReceiveEnabled()) {
             found.put(Kind.PAUSED, "Receiving is paused, with " + count(ready, "message") + " waiting. Resume it.");
         } else if (ready > 0
+                && !queue.origin().isRemote()
                 && figures.consumers(queue) == 0
                 && !queue.isAskedSince(now - PATIENCE_MILLIS)
                 && !queue.activity().elsewhere.isAsking()) {

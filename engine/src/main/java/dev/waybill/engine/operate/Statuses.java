@@ -90,7 +90,7 @@ public final class Statuses {
         neighbours.exchange();
         List<LiveQueue> changed = new ArrayList<>();
         for (LiveQueue queue : catalogue.queues().all()) {
-            if (queue.role() == LiveQueue.Role.HISTORY) {
+            if (!queue.role().holdsMessages()) {
                 continue;
             }
             Trend.Point last = queue.activity().trend.at(now);

@@ -119,6 +119,7 @@ public final class Sweeps {
         var job = new Job(principal, name, Actions.MOVE, List.of(Right.RECEIVE, Right.PURGE));
         Address target = resolver.anyKind(principal, to);
         gate.refuseSystemQueue(principal, Right.SEND, target);
+        resolver.makeIfOutgoing(principal, target);
         gate.requireEvenIfAbsent(principal, Right.SEND, target.name());
         if (target.isTemporary()) {
             throw new WaybillException(

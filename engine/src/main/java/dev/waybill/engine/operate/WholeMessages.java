@@ -10,10 +10,8 @@ import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.codec.Utf8;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Body;
-import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Message;
-import dev.waybill.engine.store.Envelope;
-import dev.waybill.security.Names;
+import dev.waybill.engine.message.Soundness;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,22 +65,14 @@ final class WholeMessages {
         return message;
     }
 
-    /** What the JMS classes see to for any other message. */
     private static void requireSound(Message message) {
-        if (!message.id().startsWith("ID:") || message.id().length() > Limits.NAME_CHARS) {
-            throw invalid("An id begins with 'ID:', and has at most " + Limits.NAME_CHARS + " characters");
-        }
-        if (message.priority() < 0 || message.priority() > Envelope.MAX_PRIORITY) {
-            throw invalid("A priority is from 0 to 9, not " + message.priority());
-        }
+        Soundness.requireHeaders(message);
         Map<String, @Nullable Object> shown = message.withoutSendOptions().properties();
-        message.properties().forEach((name, value) -> {
-            if (name.isEmpty() || value instanceof byte[] || value instanceof Character) {
-                throw invalid("The property " + Names.quote(name) + " needs a name, and a string, number or boolean");
-            } else if (!shown.containsKey(name)) {
+        for (String name : message.properties().keySet()) {
+            if (!shown.containsKey(name)) {
                 throw invalid("The property " + name + " is an option of a send, which an import does not take");
             }
-        });
+        }
     }
 
     private static @Nullable Object decode(Body body) {
@@ -112,8 +102,7 @@ final class WholeMessages {
         if (body == null) {
             return new Body(type, null);
         } else if (type != Body.Type.NONE && body instanceof byte[] stored) {
-            Limits.require("Bytes in a message's body", stored.length, Limits.BODY_BYTES);
-            requireReadable(type, stored);
+            Soundness.requireReadable(type, stored);
             return new Body(type, stored);
         } else if (type == Body.Type.TEXT && body instanceof String text) {
             return new Body(type, Utf8.encode(text));
@@ -127,24 +116,6 @@ final class WholeMessages {
             return new Body(type, out.toBytes());
         }
         throw invalid("The body does not fit its type, " + type);
-    }
-
-    /** A consumer's JMS code trusts the inner form of a map or a stream. */
-    private static void requireReadable(Body.Type type, byte[] stored) {
-        var in = new Decoder(stored);
-        try {
-            if (type == Body.Type.MAP) {
-                in.getValues();
-            }
-            while (type == Body.Type.STREAM && in.hasMore()) {
-                in.getValue();
-            }
-        } catch (WaybillException malformed) {
-            throw invalid("The body's bytes are not a stored " + type);
-        }
-        if (type == Body.Type.MAP && in.hasMore()) {
-            throw invalid("The body's bytes go on after the stored MAP");
-        }
     }
 
     private static long millis(Instant time) {

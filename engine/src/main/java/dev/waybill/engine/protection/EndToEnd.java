@@ -6,6 +6,7 @@ import dev.waybill.api.admin.Keys;
 import dev.waybill.engine.audit.Audit;
 import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.codec.Encoder;
+import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Body;
 import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Message;
@@ -19,14 +20,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Encrypts bodies to the certificates of a destination's recipients, and decrypts for those whose keys the engine holds. */
 final class EndToEnd {
     private final Enrolments enrolments;
     private final Audit audit;
+    private final Supplier<String> nodeName;
 
-    EndToEnd(Enrolments enrolments, Audit audit) {
+    EndToEnd(Enrolments enrolments, Audit audit, Supplier<String> nodeName) {
+        this.nodeName = nodeName;
         this.enrolments = enrolments;
         this.audit = audit;
     }
@@ -127,15 +131,19 @@ final class EndToEnd {
         return certificates;
     }
 
-    private static @Nullable Enveloped parse(StoredMessage stored) {
+    private @Nullable Enveloped parse(StoredMessage stored) {
         Message message = stored.message();
         String type = String.valueOf(message.properties().get(Keys.ENVELOPED));
         return Enveloped.parse(message.body().bytesOrNone(), binding(stored.sender(), message, type));
     }
 
-    private static byte[] binding(String sender, Message message, String bodyType) {
-        var out = new Encoder().putString(Enrolments.fold(sender));
-        message.destination().encode(out);
+    /** A message for another node is bound to the names that it will have there. */
+    private byte[] binding(String sender, Message message, String bodyType) {
+        Address to = message.destination();
+        var out = new Encoder()
+                .putString(
+                        to.isRemote() ? Principal.remote(sender, nodeName.get()).name() : Enrolments.fold(sender));
+        (to.isRemote() ? to.there() : to).encode(out);
         return out.putString(message.id()).putString(bodyType).toBytes();
     }
 }

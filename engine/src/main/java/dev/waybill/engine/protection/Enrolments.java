@@ -167,7 +167,7 @@ final class Enrolments {
         return write(enrolment, imported.privateKey(), by, "key.import");
     }
 
-    private List<Enrolment> active(Principal principal, Predicate<Enrolment> suits) {
+    List<Enrolment> active(Principal principal, Predicate<Enrolment> suits) {
         Instant now = clock.instant();
         return of(principal.name()).stream()
                 .filter(one -> one.isActive(now) && suits.test(one))

@@ -134,6 +134,11 @@ public final class KeyRing {
         return known;
     }
 
+    /** Guards what the store knows of other nodes. It comes from a key that every shared store has had since its start. */
+    public SecretKey networkSecret() {
+        return Secrets.derive(secret(Purposes.ENROLMENT), "network");
+    }
+
     /** The lasting signing key for a purpose such as {@code checkpoints}. The built-in authority certifies it. */
     public CertifiedKey certifiedKey(String purpose) {
         String name = nameOrCreate(

@@ -33,7 +33,7 @@ public final class PayloadCheck {
 
     /** Says what is wrong with a payload, or gives null. */
     public @Nullable String faultOf(StoredQueues.Queue queue, Entry entry, byte[] payload) {
-        boolean isMessage = queue.role() != LiveQueue.Role.HISTORY;
+        boolean isMessage = queue.role().holdsMessages();
         try {
             byte[] clear = payload;
             if (Seals.isSealed(payload)) {

@@ -131,6 +131,11 @@ public final class Payloads {
         }
     }
 
+    /** Has the batch move one of the engine's own records to the quarantine. */
+    public void quarantine(Batch batch, LiveQueue queue, Claim claim, String reason) {
+        quarantine.admit(batch, claim, queue.origin().name(), new Unfit(reason));
+    }
+
     /** For a message that is to go whatever it holds. Null if it is unfit, or its key is missing. */
     public @Nullable Opened openIfFit(LiveQueue queue, Claim claim) {
         try {

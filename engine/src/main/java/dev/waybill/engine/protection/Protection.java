@@ -17,6 +17,7 @@ import java.lang.System.Logger.Level;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 
 /** Joins this package's parts, and gives a new message what its destination's settings ask for. Thread-safe. */
 public final class Protection {
@@ -40,7 +41,13 @@ public final class Protection {
 
     /** Runs at the engine's start, before it sends anything, and while no other node starts. */
     public Protection(
-            Store store, StoreIdentity identity, KeyRing ring, Catalogue catalogue, Audit audit, InstantSource clock) {
+            Store store,
+            StoreIdentity identity,
+            KeyRing ring,
+            Catalogue catalogue,
+            Audit audit,
+            Supplier<String> nodeName,
+            InstantSource clock) {
         this.store = store;
         this.ring = ring;
         this.catalogue = catalogue;
@@ -53,7 +60,7 @@ public final class Protection {
         dataKeys = new DataKeys(store, ring, masters, privateKeys, identity, audit, clock);
         enrolments = new Enrolments(store, ring, privateKeys, audit, clock);
         signing = new Signing(enrolments, identity, audit, clock);
-        endToEnd = new EndToEnd(enrolments, audit);
+        endToEnd = new EndToEnd(enrolments, audit, nodeName);
         externalSends = new ExternalSends(enrolments, signing, endToEnd, clock);
         replays = new Replays(store, clock);
         var indexes = new Indexes(ring, catalogue, wasEmpty);
@@ -74,14 +81,21 @@ public final class Protection {
         return payloads;
     }
 
+    public NodeMessages nodeMessages() {
+        return new NodeMessages(enrolments, signing, endToEnd, clock);
+    }
+
     /** Stamps the sender, encrypts the body to any recipients, and signs if that is required. */
     public StoredMessage accept(Principal sender, DestinationDefinition destination, Message message) {
         requireSendable(message);
         Message outgoing = endToEnd.encrypt(sender, message, destination);
+        // Another node's queue may require it, and cannot be asked.
+        boolean offered =
+                destination.address().isRemote() && !destination.address().isNotices() && signing.canSign(sender);
         return new StoredMessage(
                 sender.name(),
                 outgoing,
-                destination.settings().requiresSignature() ? signing.sign(sender, outgoing) : null);
+                offered || destination.settings().requiresSignature() ? signing.sign(sender, outgoing) : null);
     }
 
     /** An operator learns where the master key is when a queue is declared, and not at its first message. */

@@ -113,6 +113,11 @@ final class SignedMessages {
 
     private DestinationDefinition admit(String typed) {
         String name = typed.strip();
+        if (Address.queue(name).isRemote()) {
+            throw new WaybillException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "A message that is signed outside Waybill is for one store. Send it on its queue's own node");
+        }
         gate.requireEvenIfAbsent(caller, Right.SEND, name);
         DestinationDefinition named = protection.catalogue.named(name);
         DestinationDefinition destination = named != null ? named : protection.catalogue.existing(Address.queue(name));

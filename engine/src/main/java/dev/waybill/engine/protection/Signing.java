@@ -53,13 +53,20 @@ final class Signing {
                     "it is unsigned, and Waybill holds no valid key of the sender's",
                     ". To give the sender one: waybill key issue " + Names.shellWord(sender.name()));
         }
-        Enrolment enrolment = usable.get(0);
+        return sign(usable.get(0), bytesOf(message), clock.millis());
+    }
+
+    /** Whether it could, with no new key. */
+    boolean canSign(Principal sender) {
+        return !enrolments
+                .active(sender, one -> one.maySign() && enrolments.isHeld(one))
+                .isEmpty();
+    }
+
+    Signature sign(Enrolment enrolment, SignedBytes bytes, long acceptedAt) {
         CmsSigner signer = signers.computeIfAbsent(
                 enrolment.fingerprint(), any -> new CmsSigner(enrolments.privateKey(enrolment)));
-        return new Signature(
-                enrolment.fingerprint(),
-                clock.millis(),
-                signer.sign(bytesOf(message).parts()));
+        return new Signature(enrolment.fingerprint(), acceptedAt, signer.sign(bytes.parts()));
     }
 
     CmsVerifier verifier(Enrolment enrolment) {

@@ -40,7 +40,7 @@ public final class Router {
             StoredMessage stored,
             Set<String> recipients) {
         Address address = destination.address();
-        if (!recipients.isEmpty()) {
+        if (!recipients.isEmpty() && !address.isRemote()) {
             return recipients.stream()
                     .map(name -> recipient(address, name, publisher, stored))
                     .toList();

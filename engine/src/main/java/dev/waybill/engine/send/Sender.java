@@ -89,19 +89,23 @@ public final class Sender {
 
     private List<Send> admit(
             Principal sender, @Nullable String publisher, Message message, SendOptions options, boolean deferred) {
-        Map<Long, DestinationDefinition> destinations = new LinkedHashMap<>(2);
+        Map<Address, DestinationDefinition> destinations = new LinkedHashMap<>(2);
         for (Target target : resolver.toSend(sender, message.destination())) {
             DestinationDefinition destination = admit(sender, target);
-            destinations.put(destination.id(), destination);
+            // Only its own node knows whether a remote name is a queue's or a topic's.
+            Address to = destination.address().isRemote()
+                    ? new Address(message.destination().kind(), target.address().name())
+                    : destination.address();
+            destinations.put(to, destination);
         }
         Address replyTo = admitReplies(sender, message.replyTo());
         Marks marks = admitReceipts(sender, options);
         List<Send> sends = new ArrayList<>(destinations.size());
         long bytes = 0;
-        for (DestinationDefinition destination : destinations.values()) {
+        for (Map.Entry<Address, DestinationDefinition> one : destinations.entrySet()) {
+            DestinationDefinition destination = one.getValue();
             requireTakes(destination, message);
-            StoredMessage stored =
-                    protection.accept(sender, destination, message.withAddresses(destination.address(), replyTo));
+            StoredMessage stored = protection.accept(sender, destination, message.withAddresses(one.getKey(), replyTo));
             Send send = outgoing(sender, publisher, destination, stored.with(marks), options, deferred);
             bytes += send.sizeBytes();
             Limits.require("Bytes sent in one transaction", bytes, Limits.TRANSACTION_BYTES);
@@ -113,6 +117,7 @@ public final class Sender {
     /** As {@link dev.waybill.api.Waybill#sendOnce}. The message is given an id of the engine's. */
     public Optional<String> sendOnce(Principal sender, Message message, KeyedSend terms) {
         Target target = resolver.whole(sender, message.destination());
+        resolver.makeIfOutgoing(sender, target.address());
         gate.requireEvenIfAbsent(sender, Right.SEND, target.address().name());
         catalogue.existing(target.address());
         return new KeyedSends(this, sender, admit(sender, target), terms).send(message);
@@ -128,6 +133,18 @@ public final class Sender {
         outgoing(sender, null, destination, stored.with(admitReceipts(sender, options)), options, false)
                 .addTo(batch);
         store.commit(batch).await();
+    }
+
+    /** For a message that the network has checked against its destination's ACL and protections, or has made itself. */
+    public Send admitWhole(Principal sender, DestinationDefinition destination, StoredMessage stored) {
+        requireTakes(destination, stored.message());
+        return outgoing(
+                sender,
+                null,
+                destination,
+                stored,
+                SendOptions.of(stored.message()).onArrival(),
+                false);
     }
 
     /** Fails as any send there would for its name, its kind or a right, and creates what is absent. */
@@ -188,6 +205,11 @@ public final class Sender {
 
     private DestinationDefinition admit(Principal sender, Target target) {
         gate.refuseSystemQueue(sender, Right.SEND, target.address());
+        if (target.address().isTemporary() && target.address().isRemote()) {
+            // An outgoing queue of its own would outlast it.
+            gate.require(sender, Right.SEND, target.address().name());
+            return catalogue.noticesFor(target.address().node());
+        }
         return catalogue.existing(resolver.admit(sender, Right.SEND, target));
     }
 
@@ -196,7 +218,9 @@ public final class Sender {
         if (typed == null || typed.isTemporary()) {
             return typed;
         }
-        return resolver.admit(sender, Right.SEND, resolver.whole(sender, typed));
+        Target target = resolver.whole(sender, typed);
+        Address plain = resolver.admit(sender, Right.SEND, target);
+        return plain.isRemote() ? new Address(typed.kind(), plain.name()) : plain;
     }
 
     private Marks admitReceipts(Principal sender, SendOptions options) {

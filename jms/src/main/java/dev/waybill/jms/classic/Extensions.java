@@ -19,6 +19,7 @@ import dev.waybill.api.admin.AuditTrail;
 import dev.waybill.api.admin.Keys;
 import dev.waybill.api.admin.Right;
 import dev.waybill.api.admin.Users;
+import dev.waybill.api.network.Network;
 import dev.waybill.api.operate.Operator;
 import dev.waybill.api.transfer.Transfers;
 import dev.waybill.api.trigger.Triggers;
@@ -241,6 +242,11 @@ public final class Extensions implements Waybill {
     @Override
     public Triggers triggers() {
         return new JmsTriggers(engine.triggers(), principal);
+    }
+
+    @Override
+    public Network network() {
+        return engine.network().as(principal);
     }
 
     @Override

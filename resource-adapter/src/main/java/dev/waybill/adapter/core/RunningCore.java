@@ -1,5 +1,7 @@
 package dev.waybill.adapter.core;
 
+import dev.waybill.jms.link.HttpCarrier;
+
 import dev.waybill.adapter.Core;
 import dev.waybill.adapter.WaybillActivationSpec;
 import dev.waybill.adapter.WaybillManagedConnectionFactory;
@@ -66,6 +68,7 @@ public final class RunningCore implements Core {
             engine.close();
             throw e;
         }
+        engine.network().start(task -> schedule(server, task), new HttpCarrier());
         LOG.log(Level.INFO, "Waybill has started");
     }
 

@@ -19,6 +19,9 @@ public final class Entries {
     public static final String EVERY_APPLICATION = "app:*";
     public static final String GROUP_PREFIX = "group:";
 
+    /** With a node's name after it, every sender there. */
+    public static final String EVERYONE_ON = "*@";
+
     private static final int MAX_ENTRIES = 1000;
 
     private Entries() {}
@@ -66,7 +69,17 @@ public final class Entries {
         if (name.startsWith(GROUP_PREFIX)) {
             return GROUP_PREFIX + Names.checked("group", name.substring(GROUP_PREFIX.length()));
         }
+        if (name.startsWith(EVERYONE_ON)) {
+            return EVERYONE_ON + Names.checked("node", name.substring(EVERYONE_ON.length()));
+        }
         return name.equals(EVERY_APPLICATION) ? name : Principal.parse(name).name();
+    }
+
+    /** Whether a stored name stands for many principals. */
+    public static boolean isCollective(String principal) {
+        return principal.startsWith(GROUP_PREFIX)
+                || principal.startsWith(EVERYONE_ON)
+                || principal.equals(EVERY_APPLICATION);
     }
 
     public static void requireFits(String target, Right right) {

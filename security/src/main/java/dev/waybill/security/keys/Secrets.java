@@ -1,5 +1,7 @@
 package dev.waybill.security.keys;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import javax.crypto.Mac;
@@ -20,6 +22,11 @@ public final class Secrets {
         byte[] bytes = new byte[count];
         RANDOM.nextBytes(bytes);
         return bytes;
+    }
+
+    /** A key for one purpose, which tells nothing of the one that it comes from. */
+    public static SecretKey derive(SecretKey key, String purpose) {
+        return new SecretKeySpec(hmac(key, purpose.getBytes(UTF_8)), "AES");
     }
 
     public static byte[] hmac(SecretKey key, byte[]... parts) {

@@ -1,0 +1,27 @@
+package dev.waybill.engine.network;
+
+import dev.waybill.engine.network.stream.Offer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The parcels for one frame. */
+final class Cargo {
+    private static final int MOST_PARCELS = 200;
+    private static final int BYTES = 4 << 20;
+
+    final List<Offer> offers = new ArrayList<>();
+    private long bytes;
+
+    /** The last may be of any size. */
+    boolean hasRoom() {
+        return offers.size() < MOST_PARCELS && bytes < BYTES;
+    }
+
+    void add(@Nullable Offer offer) {
+        if (offer != null) {
+            offers.add(offer);
+            bytes += offer.parcel().body().length;
+        }
+    }
+}

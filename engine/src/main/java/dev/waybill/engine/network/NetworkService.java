@@ -1,0 +1,175 @@
+package dev.waybill.engine.network;
+
+import dev.waybill.api.WaybillException;
+import dev.waybill.api.network.Network;
+import dev.waybill.engine.audit.Audit;
+import dev.waybill.engine.catalogue.NodeSettings;
+import dev.waybill.engine.names.Guids;
+import dev.waybill.engine.names.Resolver;
+import dev.waybill.engine.network.member.Member;
+import dev.waybill.engine.network.route.NodeDirectory;
+import dev.waybill.engine.network.route.Routes;
+import dev.waybill.engine.network.stream.Shore;
+import dev.waybill.engine.network.stream.Tickets;
+import dev.waybill.log.Warnings;
+import dev.waybill.security.Principal;
+import java.io.IOException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Joins this package's parts, and keeps the links at work once a door has started it. With no peer it takes no thread. Thread-safe. */
+public final class NetworkService {
+    private static final long TICK_MILLIS = 50;
+
+    private final Warnings warnings = new Warnings(NetworkService.class);
+    private final CountDownLatch stopping = new CountDownLatch(1);
+
+    /** One party for itself, and one for each of its tasks. */
+    private final Phaser tasks = new Phaser(1);
+
+    private final AtomicBoolean running = new AtomicBoolean();
+    private final Shore shore;
+    private final Audit audit;
+    private final Resolver resolver;
+    private final Topology topology;
+    private final Departures departures;
+    private final Exchanges exchanges;
+    private final NetworkStatus status;
+    private volatile @Nullable Means means;
+    private @Nullable Routes lastRoutes;
+
+    private record Means(Executor threads, Carrier carrier) {}
+
+    public NetworkService(
+            Shore shore, NodeDirectory directory, Resolver resolver, Guids guids, NodeSettings node, Audit audit) {
+        this.shore = shore;
+        this.audit = audit;
+        this.resolver = resolver;
+        // The engine's clock may stand still or step.
+        LongSupplier ticks = () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+        var tickets = new Tickets(shore);
+        topology = new Topology(shore, directory, guids, ticks);
+        departures = new Departures(shore, topology, tickets, ticks);
+        var transit = new Transit(shore, topology, node, ticks);
+        exchanges = new Exchanges(
+                shore.own(),
+                directory,
+                topology,
+                departures,
+                transit,
+                new Sorter(shore, departures, topology, transit, tickets));
+        status = new NetworkStatus(shore, directory, topology, departures, transit);
+    }
+
+    /** Lets it call its peers. The executor must not block, and the carrier is closed at the stop. */
+    public void start(Executor threads, Carrier carrier) {
+        means = new Means(threads, carrier);
+    }
+
+    public Network as(Principal caller) {
+        return new NetworkAdministration(shore, audit, resolver, status, departures, exchanges, caller);
+    }
+
+    /** Called often. */
+    public void tick() {
+        Means given = means;
+        if (given != null && !running.get() && !shore.own().peers().isEmpty() && running.compareAndSet(false, true)) {
+            execute(given, () -> run(given), () -> running.set(false));
+        }
+    }
+
+    /** Returns once no call is under way. */
+    public void stop() {
+        Means given = means;
+        means = null;
+        stopping.countDown();
+        if (given != null) {
+            given.carrier().close();
+            tasks.awaitAdvance(tasks.arriveAndDeregister());
+        }
+    }
+
+    private void run(Means given) {
+        try {
+            do {
+                step(given);
+            } while (!stopping.await(TICK_MILLIS, TimeUnit.MILLISECONDS));
+        } catch (InterruptedException e) {
+            // The next tick starts it again.
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void step(Means given) {
+        try {
+            given.carrier().endStalledCalls();
+            topology.review();
+            Routes routes = topology.routes();
+            boolean changed = !routes.equals(lastRoutes);
+            lastRoutes = routes;
+            departures.review(changed);
+            for (Member peer : shore.own().peers()) {
+                Link link = topology.link(peer.name());
+                if (changed) {
+                    link.wake();
+                }
+                if (peer.isCallable() && link.beginCallIfDue()) {
+                    var carried = new AtomicBoolean();
+                    execute(
+                            given,
+                            () -> carried.set(call(peer, link, given.carrier())),
+                            () -> link.endCall(carried.get()));
+                }
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            if (stopping.getCount() > 0) {
+                warnings.error("Messages for other nodes wait, and go on once this fault is gone: "
+                        + (e instanceof WaybillException ? e.getMessage() : e));
+            }
+        }
+    }
+
+    private boolean call(Member peer, Link link, Carrier carrier) {
+        try {
+            return exchanges.call(peer.name(), carrier);
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            String why = e instanceof IOException || e instanceof WaybillException
+                    ? String.valueOf(e.getMessage())
+                    : e.toString();
+            // A laptop is offline all day, so only the change is worth a line.
+            if (stopping.getCount() > 0 && (link.answersCalls() || link.trouble() == null)) {
+                warnings.warn("The link to %s is down, and messages wait or go round it: %s. See: waybill peer list"
+                        .formatted(peer.name(), why));
+            }
+            link.failed(why);
+            return false;
+        }
+    }
+
+    private void execute(Means given, Runnable task, Runnable always) {
+        if (tasks.register() < 0) {
+            return;
+        }
+        Runnable end = () -> {
+            always.run();
+            tasks.arriveAndDeregister();
+        };
+        try {
+            given.threads().execute(() -> {
+                try {
+                    task.run();
+                } finally {
+                    end.run();
+                }
+            });
+        } catch (RuntimeException e) {
+            end.run();
+            throw e;
+        }
+    }
+}

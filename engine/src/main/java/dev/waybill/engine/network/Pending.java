@@ -1,0 +1,13 @@
+package dev.waybill.engine.network;
+
+import dev.waybill.engine.network.stream.Offer;
+import dev.waybill.engine.network.wire.Handover;
+import dev.waybill.engine.network.wire.Label;
+import java.util.function.Consumer;
+
+/** An {@link Offer} that has been made, without its body. */
+record Pending(Label label, Consumer<Handover> onRefusal, Runnable onLoss) {
+    static Pending of(Offer offer) {
+        return new Pending(offer.parcel().label(), offer.onRefusal(), offer.onLoss());
+    }
+}

@@ -1,0 +1,56 @@
+package dev.waybill.engine.network.protocol;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.codec.Decoder;
+import dev.waybill.engine.codec.Encoder;
+import java.util.Comparator;
+
+/**
+ * A message's place in its stream.
+ *
+ * <p>A run is a stretch of numbering by one process, which no later process continues. So a position never stands for two
+ * messages, even if the source's store is put back to an earlier day without its knowing.
+ *
+ * @param number counts on from run to run
+ */
+public record Position(long run, long number) implements Comparable<Position> {
+    public static final Position NONE = new Position(0, 0);
+
+    /** Leaves room to count on. */
+    private static final long HIGHEST = Long.MAX_VALUE / 4 * 3;
+
+    private static final Comparator<Position> ORDER =
+            Comparator.comparingLong(Position::run).thenComparingLong(Position::number);
+
+    public Position {
+        if (run < 0 || number < 0 || run > HIGHEST || number > HIGHEST) {
+            throw new WaybillException(ErrorCode.INVALID_MESSAGE, "A position in a stream is out of range");
+        }
+    }
+
+    public static Position decode(Decoder in) {
+        return new Position(in.getLong(), in.getLong());
+    }
+
+    public void encode(Encoder out) {
+        out.putLong(run).putLong(number);
+    }
+
+    public boolean isNone() {
+        return equals(NONE);
+    }
+
+    public boolean isAfter(Position other) {
+        return compareTo(other) > 0;
+    }
+
+    public Position plus(long count) {
+        return new Position(run, number + count);
+    }
+
+    @Override
+    public int compareTo(Position other) {
+        return ORDER.compare(this, other);
+    }
+}

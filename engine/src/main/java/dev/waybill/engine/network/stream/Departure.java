@@ -1,0 +1,183 @@
+package dev.waybill.engine.network.stream;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Receipts;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.catalogue.LiveQueue;
+import dev.waybill.engine.codec.Decoder;
+import dev.waybill.engine.codec.Encoder;
+import dev.waybill.engine.network.member.Member;
+import dev.waybill.engine.network.protocol.Answer;
+import dev.waybill.engine.network.protocol.Dispatcher;
+import dev.waybill.engine.network.protocol.Shipment;
+import dev.waybill.engine.network.protocol.Verdict;
+import dev.waybill.engine.network.wire.Label;
+import dev.waybill.engine.network.wire.Parcel;
+import dev.waybill.engine.store.Claim;
+import dev.waybill.engine.store.Entry;
+import dev.waybill.engine.store.OpaqueKey;
+import dev.waybill.engine.store.Scan;
+import dev.waybill.engine.store.Settlement;
+import dev.waybill.engine.store.Store;
+import dev.waybill.security.Principal;
+import dev.waybill.security.keys.Certificates;
+import dev.waybill.security.keys.Secrets;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One outgoing queue at work: its stream, the route that this is on, and what last went wrong. Thread-safe. */
+public final class Departure {
+    private static final int RUN_SALT_BITS = 20;
+
+    private final Shore shore;
+    private final LiveQueue queue;
+    private final LongSupplier ticks;
+    private final Dispatcher<Consignment> dispatcher;
+    private volatile @Nullable Trouble trouble;
+    private @Nullable Object way;
+
+    public record Trouble(String words, Instant at) {}
+
+    /** @param ticks milliseconds that only rise */
+    public Departure(Shore shore, LiveQueue queue, LongSupplier ticks) {
+        this.shore = shore;
+        this.queue = queue;
+        this.ticks = ticks;
+        // The time sets a run above those that a restore has wiped out, and chance does if the clock is wrong.
+        var chance = new SecureRandom();
+        dispatcher = new Dispatcher<>(
+                new StoredBacklog(shore, queue),
+                above -> Math.max(above + 1, Math.min(shore.now(), 1L << 42) << RUN_SALT_BITS)
+                        + chance.nextInt(1 << RUN_SALT_BITS));
+    }
+
+    public LiveQueue queue() {
+        return queue;
+    }
+
+    public long inTransitId() {
+        return LiveQueue.Role.IN_TRANSIT.idIn(queue.destination());
+    }
+
+    /** Has what is in transit go again if anything about its way differs from the last time. */
+    public synchronized void follow(@Nullable Object present) {
+        if (!Objects.equals(way, present)) {
+            way = present;
+            dispatcher.startOver();
+        }
+    }
+
+    public boolean isCheckDue() {
+        return dispatcher.isCheckDue();
+    }
+
+    public boolean isHeldUp() {
+        return dispatcher.isHeldUp();
+    }
+
+    /** Null if nothing is to go now. A failure holds up no other queue. */
+    public @Nullable Offer next(Member peer, boolean reachable, Tickets tickets) {
+        try {
+            Shipment<Consignment> shipment = dispatcher.next(ticks.getAsLong(), reachable);
+            if (shipment == null) {
+                return null;
+            }
+            List<String> traced = shipment.items().stream()
+                    .map(Shipment.Item::load)
+                    .filter(Consignment::isTraced)
+                    .map(load -> load.stored().message().id())
+                    .toList();
+            var manifest = new Manifest(queue.origin().there().name(), shore.now(), shipment);
+            Parcel parcel = Parcel.sealed(
+                    Label.Kind.SHIPMENT,
+                    shore.own(),
+                    peer,
+                    idOf(peer, shipment),
+                    tickets.issue(queue.origin().name(), traced),
+                    manifest.encode());
+            return new Offer(
+                    parcel,
+                    why -> {
+                        note(why.words());
+                        dispatcher.holdUp(shipment.round(), ticks.getAsLong());
+                    },
+                    dispatcher::startOver);
+        } catch (WaybillException e) {
+            dispatcher.startOver();
+            // A conflict is another server's progress with the same queue.
+            if (e.code() != ErrorCode.CONFLICT) {
+                note(String.valueOf(e.getMessage()));
+            }
+            return null;
+        }
+    }
+
+    public void onAnswer(Answer answer) {
+        try {
+            if (dispatcher.onAnswer(answer, ticks.getAsLong())
+                    && answer.rulings().stream()
+                            .allMatch(ruling -> ruling.verdict().equals(Verdict.DELIVERED))) {
+                trouble = null;
+            }
+        } catch (WaybillException e) {
+            if (e.code() != ErrorCode.CONFLICT) {
+                note(String.valueOf(e.getMessage()));
+            }
+        }
+        Stream.concat(
+                        answer.rulings().stream().map(ruling -> ruling.verdict().words()),
+                        Stream.ofNullable(answer.obstacle()))
+                .filter(words -> !words.isEmpty())
+                .forEach(words -> note("The node " + queue.origin().node() + " says: " + words));
+    }
+
+    public void note(String words) {
+        trouble =
+                new Trouble(Verdict.shortened(words), shore.machinery().clock().instant());
+    }
+
+    public @Nullable Trouble trouble() {
+        return trouble;
+    }
+
+    /** Makes dead letters of what is in transit, and returns how many. */
+    public long abandon(Principal by) {
+        long count = 0;
+        Store store = shore.store();
+        Scan scan = Scan.of(inTransitId());
+        for (List<Entry> page = store.scan(scan, Shipment.MOST_ITEMS);
+                !page.isEmpty();
+                page = store.scan(scan, Shipment.MOST_ITEMS)) {
+            scan = scan.after(page.get(page.size() - 1));
+            List<Claim> claims = store.claimAll(page);
+            Settlement.each(
+                    store,
+                    claims,
+                    (batch, claim) -> shore.landings()
+                            .unanswered(batch, queue.destination(), claim, Receipts.Kind.PURGED, by + " gave it up"));
+            count += claims.size();
+        }
+        dispatcher.startOver();
+        return count;
+    }
+
+    /** It is keyed, so a routing node learns from it only that two parcels are alike. */
+    private OpaqueKey idOf(Member peer, Shipment<Consignment> shipment) {
+        var out = new Encoder()
+                .putString("parcel")
+                .putString(queue.origin().name())
+                .putBytes(Certificates.der(peer.certificate()))
+                .putBytes(Certificates.der(shore.own().key().key().certificate()));
+        shipment.after().encode(out);
+        out.putAll(shipment.items(), (item, same) -> item.position().encode(same));
+        if (shipment.items().isEmpty()) {
+            shipment.settled().encode(out);
+        }
+        return OpaqueKey.decode(new Decoder(Secrets.hmac(shore.own().secret(), out.toBytes())));
+    }
+}

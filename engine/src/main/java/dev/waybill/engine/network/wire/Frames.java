@@ -1,0 +1,190 @@
+package dev.waybill.engine.network.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.engine.codec.Decoder;
+import dev.waybill.engine.codec.Encoder;
+import dev.waybill.engine.network.member.Member;
+import dev.waybill.engine.network.member.Membership;
+import dev.waybill.security.Names;
+import dev.waybill.security.cms.CmsVerifier;
+import dev.waybill.security.cms.Sealed;
+import dev.waybill.security.keys.Secrets;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes and reads frames. A frame's head is checked before its parcels are read, so a stranger can have little read. */
+public final class Frames {
+    public static final int MOST_PARCELS = 1000;
+
+    static final int VERSION = 1;
+
+    private static final int MAGIC = 0x57424e00;
+    private static final int LONGEST_NAME = 64;
+    private static final int NONCE_BYTES = 16;
+    private static final int LONGEST_HEAD = 8 << 20;
+    private static final int LONGEST_BODIES = 96 << 20;
+
+    private final Membership own;
+
+    /**
+     * One request and its answer, which is bound to it.
+     *
+     * @param peer at the link's other end
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Call(Member peer, byte[] nonce) {
+        public static Call to(Member peer) {
+            return new Call(peer, Secrets.randomBytes(NONCE_BYTES));
+        }
+    }
+
+    public record Received(Call call, Frame frame) {}
+
+    public Frames(Membership own) {
+        this.own = own;
+    }
+
+    /** Its bytes, in parts so that no body is copied. */
+    public List<byte[]> write(Call call, boolean isAnswer, Frame frame) {
+        var head = new Encoder()
+                .putAll(
+                        frame.versions().entrySet(),
+                        (node, out) -> out.putString(node.getKey()).putLong(node.getValue()))
+                .putAll(frame.adverts(), (advert, out) -> out.putBytes(advert))
+                .putAll(frame.handovers(), Handover::encode)
+                .putAll(frame.parcels(), (parcel, out) -> {
+                    parcel.label().encode(out);
+                    out.putInt(parcel.body().length).putBytes(digest(parcel.body()));
+                });
+        String to = call.peer().name();
+        Sealed sealed = Sealed.of(
+                own.key().signer(),
+                call.peer().certificate(),
+                context(isAnswer, own.name(), to, call.nonce()),
+                head.toBytes());
+        byte[] first = new Encoder()
+                .putInt(MAGIC | VERSION)
+                .putString(own.name())
+                .putString(to)
+                .putBytes(call.nonce())
+                .putBytes(sealed.signature())
+                .putBytes(sealed.bytes())
+                .toBytes();
+        return Stream.concat(Stream.of(first), frame.parcels().stream().map(Parcel::body))
+                .toList();
+    }
+
+    /** Reads the answer to a call or, if that is null, a request. */
+    public Received read(InputStream bytes, @Nullable Call answered) throws IOException {
+        var in = new DataInputStream(bytes);
+        try {
+            int magic = in.readInt();
+            if (magic != (MAGIC | VERSION)) {
+                throw (magic & ~0xff) == MAGIC
+                        ? new WaybillException(
+                                ErrorCode.NOT_SUPPORTED,
+                                "The frame has version %d, and this node speaks %d".formatted(magic & 0xff, VERSION))
+                        : malformed("it is none of Waybill's");
+            }
+            String from = new String(field(in, LONGEST_NAME), UTF_8);
+            String to = new String(field(in, LONGEST_NAME), UTF_8);
+            byte[] nonce = field(in, NONCE_BYTES);
+            Member peer = answered == null ? own.peer(from) : answered.peer();
+            if (peer == null || !to.equals(own.name())) {
+                throw stranger(from, to);
+            }
+            var call = answered == null ? new Call(peer, nonce) : answered;
+            byte[] head = new Sealed(field(in, CmsVerifier.MAX_SIGNATURE_BYTES), field(in, LONGEST_HEAD))
+                    .open(peer.verifier(), own.key().key(), context(answered != null, peer.name(), to, call.nonce()));
+            if (head == null) {
+                throw stranger(from, to);
+            }
+            return new Received(call, read(new Decoder(head), in));
+        } catch (EOFException e) {
+            throw malformed("it is cut short");
+        } catch (WaybillException e) {
+            throw e.code() == ErrorCode.STORE_DAMAGED ? malformed(String.valueOf(e.getMessage())) : e;
+        }
+    }
+
+    private static Frame read(Decoder head, DataInputStream in) throws IOException {
+        @SuppressWarnings("ArrayRecordComponent") // Never compared.
+        record Announced(Label label, int length, byte[] digest) {}
+        Map<String, Long> versions = new HashMap<>();
+        head.getAll(2 * Membership.MOST_NODES + 1, node -> Map.entry(Label.node(node), node.getLong()))
+                .forEach(node -> versions.put(node.getKey(), node.getValue()));
+        List<byte[]> adverts = head.getAll(2 * Membership.MOST_NODES + 1, Decoder::getBytes);
+        List<Handover> handovers = head.getAll(MOST_PARCELS, Handover::decode);
+        List<Parcel> parcels = new ArrayList<>();
+        int room = LONGEST_BODIES;
+        for (Announced one : head.getAll(
+                MOST_PARCELS, parcel -> new Announced(Label.decode(parcel), parcel.getInt(), parcel.getBytes()))) {
+            byte[] body = exactly(in, one.length(), room);
+            if (!MessageDigest.isEqual(digest(body), one.digest())) {
+                throw malformed("a parcel was altered on the link");
+            }
+            room -= body.length;
+            parcels.add(new Parcel(one.label(), body));
+        }
+        return new Frame(versions, adverts, handovers, parcels);
+    }
+
+    private static byte[] field(DataInputStream in, int most) throws IOException {
+        return exactly(in, in.readInt(), most);
+    }
+
+    private static byte[] exactly(InputStream in, int length, int most) throws IOException {
+        if (length < 0 || length > most) {
+            throw malformed("it has a length of " + length + ", where " + most + " is the most");
+        }
+        byte[] bytes = in.readNBytes(length);
+        if (bytes.length < length) {
+            throw new EOFException();
+        }
+        return bytes;
+    }
+
+    private static byte[] context(boolean isAnswer, String from, String to, byte[] nonce) {
+        return new Encoder()
+                .putString("waybill-frame")
+                .putByte(VERSION)
+                .putBoolean(isAnswer)
+                .putString(from)
+                .putString(to)
+                .putBytes(nonce)
+                .toBytes();
+    }
+
+    private static byte[] digest(byte[] body) {
+        try {
+            return MessageDigest.getInstance("SHA-256").digest(body);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JDK has SHA-256", e);
+        }
+    }
+
+    /** One wording, so that a stranger cannot find out who the peers are. */
+    private static WaybillException stranger(String from, String to) {
+        return new WaybillException(
+                ErrorCode.ACCESS_DENIED,
+                "A frame from %s for %s is refused: each must have the other's present card. On both, run: waybill peer add"
+                        .formatted(Names.quote(from), Names.quote(to)));
+    }
+
+    private static WaybillException malformed(String how) {
+        return new WaybillException(ErrorCode.INVALID_MESSAGE, "A frame is refused: " + how);
+    }
+}
