@@ -5,6 +5,7 @@ import static dev.waybill.api.admin.Right.BROWSE;
 import static dev.waybill.api.admin.Right.CONFIGURE;
 import static dev.waybill.api.admin.Right.MANAGE_ACL;
 import static dev.waybill.api.admin.Right.MANAGE_KEYS;
+import static dev.waybill.api.admin.Right.MANAGE_NETWORK;
 import static dev.waybill.api.admin.Right.MANAGE_USERS;
 import static dev.waybill.api.admin.Right.PURGE;
 import static dev.waybill.api.admin.Right.READ_AUDIT;
@@ -46,6 +47,15 @@ final class Operations {
             "PUT /triggers/{name}/enabled",
             "DELETE /triggers/{name}",
             "GET /messages/{id}/history",
+            "GET /node",
+            "GET /public-queues",
+            "GET /outgoing",
+            // Either monitor or manage-network will do for these.
+            "GET /node/role",
+            "GET /peers",
+            "GET /peers/{name}",
+            "GET /nodes",
+            "GET /gaps",
             "status",
             "queue list",
             "queue show",
@@ -285,6 +295,25 @@ final class Operations {
                     .rest("DELETE /quarantine/{id}")
                     .cli("key quarantine discard {id} --yes")
                     .thenRefusedAs("quarantine"),
+            needing("set the node's role", MANAGE_NETWORK).notInJava().rest("PUT /node/role {'maxHops':15}"),
+            needing("renew the node's key", MANAGE_NETWORK).notInJava().rest("POST /node/key"),
+            needing("dismiss the gaps", MANAGE_NETWORK).notInJava().rest("DELETE /gaps"),
+            needing("add a peer", MANAGE_NETWORK)
+                    .given(Scene::card)
+                    .notInJava()
+                    .rest("PUT /peers/{queue} {'certificate':'{pem}'}"),
+            onPeer("pause a link").rest("PUT /peers/{queue}/paused {'paused':true}"),
+            onPeer("test a peer").rest("POST /peers/{queue}/test"),
+            onPeer("delete a peer").rest("DELETE /peers/{queue}"),
+            needing("send to another node", SEND)
+                    .given(Scene::outgoing)
+                    .notInJava()
+                    .rest("POST /queues/{queue}/messages parcel")
+                    .cli("send {queue} parcel"),
+            needing("abandon messages in transit", PURGE)
+                    .given(Scene::outgoing)
+                    .notInJava()
+                    .rest("POST /outgoing/{queue}/abandon"),
             needing("take a backup", BACKUP).rest("POST /backup").cli("backup {folder}/store.backup"),
             needing("search the trail", READ_AUDIT).rest("GET /audit").cli("audit search"),
             needing("export the trail", READ_AUDIT).rest("GET /audit/export").cli("audit export {folder}/trail.jsonl"),
@@ -294,4 +323,8 @@ final class Operations {
             needing("verify the trail", READ_AUDIT).rest("POST /audit/verify").cli("audit verify"));
 
     private Operations() {}
+
+    private static Operation onPeer(String name) {
+        return needing(name, MANAGE_NETWORK).given(Scene::peer).notInJava();
+    }
 }

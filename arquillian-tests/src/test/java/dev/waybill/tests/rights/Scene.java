@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 
@@ -23,7 +24,7 @@ final class Scene {
 
     private static final AtomicInteger SCENES = new AtomicInteger();
 
-    final String queue = "q" + SCENES.incrementAndGet();
+    String queue = "q" + SCENES.incrementAndGet();
     final Map<String, String> values = new HashMap<>();
 
     private final Path folder = Workspace.newFolder("scene");
@@ -119,7 +120,29 @@ final class Scene {
 
     /** A key that Waybill never sees. */
     void ownCertificate() {
-        openssl("req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={queue} -days 1"
+        certify(queue);
+    }
+
+    /** The card of a node that has the queue's name, and no address. */
+    void card() {
+        certify(UUID.randomUUID().toString());
+    }
+
+    void peer() {
+        card();
+        asAdmin("PUT", "/peers/" + queue, "{'certificate':'{pem}'}");
+    }
+
+    /** From here on, the queue is one on another node. */
+    void outgoing() {
+        peer();
+        queue = "orders@" + queue;
+        values.put("queue", queue);
+        asAdmin("POST", "/queues/" + queue + "/messages", "parcel");
+    }
+
+    private void certify(String subject) {
+        openssl("req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=" + subject + " -days 1"
                 + " -keyout {folder}/signer.key -out {folder}/signer.pem");
         try {
             values.put("pem", Files.readString(folder.resolve("signer.pem")));

@@ -137,6 +137,20 @@ public final class Fields {
         return texts;
     }
 
+    public Optional<Map<String, Integer>> numbersByName(String name, int least, int most) {
+        return value(name).map(value -> {
+            if (!(value instanceof JsonObject object)) {
+                throw invalid(name, "must be an object whose values are numbers");
+            }
+            var items = new Fields(object, pointerTo(name), List.copyOf(object.keySet()));
+            Map<String, Integer> numbers = new LinkedHashMap<>();
+            object.keySet()
+                    .forEach(key ->
+                            items.number(key, least, most).ifPresent(number -> numbers.put(key, number.intValue())));
+            return numbers;
+        });
+    }
+
     public byte[] bytes(String name) {
         return parsed(name, text -> Base64.getDecoder().decode(text.replaceAll("\\s", "")), "must be Base64");
     }

@@ -31,6 +31,8 @@ public final class Api implements AutoCloseable {
                     new AclRoutes(preconditions).all(),
                     UserRoutes.all(),
                     KeyRoutes.all(),
+                    new NetworkRoutes().all(),
+                    new PeerRoutes().all(),
                     BackupRoutes.all(),
                     MetricsRoutes.all(),
                     AuditRoutes.all(),

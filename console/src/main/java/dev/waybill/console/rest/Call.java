@@ -2,6 +2,7 @@ package dev.waybill.console.rest;
 
 import dev.waybill.api.Quantities;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.network.Network;
 import dev.waybill.api.operate.Operator;
 import dev.waybill.console.json.Choices;
 import dev.waybill.console.json.Fields;
@@ -40,6 +41,10 @@ record Call(Waybill waybill, Request request, Map<String, String> parameters) {
 
     Operator operator() {
         return waybill.operator();
+    }
+
+    Network network() {
+        return waybill.network();
     }
 
     String required(String name) {

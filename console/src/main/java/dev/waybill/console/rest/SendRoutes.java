@@ -37,7 +37,7 @@ final class SendRoutes {
     static List<Route> all() {
         return List.of(Route.of(
                 "POST /queues/{name}/messages?label&priority&correlationId&type&replyTo&delay&ttl&group&persistent"
-                        + "&recipients&property.*",
+                        + "&recipients&trace&property.*",
                 SendRoutes::send));
     }
 
@@ -109,6 +109,9 @@ final class SendRoutes {
     private static Map<String, Object> properties(Call call) {
         Map<String, Object> properties = new TreeMap<>();
         PROPERTIES.forEach((parameter, name) -> call.text(parameter).ifPresent(text -> properties.put(name, text)));
+        if (call.flag("trace").orElse(false)) {
+            properties.put(Options.TRACE, true);
+        }
         call.parameters().forEach((parameter, text) -> {
             if (parameter.startsWith(PROPERTY)) {
                 String[] nameAndType = parameter.substring(PROPERTY.length()).split("\\.", 2);

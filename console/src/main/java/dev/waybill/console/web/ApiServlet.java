@@ -56,10 +56,9 @@ public final class ApiServlet extends HttpServlet {
     public void init() throws ServletException {
         try {
             Config config = ConfigProvider.getConfig();
-            signIn = new SignIn(
-                    Waybill.of(InitialContext.<ConnectionFactory>doLookup("java:app/jms/waybill-console")),
-                    name -> config.getOptionalValue(name, String.class));
-            entrance = new Entrance(signIn);
+            Waybill own = Waybill.of(InitialContext.<ConnectionFactory>doLookup("java:app/jms/waybill-console"));
+            signIn = new SignIn(own, name -> config.getOptionalValue(name, String.class));
+            entrance = new Entrance(signIn, own.network());
         } catch (NamingException e) {
             throw new ServletException("The console needs the Waybill adapter, deployed as 'waybill'", e);
         }

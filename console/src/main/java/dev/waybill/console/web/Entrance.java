@@ -3,9 +3,11 @@ package dev.waybill.console.web;
 import dev.waybill.api.Caller;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.api.network.Network;
 import dev.waybill.console.json.Fields;
 import dev.waybill.console.json.StrictJson;
 import dev.waybill.console.rest.Api;
+import dev.waybill.console.rest.LinkRoutes;
 import dev.waybill.console.rest.Me;
 import dev.waybill.console.rest.Problem;
 import dev.waybill.console.rest.Reply;
@@ -30,20 +32,23 @@ public final class Entrance {
     private static final String FROM_PROVIDER = "GET /session/company/callback";
 
     /** The routes that need no sign-in. */
-    public static final List<String> OPEN_ROUTES = List.of(WAYS, SIGN_IN, SIGN_OUT, TO_PROVIDER, FROM_PROVIDER);
+    public static final List<String> OPEN_ROUTES =
+            List.of(WAYS, SIGN_IN, SIGN_OUT, TO_PROVIDER, FROM_PROVIDER, LinkRoutes.CARD, LinkRoutes.EXCHANGE);
 
     private static final String CALLBACK = "/api/session/company/callback";
     private static final int SIGN_IN_BYTES = 16 << 10;
 
     private final SignIn signIn;
     private final Browsers browsers;
+    private final Network network;
 
-    Entrance(SignIn signIn) {
+    Entrance(SignIn signIn, Network network) {
+        this.network = network;
         this.signIn = signIn;
         this.browsers = new Browsers(signIn, "waybill");
     }
 
-    /** Answers what concerns the session itself, and hands any other request on as its caller's. */
+    /** Answers what concerns the session itself or a link, and hands any other request on as its caller's. */
     CompletableFuture<Reply> admit(Exchange exchange, Api api) throws IOException {
         String route = exchange.route();
         // The provider's site sends the browser back, and the attempt's cookie proves that it is ours.
@@ -65,6 +70,8 @@ public final class Entrance {
 
     private Reply open(String route, Exchange exchange) throws IOException {
         return switch (route) {
+            case LinkRoutes.CARD -> LinkRoutes.card(network);
+            case LinkRoutes.EXCHANGE -> LinkRoutes.exchange(network, exchange.request());
             case SIGN_IN -> withPassword(exchange);
             case SIGN_OUT -> {
                 provenSession(exchange).ifPresent(session -> browsers.end(exchange.http(), exchange.response()));

@@ -16,6 +16,7 @@ import dev.waybill.api.trigger.TriggerStatus;
 import dev.waybill.console.json.Views;
 import dev.waybill.console.web.Entrance;
 import dev.waybill.store.postgres.testing.EachStore;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Holds the OpenAPI document to the routes. {@link RouteFixture} holds every answer in every test to it too. */
 class OpenApiTest extends RouteFixture {
@@ -101,7 +103,7 @@ class OpenApiTest extends RouteFixture {
     }
 
     @Test
-    void everyRouteAnswersAsDescribed() throws Exception {
+    void everyRouteAnswersAsDescribed(@TempDir Path folder) throws Exception {
         for (String target : List.of("/me", "/metrics", "/openapi.json", "/queues", queue)) {
             walk("GET", target, "");
         }
@@ -110,6 +112,7 @@ class OpenApiTest extends RouteFixture {
         walkOperations();
         walkAccess();
         walkKeys();
+        walkNetwork(folder);
 
         assertThat(api.routes())
                 .filteredOn(route -> !walked.contains(route))
@@ -236,6 +239,23 @@ class OpenApiTest extends RouteFixture {
         walk("POST", certificate + "/compromised", "{'since':'2020-01-01'}");
     }
 
+    private void walkNetwork(Path folder) {
+        walk("PUT", "/node/role", "{'site':'','routes':false,'maxHops':15,'siteCosts':{'far':5}}");
+        walk("POST", "/node/key", "");
+        walk("PUT", "/peers/walked", cardOf("walked", folder).toString());
+        walk("PUT", "/peers/walked/paused", "{'paused':true}");
+        walk("POST", "/peers/walked/test", "");
+        walk("POST", "/queues/orders@walked/messages?trace=true", "parcel");
+        walk("PUT", queue + ".public", "{'public':true}");
+        for (String target : List.of(
+                "/node", "/node/role", "/peers", "/peers/walked", "/nodes", "/public-queues", "/outgoing", "/gaps")) {
+            walk("GET", target, "");
+        }
+        walk("POST", "/outgoing/orders@walked/abandon", "");
+        walk("DELETE", "/gaps", "");
+        walk("DELETE", "/peers/walked", "");
+    }
+
     /** The request keeps to the document too. An empty list would show nothing of its items. */
     private Reply walk(String method, String target, String body) {
         String route = route(method, target);
@@ -244,7 +264,7 @@ class OpenApiTest extends RouteFixture {
         }
         Reply reply = call(owner, method, target, body);
         assertThat(reply.status()).as(() -> route + " " + text(reply)).isBetween(200, 204);
-        if (method.equals("GET") && !target.equals("/quarantine")) {
+        if (method.equals("GET") && !List.of("/quarantine", "/gaps").contains(target)) {
             assertThat(text(reply)).as(route).isNotEqualTo("[]");
         }
         walked.add(route);

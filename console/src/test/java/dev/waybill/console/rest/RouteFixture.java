@@ -8,6 +8,7 @@ import dev.waybill.api.Origin;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.admin.AclEntry;
 import dev.waybill.api.admin.Right;
+import dev.waybill.api.network.Network;
 import dev.waybill.console.json.StrictJson;
 import dev.waybill.jms.WaybillConnectionFactory;
 import dev.waybill.store.postgres.testing.EachStore;
@@ -225,6 +226,15 @@ abstract class RouteFixture {
 
     void allowAlice(String target, Right... rights) {
         owner.acls().add(target, AclEntry.allowing("alice", rights));
+    }
+
+    /** The card of another node, which has no address. */
+    static JsonObject cardOf(String node, Path folder) {
+        try (var other = new WaybillConnectionFactory("waybill:file:" + folder)) {
+            Network network = other.waybill().network();
+            network.setRole(network.role().withName(node));
+            return object(LinkRoutes.card(network));
+        }
     }
 
     static Reply expect(int status, Reply reply) {

@@ -186,8 +186,8 @@ record NetworkAdministration(
     }
 
     private void requireLook() {
-        if (!shore.gate().allows(caller, Right.MANAGE_NETWORK, Acls.NODE)) {
-            shore.gate().requireOnNode(caller, Right.MONITOR);
+        if (!shore.gate().allows(caller, Right.MONITOR, Acls.NODE)) {
+            requireChange();
         }
     }
 
