@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Function;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 
 /** The server on this machine, as the commands that administer it find it: by the settings that start it. */
 public final class Installation {
@@ -48,6 +50,20 @@ public final class Installation {
 
     public Path data() {
         return SettingSources.path(sources.get("waybill.data").orElse("data"));
+    }
+
+    /**
+     * The settings of the node whose store this is, for a command that opens it in that node's place. A store is taken for an
+     * embedded program's unless a server has left its files in the data folder.
+     */
+    public Function<String, Optional<String>> nodeSettings() throws IOException {
+        Properties served = NodeFile.read(data());
+        if (Stream.of("serve.lock", "initial-passwords.txt")
+                .map(data()::resolve)
+                .anyMatch(Files::exists)) {
+            served.putIfAbsent(NodeFile.NAME, NodeFile.A_SERVERS_NAME);
+        }
+        return name -> setting(name).or(() -> Optional.ofNullable(served.getProperty(name)));
     }
 
     /** The {@code waybill serve} that holds the data folder, if one does. */

@@ -42,6 +42,15 @@ record Listener(InetAddress address, int port, Optional<TlsIdentity> tls, boolea
         return (tls.isPresent() ? "https://" : "http://") + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
     }
 
+    /** Where other nodes can call it, with its host as it was given, which a certificate names. Empty if only its owner can tell. */
+    String nodeAddress() {
+        if (address.isAnyLocalAddress() || (behindProxy && !address.isLoopbackAddress())) {
+            return "";
+        }
+        String name = address.toString().replaceFirst("/.*", "");
+        return name.isEmpty() ? url() : url().replaceFirst("//.*", "//" + name + ":" + port);
+    }
+
     /** What the person who started it should know beyond its address. */
     List<String> remarks() {
         List<String> remarks = new ArrayList<>();

@@ -47,6 +47,7 @@ final class Server {
         publishSettings(plainPort, transactions);
         PayaraMicro payara = PayaraMicro.unpack(data.freshRuntime(), libraries(), log);
         OwnServer.record(data.root(), listener);
+        NodeFile.write(data.root(), settings.node(), settings.address());
         DataSources dataSources = new DataSources(data, payara);
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(() -> stop(payara, dataSources, transactions, log), "waybill-stop"));
@@ -109,6 +110,9 @@ final class Server {
         System.setProperty(STARTING, "true");
         System.setProperty("waybill.port", Integer.toString(plainPort));
         System.setProperty("waybill.data", data.root().toString());
+        if (!settings.address().isEmpty()) {
+            System.setProperty(NodeFile.ADDRESS, settings.address());
+        }
         System.setProperty("waybill.server.id", transactions.serverName());
         if (demo) {
             System.setProperty("waybill.demo", "true");

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 /**
  * The settings that the launcher needs before MicroProfile Config exists.
  *
+ * @param address where other nodes can call it, or empty
  * @param storeUrl empty for the file store in the data folder
  * @param users empty for none
  * @param storeDatabase empty unless the store is on PostgreSQL
@@ -19,6 +20,8 @@ import java.util.regex.Pattern;
  */
 record Settings(
         Listener listener,
+        String node,
+        String address,
         Path data,
         String storeUrl,
         String users,
@@ -34,8 +37,12 @@ record Settings(
 
     static Settings read(Properties properties, Map<String, String> environment) throws StartFailure {
         SettingSources sources = new SettingSources(properties, environment);
+        Listener listener =
+                Listener.read(sources, port(sources.get("waybill.port").orElse("8080")), Instant.now());
         return new Settings(
-                Listener.read(sources, port(sources.get("waybill.port").orElse("8080")), Instant.now()),
+                listener,
+                sources.get(NodeFile.NAME).orElse(NodeFile.A_SERVERS_NAME),
+                sources.get(NodeFile.ADDRESS).orElseGet(listener::nodeAddress),
                 folder(sources.get("waybill.data").orElse("data")),
                 sources.get("waybill.url").orElse(""),
                 sources.get("waybill.users").orElse(""),

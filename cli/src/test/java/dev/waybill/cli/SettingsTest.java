@@ -41,6 +41,16 @@ class SettingsTest {
     }
 
     @Test
+    void theCardsAddressIsTheListenersUnlessOthersCannotUseThat() throws StartFailure {
+        assertThat(read(Map.of()).address()).isEqualTo("http://127.0.0.1:8080");
+        assertThat(read(Map.of("WAYBILL_BIND", "localhost")).address()).isEqualTo("http://localhost:8080");
+        assertThat(read(Map.of("WAYBILL_ADDRESS", "https://mq.test")).address()).isEqualTo("https://mq.test");
+        assertThat(read(Map.of("WAYBILL_BIND", "0.0.0.0", "WAYBILL_BEHIND_PROXY", "true"))
+                        .address())
+                .isEmpty();
+    }
+
+    @Test
     void aTildeIsTheHomeFolder() throws StartFailure {
         assertThat(read(Map.of("WAYBILL_DATA", "~/queues")).data())
                 .isEqualTo(Path.of(System.getProperty("user.home"), "queues"));

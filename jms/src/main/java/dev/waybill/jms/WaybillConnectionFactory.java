@@ -31,6 +31,7 @@ import jakarta.jms.XATopicConnection;
 import jakarta.jms.XATopicConnectionFactory;
 import java.net.URLEncoder;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -73,19 +74,24 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
         this(
                 POSTGRESQL,
                 url -> StoreProvider.placeOfUrl(url).provider().open(postgresql),
+                ProcessSettings::get,
                 null,
                 Calls.unchecked(() -> Calls.get(Webhooks::ofProcess)));
     }
 
     private WaybillConnectionFactory(String url, @Nullable SettableClock clock, @Nullable Webhooks webhooks) {
-        this(url, same -> StoreProvider.openUrl(StoreUrls.withPassword(same, ProcessSettings::get)), clock, webhooks);
+        this(url, WaybillConnectionFactory::open, ProcessSettings::get, clock, webhooks);
     }
 
     /** With no webhooks, triggers do not run and no peer is called. */
     private WaybillConnectionFactory(
-            String url, Function<String, Store> opening, @Nullable SettableClock clock, @Nullable Webhooks webhooks) {
+            String url,
+            Function<String, Store> opening,
+            Function<String, Optional<String>> nodeSettings,
+            @Nullable SettableClock clock,
+            @Nullable Webhooks webhooks) {
         this.webhooks = webhooks;
-        engine = start(url, opening, clock);
+        engine = start(url, opening, nodeSettings, clock);
         leaveClock = clock == null ? () -> {} : clock.follow(engine::catchUp);
         clientId = null;
         if (webhooks != null) {
@@ -103,7 +109,13 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
 
     /** For a tool that looks into a store or changes its settings, and must not set off its triggers or call its peers meanwhile. */
     public static WaybillConnectionFactory withoutTriggers(String url) {
-        return new WaybillConnectionFactory(url, null, null);
+        return withoutTriggers(url, ProcessSettings::get);
+    }
+
+    /** The same, as the node that usually has this store: the function gives its settings, such as {@code waybill.node}. */
+    public static WaybillConnectionFactory withoutTriggers(
+            String url, Function<String, Optional<String>> nodeSettings) {
+        return new WaybillConnectionFactory(url, WaybillConnectionFactory::open, nodeSettings, null, null);
     }
 
     /**
@@ -183,11 +195,19 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
         return connection;
     }
 
-    private Engine start(String url, Function<String, Store> opening, @Nullable InstantSource clock) {
+    private static Store open(String url) {
+        return StoreProvider.openUrl(StoreUrls.withPassword(url, ProcessSettings::get));
+    }
+
+    private Engine start(
+            String url,
+            Function<String, Store> opening,
+            Function<String, Optional<String>> nodeSettings,
+            @Nullable InstantSource clock) {
         return Calls.unchecked(() -> Calls.get(() -> {
             KeySettings keys = KeySettings.read(ProcessSettings::get, StoreProvider.keysFolderOfUrl(url));
             Retention retention = Retention.read(ProcessSettings::get);
-            NodeSettings node = NodeSettings.read(ProcessSettings::get, "embedded");
+            NodeSettings node = NodeSettings.read(nodeSettings, "embedded");
             Store store = opening.apply(url);
             return Engine.start(
                     store,

@@ -50,12 +50,19 @@ final class Operations {
             "GET /node",
             "GET /public-queues",
             "GET /outgoing",
+            "node card",
+            "node queues",
+            "outgoing list",
             // Either monitor or manage-network will do for these.
             "GET /node/role",
             "GET /peers",
             "GET /peers/{name}",
             "GET /nodes",
             "GET /gaps",
+            "node show",
+            "node list",
+            "peer list",
+            "peer show",
             "status",
             "queue list",
             "queue show",
@@ -295,16 +302,30 @@ final class Operations {
                     .rest("DELETE /quarantine/{id}")
                     .cli("key quarantine discard {id} --yes")
                     .thenRefusedAs("quarantine"),
-            needing("set the node's role", MANAGE_NETWORK).notInJava().rest("PUT /node/role {'maxHops':15}"),
-            needing("renew the node's key", MANAGE_NETWORK).notInJava().rest("POST /node/key"),
-            needing("dismiss the gaps", MANAGE_NETWORK).notInJava().rest("DELETE /gaps"),
+            needing("set the node's role", MANAGE_NETWORK)
+                    .notInJava()
+                    .rest("PUT /node/role {'maxHops':15}")
+                    .cli("node set --max-hops 15"),
+            needing("renew the node's key", MANAGE_NETWORK)
+                    .notInJava()
+                    .rest("POST /node/key")
+                    .cli("node renew-key --yes"),
+            needing("dismiss the gaps", MANAGE_NETWORK)
+                    .notInJava()
+                    .rest("DELETE /gaps")
+                    .cli("node gaps --dismiss"),
             needing("add a peer", MANAGE_NETWORK)
                     .given(Scene::card)
                     .notInJava()
-                    .rest("PUT /peers/{queue} {'certificate':'{pem}'}"),
-            onPeer("pause a link").rest("PUT /peers/{queue}/paused {'paused':true}"),
-            onPeer("test a peer").rest("POST /peers/{queue}/test"),
-            onPeer("delete a peer").rest("DELETE /peers/{queue}"),
+                    .rest("PUT /peers/{queue} {'certificate':'{pem}'}")
+                    .cli("peer add {folder}/card.json --yes"),
+            onPeer("pause a link")
+                    .rest("PUT /peers/{queue}/paused {'paused':true}")
+                    .cli("peer pause {queue}"),
+            onPeer("resume a link").cli("peer resume {queue}"),
+            onPeer("change a peer").cli("peer set {queue} --cost 2"),
+            onPeer("test a peer").rest("POST /peers/{queue}/test").cli("peer test {queue} --wait 0"),
+            onPeer("delete a peer").rest("DELETE /peers/{queue}").cli("peer delete {queue} --yes"),
             needing("send to another node", SEND)
                     .given(Scene::outgoing)
                     .notInJava()
@@ -313,7 +334,8 @@ final class Operations {
             needing("abandon messages in transit", PURGE)
                     .given(Scene::outgoing)
                     .notInJava()
-                    .rest("POST /outgoing/{queue}/abandon"),
+                    .rest("POST /outgoing/{queue}/abandon")
+                    .cli("outgoing abandon {queue} --yes"),
             needing("take a backup", BACKUP).rest("POST /backup").cli("backup {folder}/store.backup"),
             needing("search the trail", READ_AUDIT).rest("GET /audit").cli("audit search"),
             needing("export the trail", READ_AUDIT).rest("GET /audit/export").cli("audit export {folder}/trail.jsonl"),

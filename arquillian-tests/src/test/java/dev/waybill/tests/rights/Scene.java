@@ -126,6 +126,11 @@ final class Scene {
     /** The card of a node that has the queue's name, and no address. */
     void card() {
         certify(UUID.randomUUID().toString());
+        try {
+            Files.writeString(folder.resolve("card.json"), json("{'name':'{queue}','certificate':'{pem}'}"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     void peer() {

@@ -11,6 +11,9 @@ import dev.waybill.cli.admin.destination.TopicCommand;
 import dev.waybill.cli.admin.destination.TriggerCommand;
 import dev.waybill.cli.admin.message.DeadLetterCommand;
 import dev.waybill.cli.admin.message.MessageCommand;
+import dev.waybill.cli.admin.network.NodeCommand;
+import dev.waybill.cli.admin.network.OutgoingCommand;
+import dev.waybill.cli.admin.network.PeerCommand;
 import dev.waybill.cli.admin.node.OperationCommand;
 import dev.waybill.cli.admin.node.StatusCommand;
 import dev.waybill.cli.admin.node.TransactionCommand;
@@ -48,6 +51,9 @@ public final class AdminCommands {
                 new TriggerCommand(installation),
                 new TransactionCommand(installation),
                 new OperationCommand(installation),
+                new NodeCommand(installation),
+                new PeerCommand(installation),
+                new OutgoingCommand(installation),
                 new UserCommand(installation),
                 new AclCommand(installation),
                 new KeyCommand(installation),

@@ -104,7 +104,8 @@ public final class HttpCarrier implements Carrier {
         }
     }
 
-    private static SSLSocketFactory trusting(String pem) {
+    /** Sockets for a server that shows this certificate, or one that it issued. */
+    public static SSLSocketFactory trusting(String pem) {
         try {
             KeyStore anchors = KeyStore.getInstance("PKCS12");
             anchors.load(null, null);

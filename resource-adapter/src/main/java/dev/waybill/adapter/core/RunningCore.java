@@ -1,7 +1,5 @@
 package dev.waybill.adapter.core;
 
-import dev.waybill.jms.link.HttpCarrier;
-
 import dev.waybill.adapter.Core;
 import dev.waybill.adapter.WaybillActivationSpec;
 import dev.waybill.adapter.WaybillManagedConnectionFactory;
@@ -18,6 +16,7 @@ import dev.waybill.engine.store.StoreProvider;
 import dev.waybill.engine.store.StoreUrls;
 import dev.waybill.jms.classic.Extensions;
 import dev.waybill.jms.classic.ServerIdFile;
+import dev.waybill.jms.link.HttpCarrier;
 import dev.waybill.jms.trace.Tracing;
 import dev.waybill.jms.webhook.Webhooks;
 import dev.waybill.security.Principal;

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** The address of a server's API, which is safe to send credentials to. */
-record ServerAddress(URI api) {
+public record ServerAddress(URI api) {
     /** By its spelling: another name could resolve to loopback now, and to somewhere else at the connection. */
     private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.[0-9]{1,3}){3}|\\[::1]");
 
@@ -25,8 +25,7 @@ record ServerAddress(URI api) {
         if (uri.getHost() == null || uri.getUserInfo() != null || uri.getQuery() != null || uri.getPort() > 65_535) {
             throw malformed();
         }
-        boolean loopback =
-                LOOPBACK.matcher(uri.getHost().toLowerCase(Locale.ROOT)).matches();
+        boolean loopback = isLoopback(uri.getHost());
         String scheme = bare ? (loopback ? "http" : "https") : uri.getScheme().toLowerCase(Locale.ROOT);
         if (scheme.equals("http") && !loopback) {
             throw Exit.USAGE.because(
@@ -37,6 +36,10 @@ record ServerAddress(URI api) {
         }
         String prefix = uri.getRawPath().replaceFirst("(/waybill(/api)?)?/*$", "");
         return new ServerAddress(URI.create(scheme + "://" + uri.getRawAuthority() + prefix + Targets.BASE));
+    }
+
+    public static boolean isLoopback(String host) {
+        return LOOPBACK.matcher(host.toLowerCase(Locale.ROOT)).matches();
     }
 
     /** It does not repeat the text, which may hold a password. */

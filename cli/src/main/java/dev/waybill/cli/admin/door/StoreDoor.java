@@ -44,7 +44,8 @@ public final class StoreDoor implements Door {
             requireOwner(Path.of(place.location()));
         }
         try {
-            return Optional.of(new StoreDoor(WaybillConnectionFactory.withoutTriggers(url)));
+            return Optional.of(
+                    new StoreDoor(WaybillConnectionFactory.withoutTriggers(url, installation.nodeSettings())));
         } catch (JMSRuntimeException e) {
             if (ErrorCode.STORE_LOCKED.name().equals(e.getErrorCode())) {
                 return Optional.empty();

@@ -26,7 +26,10 @@ final class MoveCommand extends Noun implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "QUEUE")
     private String queue = "";
 
-    @Parameters(index = "1", paramLabel = "TARGET", description = "A queue or a topic, which must exist.")
+    @Parameters(
+            index = "1",
+            paramLabel = "TARGET",
+            description = "A queue or a topic, which must exist, or QUEUE@NODE.")
     private String target = "";
 
     @Mixin

@@ -1,15 +1,14 @@
 package dev.waybill.cli.admin.message;
 
-import dev.waybill.api.Quantities;
 import dev.waybill.cli.Installation;
 import dev.waybill.cli.admin.door.Door;
 import dev.waybill.cli.admin.noun.Noun;
 import dev.waybill.cli.admin.terminal.CtrlC;
 import dev.waybill.cli.admin.terminal.Exit;
+import dev.waybill.cli.admin.terminal.SettingWords;
 import dev.waybill.console.json.Views;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,10 +65,10 @@ final class ReceiveCommand extends Noun implements Callable<Integer> {
         Path file = Bodies.newFile(out, overwrite);
         boolean asJson = json && file == null;
         String target = queue(queue, "/receive")
-                + parameter("lease", seconds("--lease", lease))
+                + parameter("lease", SettingWords.seconds("--lease", lease))
                 + parameter("selector", selector)
                 + parameter("format", asJson ? "json" : null);
-        long left = seconds("--wait", wait);
+        long left = SettingWords.seconds("--wait", wait);
         try (Door door = open(queue);
                 var ctrlC = new CtrlC()) {
             do {
@@ -115,19 +114,6 @@ final class ReceiveCommand extends Noun implements Callable<Integer> {
         if (file != null) {
             String id = message.headers().apply("Waybill-Message-Id").orElse("");
             done(Views.of(Map.of("id", id, "file", file.toString())), "Wrote " + id + " to " + file + ".");
-        }
-    }
-
-    /** A bare number is seconds, as --timeout's is. */
-    private static long seconds(String option, String typed) {
-        try {
-            Duration time = Quantities.duration(typed.strip().replaceFirst("^(\\d+)$", "$1s"));
-            if (time.isNegative()) {
-                throw new IllegalArgumentException("cannot be negative");
-            }
-            return time.plusMillis(999).toSeconds();
-        } catch (IllegalArgumentException wrong) {
-            throw Exit.USAGE.because(option + " " + wrong.getMessage());
         }
     }
 }

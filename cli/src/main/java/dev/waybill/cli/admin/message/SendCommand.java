@@ -40,7 +40,10 @@ final class SendCommand extends Noun implements Callable<Integer> {
     private static final String TEXT = "text/plain;charset=utf-8";
     private static final String BINARY = "application/octet-stream";
 
-    @Parameters(index = "0", paramLabel = "DESTINATION", description = "A queue or a topic, which must exist.")
+    @Parameters(
+            index = "0",
+            paramLabel = "DESTINATION",
+            description = "A queue or a topic, which must exist, or QUEUE@NODE.")
     private String destination = "";
 
     @Parameters(
@@ -89,6 +92,9 @@ final class SendCommand extends Noun implements Callable<Integer> {
     @Option(names = "--express", description = "Faster, but lost at a restart.")
     private boolean express;
 
+    @Option(names = "--trace", description = "Has each hop to another node reported to waybill.reports.")
+    private boolean trace;
+
     @Option(names = "--recipients", paramLabel = "NAMES", description = "The only subscribers to get it.")
     private @Nullable String recipients;
 
@@ -134,6 +140,7 @@ final class SendCommand extends Noun implements Callable<Integer> {
                 + parameter("delay", delay)
                 + parameter("ttl", ttl)
                 + parameter("persistent", express ? false : null)
+                + parameter("trace", trace ? true : null)
                 + parameter("recipients", recipients));
         SettingWords.pairs(properties)
                 .forEach((name, value) ->

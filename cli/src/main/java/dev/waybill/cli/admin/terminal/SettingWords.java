@@ -34,6 +34,19 @@ public final class SettingWords {
         return pairs;
     }
 
+    /** A bare number is seconds, as --timeout's is. */
+    public static long seconds(String option, String typed) {
+        try {
+            Duration time = Quantities.duration(typed.strip().replaceFirst("^(\\d+)$", "$1s"));
+            if (time.isNegative()) {
+                throw new IllegalArgumentException("cannot be negative");
+            }
+            return time.plusMillis(999).toSeconds();
+        } catch (IllegalArgumentException wrong) {
+            throw Exit.USAGE.because(option + " " + wrong.getMessage());
+        }
+    }
+
     /** The fields of a request that changes just these settings. */
     public static Map<String, JsonValue> toFields(@Nullable List<String> words) {
         Map<String, String> texts = new LinkedHashMap<>();
