@@ -38,7 +38,7 @@ record Listener(InetAddress address, int port, Optional<TlsIdentity> tls, boolea
 
     /** How a program on this machine reaches it, with no path. */
     String url() {
-        String host = address.isAnyLocalAddress() ? LOOPBACK : address.getHostAddress();
+        String host = reachedAt();
         return (tls.isPresent() ? "https://" : "http://") + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
     }
 
@@ -94,6 +94,11 @@ record Listener(InetAddress address, int port, Optional<TlsIdentity> tls, boolea
         String other = tls.isPresent() ? "http-listener" : "https-listener";
         listen(values, own, address.getHostAddress(), port, true);
         listen(values, other, LOOPBACK, plainPort, plainPort != port);
+        if (tls.isPresent() && plainPort == port) {
+            // Payara recovers only if something answers where its first listener would be, even if that is disabled.
+            listen(values, other, reachedAt(), port, false);
+            values.put(NETWORK + "network-listeners.network-listener." + other + ".port", Integer.toString(port));
+        }
         values.put(protocol(other, "security-enabled"), "false");
         // Payara's HTTP/2 keeps in the heap all that a caller has yet to read, and that can be a whole backup.
         values.put(protocol(own, "http.http2-enabled"), "false");
@@ -105,6 +110,10 @@ record Listener(InetAddress address, int port, Optional<TlsIdentity> tls, boolea
             values.put(protocol(own, "http.scheme"), "https");
         }
         return values;
+    }
+
+    private String reachedAt() {
+        return address.isAnyLocalAddress() ? LOOPBACK : address.getHostAddress();
     }
 
     private static void listen(Map<String, String> values, String name, String address, int port, boolean enabled) {
