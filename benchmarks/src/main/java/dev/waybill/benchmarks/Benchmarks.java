@@ -1,5 +1,6 @@
 package dev.waybill.benchmarks;
 
+import dev.waybill.benchmarks.network.NetworkBenchmark;
 import dev.waybill.benchmarks.postgresql.PostgresBenchmark;
 import java.util.Locale;
 import picocli.CommandLine;
@@ -12,7 +13,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
-        subcommands = PostgresBenchmark.class)
+        subcommands = {PostgresBenchmark.class, NetworkBenchmark.class})
 public final class Benchmarks {
     private Benchmarks() {}
 
