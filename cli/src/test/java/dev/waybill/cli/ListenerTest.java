@@ -92,6 +92,16 @@ class ListenerTest {
     }
 
     @Test
+    void underTlsPayaraFindsTheServerAtItsFirstListenersPort() throws StartFailure {
+        String first = "configs.config.server-config.network-config.network-listeners.network-listener.http-listener.";
+
+        assertThat(read(tls("ec-chain.pem", "ec.key", null), Instant.now()).configuration(8080))
+                .containsEntry(first + "enabled", "false")
+                .containsEntry(first + "address", "127.0.0.1")
+                .containsEntry(first + "port", "8080");
+    }
+
+    @Test
     void aCertificateOutsideItsDatesIsRefused() {
         Map<String, String> settings = tls("ec-chain.pem", "ec.key", null);
         assertThatThrownBy(() -> read(settings, Instant.now().plus(Duration.ofDays(3))))

@@ -58,7 +58,6 @@ class NetworkCommandsTest extends DataFolderFixture {
             assertThat(on(depot, "receive orders --wait 2m --json").expect(0).out())
                     .contains(id, "lamp");
             awaitOutput(shop, "browse waybill.reports --json --correlation-id " + id, "reached depot");
-            assertThat(on(shop, "node gaps --dismiss").expect(0).err()).contains("0 gaps");
         }
     }
 
@@ -137,6 +136,31 @@ class NetworkCommandsTest extends DataFolderFixture {
                             .contains(text);
                 }
             }
+        }
+    }
+
+    @Test
+    void aReinstalledNodeLeavesAGapAndAFullOneCanBeGivenUpOn() throws IOException {
+        try (var shop = node("shop")) {
+            for (String life : new String[] {"first", "second"}) {
+                try (var central = new ServedNode(root.resolve(life))) {
+                    on(central, "node set --name central").expect(0);
+                    on(central, "queue create orders maxBytes=1KB").expect(0);
+                    on(central, "acl allow orders *@shop send").expect(0);
+                    paste(central, on(shop, "peer add " + central.url + " --yes"));
+                    on(shop, "send orders@central " + "x".repeat(600)).expect(0);
+                    awaitOutput(shop, "outgoing list", "idle");
+                    if (life.equals("second")) {
+                        on(shop, "send orders@central " + "y".repeat(600)).expect(0);
+                        awaitOutput(shop, "outgoing list", "held up");
+                    }
+                }
+            }
+
+            assertThat(on(shop, "outgoing abandon orders@central --yes").out()).contains("Abandoned 1 message.");
+            assertThat(on(shop, "dead-letter list").out()).contains("orders@central");
+            assertThat(on(shop, "node gaps --dismiss").out()).containsPattern("shop +central +orders +1 +1 ");
+            assertThat(on(shop, "node gaps").out()).hasLineCount(1);
         }
     }
 

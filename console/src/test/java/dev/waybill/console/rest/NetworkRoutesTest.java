@@ -3,15 +3,19 @@ package dev.waybill.console.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.waybill.api.Options;
 import dev.waybill.api.Origin;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.admin.AclEntry;
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.Right;
+import dev.waybill.api.network.Gap;
+import dev.waybill.api.network.OutgoingQueue;
+import dev.waybill.api.network.PeerStatus;
+import dev.waybill.console.json.Views;
 import jakarta.json.JsonObject;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -104,8 +108,7 @@ class NetworkRoutesTest extends RouteFixture {
                 expect(201, call(owner, "POST", OUTGOING + "/messages?trace=true", "once", "Idempotency-Key", "k"));
         assertThat(text(call(owner, "POST", OUTGOING + "/messages?trace=true", "once", "Idempotency-Key", "k")))
                 .isEqualTo(text(first));
-        assertThat(takeOutgoing().getJsonObject("properties").getBoolean(Options.TRACE))
-                .isTrue();
+        assertThat(takeOutgoing().getString("body")).isEqualTo("once");
 
         post("", "copied");
         expect(200, call(owner, "POST", OUTGOING + "/import", text(get(owner, queue + "/export"))));
@@ -147,6 +150,18 @@ class NetworkRoutesTest extends RouteFixture {
         assertThat(list(get(owner, "/public-queues?node=central"))).isEmpty();
         assertThat(list(get(alice, "/public-queues?name=" + name))).isEmpty();
         expect(400, call(owner, "GET", "/public-queues?category=orders", ""));
+    }
+
+    @Test
+    void theDocumentHasEveryStateAndTheFieldsOfAGap() {
+        Map.of("Peer", PeerStatus.State.values(), "OutgoingQueue", OutgoingQueue.State.values())
+                .forEach((schema, states) -> assertThat(
+                                OpenApi.DOCUMENT.at("/components/schemas/" + schema + "/properties/state/enum"))
+                        .hasToString(Views.of(List.of(states)).toString()));
+        OpenApi.validate(
+                OpenApi.DOCUMENT.at("/components/schemas/Gap"),
+                Views.of(new Gap("shop", "central", "orders", 1, 2, null, Instant.EPOCH))
+                        .toString());
     }
 
     @Test

@@ -45,6 +45,7 @@ public record PrincipalsTransfers(
     public Importer importInto(String name, boolean dryRun) {
         Address address = resolver.anyKind(principal, name);
         gate.refuseSystemQueue(principal, Right.SEND, address);
+        resolver.makeIfOutgoing(principal, address);
         gate.requireEvenIfAbsent(principal, Right.SEND, address.name());
         return new Import(machinery, sender, principal, catalogue.existing(address), dryRun);
     }
