@@ -318,7 +318,9 @@ public final class Catalogue {
                 delete(
                         principal,
                         definition,
-                        parts.stream().filter(LiveQueue::isOrdinary).toList());
+                        parts.stream()
+                                .filter(part -> part.isOrdinary() || part.role() == LiveQueue.Role.IN_TRANSIT)
+                                .toList());
             }
         });
     }

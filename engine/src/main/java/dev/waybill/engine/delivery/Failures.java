@@ -13,6 +13,7 @@ import dev.waybill.engine.effects.Burial;
 import dev.waybill.engine.effects.Effects;
 import dev.waybill.engine.effects.FailedAttempts;
 import dev.waybill.engine.effects.History;
+import dev.waybill.engine.effects.InTransit;
 import dev.waybill.engine.effects.Landings;
 import dev.waybill.engine.effects.Summary;
 import dev.waybill.engine.protection.Payloads;
@@ -201,7 +202,7 @@ public final class Failures {
     /** Removes a message whose queue is gone, with the receipt that it may be owed. */
     public void removeOrphan(Batch batch, Claim claim) {
         LiveQueue deleted = catalogue.tombstones().find(claim.entry().queue());
-        Payloads.Opened opened = deleted == null ? null : payloads.openIfFit(deleted, claim);
+        Payloads.Opened opened = deleted == null ? null : openOrphan(deleted, claim);
         if (deleted != null && opened != null) {
             effects.receipts().negative(batch, Receipts.Kind.QUEUE_DELETED, opened);
             DestinationDefinition topic = catalogue.named(deleted.origin().name());
@@ -212,6 +213,12 @@ public final class Failures {
             }
         }
         batch.remove(claim);
+    }
+
+    private Payloads.@Nullable Opened openOrphan(LiveQueue deleted, Claim claim) {
+        return deleted.id() == LiveQueue.Role.IN_TRANSIT.idIn(deleted.destination())
+                ? InTransit.openIfFit(payloads, deleted.destination(), claim.payload())
+                : payloads.openIfFit(deleted, claim);
     }
 
     private void bury(

@@ -1,5 +1,7 @@
 package dev.waybill.engine.effects;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
 import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
@@ -28,6 +30,19 @@ public record InTransit(
         }
         byte[] record = out.putBytes(opened.stored().encode()).toBytes();
         return opened.sealed() || queue.settings().encrypted() ? payloads.sealRecord(queue, record) : record;
+    }
+
+    /** For one that is to go whatever it holds. Null if it is unfit, or its key is missing. */
+    public static Payloads.@Nullable Opened openIfFit(Payloads payloads, DestinationDefinition queue, byte[] payload) {
+        try {
+            InTransit message = unpack(payloads, queue, payload);
+            return message == null ? null : message.opened();
+        } catch (WaybillException e) {
+            if (e.code() != ErrorCode.KEY_UNAVAILABLE && e.code() != ErrorCode.STORE_DAMAGED) {
+                throw e;
+            }
+            return null;
+        }
     }
 
     /** Null if it was altered in the store. */

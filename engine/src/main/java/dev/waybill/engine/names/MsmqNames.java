@@ -29,14 +29,14 @@ final class MsmqNames {
     private static final Pattern PATH = pattern("([^\\\\=]+)\\\\" + QUEUE + "(\\\\journal\\$|;journal)?");
     private static final Pattern DIRECT = pattern("DIRECT=(?:OS|TCP):([^\\\\]+)\\\\" + QUEUE + "(;journal)?");
     private static final Pattern HTTP =
-            pattern("DIRECT=HTTPS?://(\\[[^]/]+]|[^/:]+)(?::\\d{1,5})?/msmq/(?:private\\$/)?([^\\\\;/]+)");
+            pattern("DIRECT=HTTPS?://(\\[[^]/]+]|[^/:]+)(?::\\d{1,5})?/msmq/(private\\$/)?([^\\\\;/]+)");
     private static final Pattern SYSTEM_PATH = pattern("([^\\\\=]+)\\\\(journal|deadletter|xactdeadletter)\\$");
     private static final Pattern SYSTEM_DIRECT =
             pattern("DIRECT=(?:OS|TCP):([^\\\\]+)\\\\system\\$;(journal|deadletter|deadxact)");
     private static final Pattern MACHINE = pattern("MACHINE=" + GUID + ";(journal|deadletter|deadxact)");
     private static final Pattern PUBLIC = pattern("PUBLIC=" + GUID + "(;journal)?");
     private static final Pattern PRIVATE = pattern("PRIVATE=" + GUID + "\\\\(\\p{XDigit}{1,8})(;journal)?");
-    private static final Pattern UNSUPPORTED = pattern("(DL=|MULTICAST=|CONNECTOR=|DIRECT=(HTTPS?|IPX|SPX):).*");
+    private static final Pattern UNSUPPORTED = pattern("(DL=|MULTICAST=|CONNECTOR=|DIRECT=(IPX|SPX):).*");
 
     private final Lookups lookups;
     private final Spellings spellings;
@@ -108,7 +108,10 @@ final class MsmqNames {
             return withJournal(path(name, parts.group(3).strip(), parts.group(2) == null, visible), parts.group(4));
         }
         if (parts.usePattern(HTTP).matches()) {
-            return remote.path(name, parts.group(1), parts.group(2).strip(), false);
+            String queue = parts.group(3).strip();
+            return remote.isThisNode(parts.group(1)) && !remote.isPeersHost(parts.group(1))
+                    ? path(name, queue, parts.group(2) == null, visible)
+                    : remote.path(name, parts.group(1), queue, false);
         }
         if (parts.usePattern(MACHINE).matches() && isThisNode(parts.group(1))) {
             return system(parts.group(2));
@@ -116,10 +119,12 @@ final class MsmqNames {
         // An id names one queue for good, whether it has since been made public or private.
         if (parts.usePattern(PUBLIC).matches()) {
             UUID guid = UUID.fromString(parts.group(1));
-            List<Target> elsewhere =
-                    parts.group(2) == null ? remote.listed(one -> one.id().equals(guid)) : List.of();
-            return withJournal(
-                    required(name, lookups.withId(guids.numberIn(guid)), visible, elsewhere), parts.group(2));
+            long id = guids.numberIn(guid);
+            // A peer can list any id, but one that this node gave out is not theirs.
+            List<Target> elsewhere = parts.group(2) == null && id < 0
+                    ? remote.listed(one -> one.id().equals(guid))
+                    : List.of();
+            return withJournal(required(name, lookups.withId(id), visible, elsewhere), parts.group(2));
         }
         if (parts.usePattern(PRIVATE).matches()) {
             long id = Long.parseLong(parts.group(2), 16);

@@ -36,6 +36,10 @@ final class RemoteNames {
                         .anyMatch(typed.strip()::equalsIgnoreCase);
     }
 
+    boolean isPeersHost(String typed) {
+        return !others.peersAt(Names.fold(typed)).isEmpty();
+    }
+
     /** For {@code QUEUE@NODE}. The outgoing queue of a node that has left can still be looked into. */
     Target plain(String name, String queue, String node) {
         Address address = Address.queue(queue).on(Names.fold(node));

@@ -102,7 +102,8 @@ public final class Resolver {
         // An earlier release let a queue be called 'Label:x'.
         if (catalogue.named(name) != null
                 || (!typed.isRemote() && (typed.isTemporary() || typed.kind() == Address.Kind.TOPIC))) {
-            return List.of(Target.of(typed));
+            // What holds a remote topic's messages is a queue.
+            return List.of(Target.of(typed.isRemote() ? Address.queue(name) : typed));
         }
         Limits.require("Characters in a name", name.length(), LONGEST_NAME_CHARS);
         Matcher parts = ON_NODE.matcher(name);

@@ -92,8 +92,7 @@ final class Sorter {
             case COMPLAINT ->
                 departures.all().stream()
                         .filter(one -> one.queue().origin().node().equals(label.from()))
-                        .forEach(one ->
-                                one.note("The node " + label.from() + " says: " + new String(parcel.body(), UTF_8)));
+                        .forEach(one -> one.onComplaint(new String(parcel.body(), UTF_8)));
         }
     }
 

@@ -10,6 +10,7 @@ import dev.waybill.security.Principal;
 import dev.waybill.security.cms.CmsVerifier;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a message's signature and end-to-end encryption from its sender's node to its queue's. */
@@ -38,10 +39,16 @@ public final class NodeMessages {
     /**
      * The signature that an arriving message keeps. One by a certificate that is not enrolled to its sender proves nothing here.
      *
+     * @param sent as it came
+     * @param kept with the names of the queues that those turned out to mean
      * @throws WaybillException {@code SIGNATURE_REFUSED}
      */
     public @Nullable Signature check(
-            Principal sender, DestinationDefinition destination, Message message, @Nullable Signature offered) {
+            Principal sender,
+            DestinationDefinition destination,
+            Message sent,
+            Message kept,
+            @Nullable Signature offered) {
         Address address = destination.address();
         Enrolment signer = offered == null ? null : enrolments.find(offered.certificate());
         if (offered == null || signer == null || !signer.principal().equals(sender.name())) {
@@ -62,16 +69,20 @@ public final class NodeMessages {
             throw signing.refuse(
                     sender, address, "its certificate is retired, compromised, out of date or not for signing", "");
         }
-        if (signing.verifier(signer)
-                        .verify(offered.cms(), signing.bytesOf(message).parts())
+        if (signing.verifier(signer).verify(offered.cms(), signing.bytesOf(sent).parts())
                 != CmsVerifier.Verdict.VALID) {
+            throw signing.refuse(sender, address, "its signature is wrong, or is for another store", "");
+        }
+        if (sent.destination().equals(address) && Objects.equals(sent.replyTo(), kept.replyTo())) {
+            return offered;
+        } else if (destination.settings().requiresSignature()) {
             throw signing.refuse(
                     sender,
                     address,
-                    "its signature is wrong, or is for another store, spelling or kind of destination",
-                    "");
+                    "it is signed for another spelling or kind of its destination or reply queue",
+                    ". Name each exactly as its own node does");
         }
-        return offered;
+        return null;
     }
 
     /** The message as its destination's recipients need it, or null if it cannot be so. One that is encrypted here loses its signature. */

@@ -138,13 +138,20 @@ public final class Sender {
     /** For a message that the network has checked against its destination's ACL and protections, or has made itself. */
     public Send admitWhole(Principal sender, DestinationDefinition destination, StoredMessage stored) {
         requireTakes(destination, stored.message());
-        return outgoing(
+        Send send = outgoing(
                 sender,
                 null,
                 destination,
                 stored,
                 SendOptions.of(stored.message()).onArrival(),
                 false);
+        // Or it would wait for room for ever, and hold up all behind it.
+        Limits.require(
+                "Bytes in a message for the quota of " + destination.address(),
+                send.sizeBytes(),
+                destination.settings().maxBytes());
+        Limits.require("Bytes in a message for the quota of the node", send.sizeBytes(), node.maxBytes());
+        return send;
     }
 
     /** Fails as any send there would for its name, its kind or a right, and creates what is absent. */

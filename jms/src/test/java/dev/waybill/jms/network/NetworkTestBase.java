@@ -1,6 +1,7 @@
 package dev.waybill.jms.network;
 
 import dev.waybill.api.Waybill;
+import dev.waybill.jms.SettableClock;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,7 +20,11 @@ abstract class NetworkTestBase {
     private final List<TestNode> nodes = new ArrayList<>();
 
     TestNode node(String name) throws IOException {
-        var node = new TestNode(name, folder.resolve(name + nodes.size()));
+        return node(name, null);
+    }
+
+    TestNode node(String name, SettableClock clock) throws IOException {
+        var node = new TestNode(name, folder.resolve(name + nodes.size()), clock);
         nodes.add(node);
         return node;
     }

@@ -8,6 +8,8 @@ import dev.waybill.api.Options;
 import dev.waybill.api.Quantities;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Receipts;
+import dev.waybill.api.admin.AclEntry;
+import dev.waybill.api.admin.Right;
 import dev.waybill.api.network.OutgoingQueue.State;
 import dev.waybill.store.postgres.testing.EachStore;
 import jakarta.jms.Destination;
@@ -70,6 +72,8 @@ class StoreAndForwardTest extends NetworkTestBase {
     @Test
     void aRefusalComesBackAsADeadLetterAndAReceipt() throws Exception {
         central.waybill().declareQueue("secret", QueueSettings.defaults());
+        // With no right, an absent queue would answer as a hidden one does.
+        central.waybill().acls().add("absent", AclEntry.allowing("*@laptop", Right.SEND));
         for (String queue : List.of("secret", "absent")) {
             laptop.send(
                     queue + "@central",

@@ -59,6 +59,11 @@ final class TestNode implements AutoCloseable {
     private volatile WaybillConnectionFactory factory;
 
     TestNode(String name, Path folder) throws IOException {
+        this(name, folder, null);
+    }
+
+    TestNode(String name, Path folder, SettableClock clock) throws IOException {
+        this.clock = clock;
         this.name = name;
         this.folder = folder;
         listener = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -151,7 +156,7 @@ final class TestNode implements AutoCloseable {
     List<Message> awaitMessages(String queue, int count) {
         eventually()
                 .until(() -> waybill().destinations().stream()
-                        .anyMatch(one -> one.name().equals(queue)));
+                        .anyMatch(one -> one.name().equals(queue.replaceFirst(";subscriber;.*", ""))));
         return eventually().until(() -> waybill().browse(queue, true).toList(), all -> all.size() >= count);
     }
 

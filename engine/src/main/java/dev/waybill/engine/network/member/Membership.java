@@ -251,7 +251,10 @@ public final class Membership {
         }
         Map<String, byte[]> opened = new HashMap<>();
         records.all().forEach((name, stored) -> {
-            new Decoder(stored).expectVersion(HEADER[0], "record of the network");
+            if (stored.length > 0 && stored[0] > HEADER[0]) {
+                // A later release's record is no forgery.
+                new Decoder(stored).expectVersion(HEADER[0], "record of the network");
+            }
             byte[] record = Gcm.open(secret(), stored, HEADER.length, Utf8.encode(name));
             if (record == null) {
                 warnings.error("The network's record " + Names.quote(name)

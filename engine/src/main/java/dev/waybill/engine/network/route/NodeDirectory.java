@@ -11,6 +11,7 @@ import dev.waybill.engine.store.CatalogueEntry;
 import dev.waybill.engine.store.Follower;
 import dev.waybill.engine.store.Store;
 import dev.waybill.log.Warnings;
+import dev.waybill.security.Names;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -173,15 +174,19 @@ public final class NodeDirectory implements OtherNodes {
 
     private void follow(List<Follower.Change> news) {
         for (Follower.Change change : news) {
-            byte[] value = change.value();
-            Listing listing = value == null ? null : Listing.decode(value);
-            // Checked again, since an edit of the store could otherwise point a label at another queue.
-            listings.compute(
-                    change.key().substring(PREFIX.length()),
-                    (node, old) -> listing != null && listing.advert().name().equals(node) && listing.isSigned()
-                            ? listing
-                            : null);
+            listings.compute(change.key().substring(PREFIX.length()), (node, old) -> sound(node, change.value()));
         }
         changes.incrementAndGet();
+    }
+
+    /** Checked again, since an edit of the store could otherwise point a label at another queue. Its node can send it anew. */
+    private @Nullable Listing sound(String node, byte @Nullable [] stored) {
+        try {
+            Listing listing = stored == null ? null : Listing.decode(stored);
+            return listing != null && listing.advert().name().equals(node) && listing.isSigned() ? listing : null;
+        } catch (WaybillException e) {
+            warnings.warn("The stored advert of " + Names.quote(node) + " is ignored: " + e.getMessage());
+            return null;
+        }
     }
 }

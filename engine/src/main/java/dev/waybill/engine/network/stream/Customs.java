@@ -9,31 +9,24 @@ import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.Keys;
 import dev.waybill.api.admin.Right;
 import dev.waybill.api.network.Network;
-import dev.waybill.engine.access.Spellings;
-import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.catalogue.DestinationNames;
 import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.delivery.Send;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Body;
-import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Marks;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.Signature;
 import dev.waybill.engine.message.Soundness;
 import dev.waybill.engine.message.StoredMessage;
-import dev.waybill.engine.names.Resolver;
 import dev.waybill.engine.network.member.Member;
 import dev.waybill.engine.network.protocol.Intake;
 import dev.waybill.engine.network.protocol.Loss;
 import dev.waybill.engine.network.protocol.Verdict;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.OpaqueKey;
-import dev.waybill.security.Names;
 import dev.waybill.security.Principal;
-import java.util.List;
-import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +38,7 @@ final class Customs implements Intake.Dock<Consignment> {
 
     private final Shore shore;
     private final Member source;
+    private final Addressees addressees;
     private final String queue;
     private final long sourcesNow;
     private final Batch batch;
@@ -67,6 +61,7 @@ final class Customs implements Intake.Dock<Consignment> {
     Customs(Shore shore, Member source, String queue, long sourcesNow, Batch batch, int room, String whyNoMore) {
         this.shore = shore;
         this.source = source;
+        addressees = new Addressees(shore, source);
         this.queue = queue;
         this.sourcesNow = sourcesNow;
         this.batch = batch;
@@ -130,36 +125,33 @@ final class Customs implements Intake.Dock<Consignment> {
             return test -> {};
         }
         Principal sender = senderOf(came);
-        DestinationDefinition destination = destination(
+        DestinationDefinition destination = addressees.destination(
+                sender,
                 isNotice && message.destination().isTemporary()
                         ? message.destination().name()
                         : queue);
-        shore.gate().require(sender, Right.SEND, destination.address().name());
-        admitReplies(sender, message.replyTo());
+        Address replyTo = addressees.replyQueue(sender, message.replyTo());
         if (destination.settings().transactional() && !message.persistent()) {
             throw new Refused(
                     Verdict.Outcome.NOT_TRANSACTIONAL,
                     "The " + destination.address() + " is transactional, so it takes no express message");
         }
-        Message here = message.withAddresses(destination.address(), message.replyTo());
-        Signature signature = shore.protection().check(sender, destination, here, came.signature());
+        Message here = message.withAddresses(destination.address(), replyTo);
+        Signature signature = shore.protection().check(sender, destination, message, here, came.signature());
         StoredMessage stored = shore.protection()
                 .forRecipients(
-                        sender,
-                        destination,
-                        new StoredMessage(sender.name(), signature == null ? byThisClock(here) : here, signature)
-                                .with(receiptsFor(came)));
+                        sender, destination, new StoredMessage(sender.name(), here, signature).with(receiptsFor(came)));
         if (stored == null) {
             throw new Refused(
                     Verdict.Outcome.BAD_ENCRYPTION,
                     "Its body is not encrypted as the recipients of " + destination.address()
                             + " require. Give its outgoing queue the same recipients");
         }
-        Send send = shore.sender().admitWhole(sender, destination, stored);
-        Limits.require(
-                "Bytes in a message for the quota of " + destination.address(),
-                send.sizeBytes(),
-                destination.settings().maxBytes());
+        Send send = shore.sender()
+                .admitWhole(
+                        sender,
+                        destination,
+                        stored.signature() == null ? stored.with(byThisClock(stored.message())) : stored);
         return send::addTo;
     }
 
@@ -191,44 +183,6 @@ final class Customs implements Intake.Dock<Consignment> {
                             "the node " + source.name() + " is not trusted for that sender");
         }
         return sender;
-    }
-
-    /** Its source may have had the name in another letter case, from an MSMQ path. */
-    private DestinationDefinition destination(String name) throws Refused {
-        Catalogue catalogue = shore.catalogue();
-        OptionalLong number = DestinationNames.numberIn(name);
-        DestinationDefinition exact = catalogue.named(name);
-        var spellings = new Spellings(shore.gate(), catalogue);
-        List<DestinationDefinition> found = number.isPresent()
-                ? catalogue.lookups().withId(number.getAsLong())
-                : exact != null
-                        ? List.of(exact)
-                        : catalogue.lookups().named(name).stream()
-                                .filter(one -> spellings.mayStandFor(one, name))
-                                .toList();
-        if (found.size() != 1
-                || found.get(0).isSystem()
-                || found.get(0).address().isRemote()) {
-            throw new Refused(Verdict.Outcome.NO_QUEUE, "There is no queue or topic " + Names.quote(name));
-        }
-        return found.get(0);
-    }
-
-    /** Its own node has checked a queue of its own. Any other could have a responder write where the sender may not. */
-    private void admitReplies(Principal sender, @Nullable Address replyTo) {
-        if (replyTo == null) {
-            return;
-        }
-        Address plain = replyTo.isRemote() ? replyTo.there() : replyTo;
-        if (!plain.isTemporary()) {
-            DestinationNames.checkTarget(replyTo.name());
-        }
-        if (!(replyTo.isRemote() && replyTo.node().equals(source.name())) && !plain.isTemporary()) {
-            shore.gate().require(sender, Right.SEND, replyTo.name());
-        }
-        if (Resolver.isMsmqName(replyTo.name()) || plain.isRemote()) {
-            throw new WaybillException(ErrorCode.INVALID_NAME, "Its reply queue must have a plain name");
-        }
     }
 
     private Marks receiptsFor(StoredMessage came) {
@@ -275,15 +229,19 @@ final class Customs implements Intake.Dock<Consignment> {
                                 .token(source.name(), to.id(), sender, String.valueOf(message.correlationId()))) {
             throw new Refused(Verdict.Outcome.NO_QUEUE, "Its administration queue was deleted, or did not ask for it");
         }
+        Address sentTo = repliesOf(message);
+        DestinationDefinition outgoing =
+                sentTo == null ? null : shore.catalogue().named(sentTo.name());
+        // The other node cannot know that the message was encrypted here.
+        boolean sealed = outgoing != null && outgoing.settings().encrypted();
+        Message here = message.withoutSendOptions().withAddresses(to.address(), sentTo);
         StoredMessage receipt = new StoredMessage(
-                        sender.nameThere(),
-                        message.withoutSendOptions().withAddresses(to.address(), repliesOf(message)),
-                        null)
+                        sender.nameThere(), sealed ? here.withContent(here.properties(), Body.NONE) : here, null)
                 .with(Marks.ofReceipt(requireNonNull(came.marks().receipt())));
         return into -> shore.machinery()
                 .effects()
                 .receipts()
-                .deliver(into, receipt, new Marks.ReceiptRequest(0, to.address().name(), to.id()), false);
+                .deliver(into, receipt, new Marks.ReceiptRequest(0, to.address().name(), to.id()), sealed);
     }
 
     /** A receipt names the queue that its message was sent to, which is one of the source's. */

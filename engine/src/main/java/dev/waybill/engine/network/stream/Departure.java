@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** One outgoing queue at work: its stream, the route that this is on, and what last went wrong. Thread-safe. */
 public final class Departure {
     private static final int RUN_SALT_BITS = 20;
+    private static final long REST_AFTER_COMPLAINT_MILLIS = 5_000;
 
     private final Shore shore;
     private final LiveQueue queue;
@@ -40,6 +41,7 @@ public final class Departure {
     private final Dispatcher<Consignment> dispatcher;
     private volatile @Nullable Trouble trouble;
     private @Nullable Object way;
+    private long againAt = Long.MAX_VALUE;
 
     public record Trouble(String words, Instant at) {}
 
@@ -64,10 +66,11 @@ public final class Departure {
         return LiveQueue.Role.IN_TRANSIT.idIn(queue.destination());
     }
 
-    /** Has what is in transit go again if anything about its way differs from the last time. */
+    /** Has what is in transit go again if anything about its way differs from the last time, or a complaint has had its rest. */
     public synchronized void follow(@Nullable Object present) {
-        if (!Objects.equals(way, present)) {
+        if (!Objects.equals(way, present) || ticks.getAsLong() >= againAt) {
             way = present;
+            againAt = Long.MAX_VALUE;
             dispatcher.startOver();
         }
     }
@@ -136,7 +139,13 @@ public final class Departure {
                 .forEach(words -> note("The node " + queue.origin().node() + " says: " + words));
     }
 
-    public void note(String words) {
+    /** Its node could not open a parcel, which may have been the only check for a gap. Anyone can say so, so it holds nothing up. */
+    public synchronized void onComplaint(String words) {
+        note("The node " + queue.origin().node() + " says: " + words);
+        againAt = Math.min(againAt, ticks.getAsLong() + REST_AFTER_COMPLAINT_MILLIS);
+    }
+
+    private void note(String words) {
         trouble =
                 new Trouble(Verdict.shortened(words), shore.machinery().clock().instant());
     }

@@ -104,6 +104,9 @@ public final class Frames {
             byte[] nonce = field(in, NONCE_BYTES);
             Member peer = answered == null ? own.peer(from) : answered.peer();
             if (peer == null || !to.equals(own.name())) {
+                // So that a malformed frame gets one answer, whether or not it has a peer's name.
+                in.skipNBytes(checked(in.readInt(), CmsVerifier.MAX_SIGNATURE_BYTES));
+                in.skipNBytes(checked(in.readInt(), LONGEST_HEAD));
                 throw stranger(from, to);
             }
             var call = answered == null ? new Call(peer, nonce) : answered;
@@ -146,11 +149,15 @@ public final class Frames {
         return exactly(in, in.readInt(), most);
     }
 
-    private static byte[] exactly(InputStream in, int length, int most) throws IOException {
+    private static int checked(int length, int most) {
         if (length < 0 || length > most) {
             throw malformed("it has a length of " + length + ", where " + most + " is the most");
         }
-        byte[] bytes = in.readNBytes(length);
+        return length;
+    }
+
+    private static byte[] exactly(InputStream in, int length, int most) throws IOException {
+        byte[] bytes = in.readNBytes(checked(length, most));
         if (bytes.length < length) {
             throw new EOFException();
         }
