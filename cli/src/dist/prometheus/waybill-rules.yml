@@ -60,7 +60,7 @@ groups:
   - name: waybill-queues
     rules:
       - alert: WaybillDeadLetters
-        expr: waybill_queue_dead_letters{kind=~"queue|subscriber"} > 0
+        expr: waybill_queue_dead_letters{kind=~"queue|subscriber|outgoing"} > 0
         labels:
           severity: warning
         annotations:
@@ -69,7 +69,7 @@ groups:
 
       # A dead-letter queue of your own holds old messages by design: leave it out with queue!="NAME".
       - alert: WaybillQueueStuck
-        expr: waybill_queue_oldest_message_age_seconds{kind=~"queue|subscriber"} > 900
+        expr: waybill_queue_oldest_message_age_seconds{kind=~"queue|subscriber",queue!="waybill.reports"} > 900
         for: 2m
         labels:
           severity: critical
@@ -105,3 +105,23 @@ groups:
         annotations:
           summary: Most deliveries from {{ $labels.queue }} fail
           description: "See the consumer's exception: waybill queue why QUEUE"
+
+  - name: waybill-network
+    rules:
+      # These findings wait by themselves. Leave out a node that is often away with queue!~".*@NODE".
+      - alert: WaybillOutgoingStuck
+        expr: waybill_queue_finding{finding=~"no_route|held_up|not_joined"}
+        for: 2m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Messages for {{ $labels.queue }} do not get there: {{ $labels.finding }}"
+          description: "See: waybill queue why QUEUE"
+
+      - alert: WaybillGap
+        expr: waybill_node_gaps > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }} knows of messages that a restored node has lost"
+          description: "Find out whether they were handled. See: waybill node gaps"

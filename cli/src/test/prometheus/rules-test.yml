@@ -12,6 +12,9 @@ tests:
       - {series: waybill_node_disk_free_bytes, values: 1000000-10x30}
       - {series: waybill_node_disk_reserve_bytes, values: 1000x30}
       - {series: waybill_node_in_doubt_transactions, values: 0x30}
+      - {series: waybill_node_gaps, values: 0x30}
+      - {series: 'waybill_queue_oldest_message_age_seconds{queue="waybill.reports",kind="queue"}', values: 9999x30}
+      - {series: 'waybill_queue_oldest_message_age_seconds{queue="a@far",kind="outgoing"}', values: 9999x30}
       - {series: 'waybill_queue_dead_letters{queue="a",kind="queue"}', values: 0x30}
       - {series: 'waybill_queue_oldest_message_age_seconds{queue="a",kind="queue"}', values: 5x30}
       - {series: 'waybill_queue_oldest_message_age_seconds{queue="a;journal",kind="journal"}', values: 9999x30}
@@ -40,6 +43,8 @@ tests:
       - {series: 'waybill_queue_dead_letters{queue="t",kind="topic"}', values: 2x30}
       - {series: 'waybill_queue_oldest_message_age_seconds{queue="stuck",kind="queue"}', values: 0+60x30}
       - {series: 'waybill_queue_finding{queue="lonely",kind="queue",finding="no_consumer"}', values: 1x30}
+      - {series: 'waybill_queue_finding{queue="a@far",kind="outgoing",finding="no_route"}', values: 1x30}
+      - {series: 'waybill_node_gaps{instance="restored"}', values: 1x30}
       - {series: 'waybill_queue_used_bytes{queue="tight",kind="queue"}', values: 95x30}
       - {series: 'waybill_queue_limit_bytes{queue="tight",kind="queue"}', values: 100x30}
       - {series: 'waybill_queue_failed_attempts_total{queue="failing",kind="queue"}', values: 0+10x30}
@@ -60,6 +65,8 @@ tests:
           - {labels: '{alertname="WaybillNoConsumer",queue="lonely"}', value: 1}
           - {labels: '{alertname="WaybillQueueNearlyFull",queue="tight"}', value: 1}
           - {labels: '{alertname="WaybillDeliveriesFailing",queue="failing"}', value: 1}
+          - {labels: '{alertname="WaybillOutgoingStuck",queue="a@far"}', value: 1}
+          - {labels: '{alertname="WaybillGap",instance="restored"}', value: 1}
     alert_rule_test:
       - alertname: WaybillQueueStuck
         eval_time: 30m

@@ -159,15 +159,6 @@ public final class Engine implements AutoCloseable {
         loans = new Loans(store);
         var doubts = new Doubts(machinery, catalogue, gate, branches, audit);
         var neighbours = new Neighbours(store.peers(), catalogue.queues(), node.name(), clock);
-        desk = new Desk(
-                machinery,
-                gate,
-                readers,
-                new Statuses(machinery, catalogue, gate, resolver, readers, doubts, neighbours),
-                new Sweeps(machinery, catalogue, gate, resolver, readers, sender, audit),
-                doubts,
-                new NodeWatch(machinery, node, gate, keyRing, keys(Principal.OWNER), doubts, neighbours));
-        triggers = new TriggerService(this, store, catalogue, gate, resolver, audit, clock);
         var shore = new Shore(
                 machinery,
                 catalogue,
@@ -177,6 +168,16 @@ public final class Engine implements AutoCloseable {
                 membership,
                 new Gaps(store, audit, clock));
         network = new NetworkService(shore, directory, resolver, guids, node, audit);
+        desk = new Desk(
+                machinery,
+                gate,
+                readers,
+                new Statuses(machinery, catalogue, gate, resolver, readers, doubts, neighbours, network.abroad()),
+                new Sweeps(machinery, catalogue, gate, resolver, readers, sender, audit),
+                doubts,
+                new NodeWatch(
+                        machinery, node, gate, keyRing, keys(Principal.OWNER), doubts, neighbours, network.abroad()));
+        triggers = new TriggerService(this, store, catalogue, gate, resolver, audit, clock);
         var orphans = new Orphans(store, catalogue, failures);
         work = new WorkFinisher(machinery, catalogue, audit, threads);
         store.publish(() -> new Publication(node, payloads));

@@ -1,5 +1,6 @@
 package dev.waybill.api.operate;
 
+import dev.waybill.api.network.OutgoingQueue;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param name what every other call takes
  * @param destination the queue or topic whose settings and ACL apply
  * @param depth the sum of {@code ready}, {@code inFlight}, {@code scheduled} and {@code blocked}
- * @param inFlight in a consumer's hands, or in a transaction
+ * @param inFlight in a consumer's hands, or in a transaction. An outgoing queue's are in transit: they have left, and have no answer yet
  * @param scheduled waiting for a delivery time, or for another attempt
  * @param blocked behind an older message of their group
  * @param dead dead letters that died here, wherever they are now
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxBytes its quota, or null for none
  * @param oldestAt since when the oldest message has waited, or null if none has. One that is sent for later waits from that time
  * @param inPerSecond over the last minute, as is {@code outPerSecond}
+ * @param outgoing an outgoing queue's state, route and last error, or null for any other
  */
 public record QueueStatus(
         String name,
@@ -41,14 +43,17 @@ public record QueueStatus(
         double inPerSecond,
         double outPerSecond,
         Totals totals,
-        List<Finding> findings) {
+        List<Finding> findings,
+        @Nullable OutgoingQueue outgoing) {
 
     public enum Kind {
         QUEUE,
         TOPIC,
         SUBSCRIBER,
         JOURNAL,
-        SYSTEM
+        SYSTEM,
+        /** Holds messages for a queue of another node, and has no consumers. */
+        OUTGOING
     }
 
     /**

@@ -2,6 +2,10 @@ package dev.waybill.console.metrics;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Writes Prometheus's text format, version 0.0.4. A sample belongs to the family that was begun last. */
 final class Exposition {
@@ -14,6 +18,19 @@ final class Exposition {
 
     static String label(String name, String value) {
         return name + "=\"" + value.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
+    }
+
+    static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    static long bit(boolean on) {
+        return on ? 1 : 0;
+    }
+
+    /** In seconds, and 0 for no time. */
+    static long age(@Nullable Instant since, Instant now) {
+        return since == null ? 0 : Math.max(0, Duration.between(since, now).toSeconds());
     }
 
     /** A name that ends in {@code _total} is a counter's, and any other a gauge's. */

@@ -1,6 +1,9 @@
 package dev.waybill.console.metrics;
 
+import static dev.waybill.console.metrics.Exposition.age;
+import static dev.waybill.console.metrics.Exposition.bit;
 import static dev.waybill.console.metrics.Exposition.label;
+import static dev.waybill.console.metrics.Exposition.word;
 
 import dev.waybill.api.Waybill;
 import dev.waybill.api.admin.Acls;
@@ -12,10 +15,8 @@ import dev.waybill.api.operate.Operator;
 import dev.waybill.api.operate.QueueStatus;
 import java.io.IOException;
 import java.io.Writer;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +24,14 @@ import org.jspecify.annotations.Nullable;
 public final class Metrics {
     private final Health health;
     private final @Nullable NodeStatus node;
+    private final NetworkMetrics network;
     private final List<Labelled> queues;
     private final Instant now;
 
     private record Labelled(String labels, QueueStatus status) {}
 
-    Metrics(Health health, @Nullable NodeStatus node, List<QueueStatus> queues, Instant now) {
+    Metrics(Health health, @Nullable NodeStatus node, NetworkMetrics network, List<QueueStatus> queues, Instant now) {
+        this.network = network;
         this.health = health;
         this.node = node;
         this.queues = queues.stream()
@@ -42,11 +45,17 @@ public final class Metrics {
         Operator operator = caller.operator();
         Health health = operator.health();
         if (!health.live()) {
-            return new Metrics(health, null, List.of(), now);
+            return new Metrics(health, null, NetworkMetrics.NONE, List.of(), now);
         }
         // Asked first, since a refusal at each scrape would fill the audit trail.
         boolean monitors = caller.rights(Acls.NODE).contains(Right.MONITOR);
-        return new Metrics(health, monitors ? operator.node() : null, operator.queues(), now);
+        List<QueueStatus> queues = operator.queues();
+        return new Metrics(
+                health,
+                monitors ? operator.node() : null,
+                NetworkMetrics.of(caller.network(), monitors, queues),
+                queues,
+                now);
     }
 
     public void writeTo(Writer text) throws IOException {
@@ -58,6 +67,7 @@ public final class Metrics {
         }
         writeLevels(out);
         writeCounters(out);
+        network.writeTo(out, now);
     }
 
     private static void writeNode(Exposition out, NodeStatus node) throws IOException {
@@ -99,7 +109,11 @@ public final class Metrics {
             out.sample(queue.labels + ",state=\"blocked\"", queue.status.blocked());
         }
         each(out, "queue_dead_letters", "Dead letters that died here, wherever they are now.", QueueStatus::dead);
-        each(out, "queue_oldest_message_age_seconds", "How long the oldest message has waited, or 0.", this::age);
+        each(
+                out,
+                "queue_oldest_message_age_seconds",
+                "How long the oldest message has waited, or 0.",
+                queue -> age(queue.oldestAt(), now));
         each(out, "queue_consumers", "Open consumers.", QueueStatus::consumers);
         each(out, "queue_send_enabled", "0 while sending is paused.", queue -> bit(queue.sendEnabled()));
         each(out, "queue_receive_enabled", "0 while receiving is paused.", queue -> bit(queue.receiveEnabled()));
@@ -139,24 +153,11 @@ public final class Metrics {
         }
     }
 
-    private long age(QueueStatus queue) {
-        Instant oldest = queue.oldestAt();
-        return oldest == null ? 0 : Math.max(0, Duration.between(oldest, now).toSeconds());
-    }
-
     /** Two findings can be of one kind, and Prometheus refuses a series that comes twice. */
     private static List<String> labels(List<Finding> findings) {
         return findings.stream()
                 .map(finding -> label("finding", word(finding.kind())))
                 .distinct()
                 .toList();
-    }
-
-    private static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
-    }
-
-    private static long bit(boolean on) {
-        return on ? 1 : 0;
     }
 }

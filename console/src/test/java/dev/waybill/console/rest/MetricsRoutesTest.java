@@ -9,6 +9,8 @@ import dev.waybill.api.Waybill;
 import dev.waybill.api.admin.AclEntry;
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.Right;
+import dev.waybill.api.network.Network;
+import dev.waybill.api.network.Peer;
 import dev.waybill.api.operate.Finding;
 import dev.waybill.jms.WaybillConnectionFactory;
 import dev.waybill.store.postgres.testing.EachStore;
@@ -114,6 +116,40 @@ class MetricsRoutesTest {
                         "waybill_queue_depth{queue=\"news\",kind=\"topic\"} 1",
                         "waybill_queue_depth{queue=\"news;subscriber;billing\",kind=\"subscriber\"} 1")
                 .noneMatch(line -> line.contains("gossip"));
+    }
+
+    @Test
+    void linksNeedMonitorAndOutgoingQueuesBrowse(@TempDir Path folder) throws IOException {
+        try (var other = new WaybillConnectionFactory("waybill:file:" + folder)) {
+            Network far = other.waybill().network();
+            far.setRole(far.role().withName("far"));
+            owner.network().join(Peer.of(far.card()));
+        }
+        try (JMSContext jms = factory.createContext()) {
+            jms.createProducer().send(jms.createQueue("parts@far"), "a");
+        }
+        owner.users().create("carol", Set.of(), PASSWORD);
+        Waybill carol =
+                owner.signIn("carol", PASSWORD, Origin.LOCAL).orElseThrow().waybill(Origin.LOCAL);
+        assertThat(samples(carol)).noneMatch(line -> line.contains("far"));
+
+        owner.acls().add("parts@far", AclEntry.allowing("carol", Right.BROWSE));
+        assertThat(samples(carol))
+                .contains(
+                        "waybill_queue_depth{queue=\"parts@far\",kind=\"outgoing\"} 1",
+                        "waybill_outgoing_waiting_messages{queue=\"parts@far\",peer=\"far\"} 1",
+                        "waybill_outgoing_in_transit_messages{queue=\"parts@far\",peer=\"far\"} 0",
+                        "waybill_outgoing_state{queue=\"parts@far\",peer=\"far\",state=\"no_route\"} 1")
+                .noneMatch(line -> line.matches("waybill_(link|peer|node|queue_finding).*"));
+
+        owner.acls().add(Acls.NODE, AclEntry.allowing("carol", Right.MONITOR));
+        owner.network().setPaused("far", true);
+        assertThat(samples(carol))
+                .contains(
+                        "waybill_link_up{peer=\"far\"} 0",
+                        "waybill_link_paused{peer=\"far\"} 1",
+                        "waybill_peer_carried_parcels{peer=\"far\"} 0",
+                        "waybill_node_gaps 0");
     }
 
     @Test

@@ -11,6 +11,7 @@ import dev.waybill.engine.network.route.NodeDirectory;
 import dev.waybill.engine.network.route.Routes;
 import dev.waybill.engine.network.stream.Shore;
 import dev.waybill.engine.network.stream.Tickets;
+import dev.waybill.engine.operate.Abroad;
 import dev.waybill.log.Warnings;
 import dev.waybill.security.Principal;
 import java.io.IOException;
@@ -73,6 +74,10 @@ public final class NetworkService {
 
     public Network as(Principal caller) {
         return new NetworkAdministration(shore, audit, resolver, status, departures, exchanges, caller);
+    }
+
+    public Abroad abroad() {
+        return status;
     }
 
     /** Called often. */

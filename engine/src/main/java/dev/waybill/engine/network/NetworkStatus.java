@@ -2,11 +2,13 @@ package dev.waybill.engine.network;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.network.Gap;
 import dev.waybill.api.network.KnownNode;
 import dev.waybill.api.network.NodeCard;
 import dev.waybill.api.network.OutgoingQueue;
 import dev.waybill.api.network.PeerStatus;
 import dev.waybill.api.network.PublicQueue;
+import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.network.member.Member;
 import dev.waybill.engine.network.route.Advert;
 import dev.waybill.engine.network.route.Listing;
@@ -14,6 +16,7 @@ import dev.waybill.engine.network.route.NodeDirectory;
 import dev.waybill.engine.network.route.Route;
 import dev.waybill.engine.network.stream.Departure;
 import dev.waybill.engine.network.stream.Shore;
+import dev.waybill.engine.operate.Abroad;
 import dev.waybill.engine.store.Census;
 import dev.waybill.security.keys.Certificates;
 import java.security.cert.X509Certificate;
@@ -28,7 +31,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Describes the links, the nodes and the outgoing queues as they are. It checks no right. */
-record NetworkStatus(Shore shore, NodeDirectory directory, Topology topology, Departures departures, Transit transit) {
+record NetworkStatus(Shore shore, NodeDirectory directory, Topology topology, Departures departures, Transit transit)
+        implements Abroad {
     List<PeerStatus> peers() {
         Collection<Member> peers = shore.own().peers();
         Map<String, Long> carrying =
@@ -78,8 +82,20 @@ record NetworkStatus(Shore shore, NodeDirectory directory, Topology topology, De
                         one,
                         requireNonNull(counts.get(one.queue().id())),
                         requireNonNull(counts.get(one.inTransitId()))))
+                .filter(one -> !Abroad.isSpent(one))
                 .sorted(Comparator.comparing(OutgoingQueue::name))
                 .toList();
+    }
+
+    @Override
+    public @Nullable OutgoingQueue outgoing(LiveQueue queue, Census waiting, Census inTransit) {
+        Departure departure = departures.find(queue.origin());
+        return departure == null ? null : outgoing(departure, waiting, inTransit);
+    }
+
+    @Override
+    public List<Gap> gaps() {
+        return shore.gaps().list();
     }
 
     private Stream<String> known() {

@@ -4,6 +4,8 @@ import static dev.waybill.engine.operate.Words.count;
 import static dev.waybill.engine.operate.Words.span;
 
 import dev.waybill.api.admin.Right;
+import dev.waybill.api.network.Network;
+import dev.waybill.api.network.OutgoingQueue;
 import dev.waybill.api.operate.Diagnosis;
 import dev.waybill.api.operate.Finding;
 import dev.waybill.api.operate.Finding.Kind;
@@ -46,7 +48,13 @@ final class Findings {
     }
 
     /** They quote no consumer's words, because a list of queues is not audited as a look at content is. */
-    List<Finding> of(Principal principal, LiveQueue queue, Figures figures, double shareOfQuota, long now) {
+    List<Finding> of(
+            Principal principal,
+            LiveQueue queue,
+            @Nullable OutgoingQueue outgoing,
+            Figures figures,
+            double shareOfQuota,
+            long now) {
         Census census = figures.census(queue);
         Map<Kind, String> found = new EnumMap<>(Kind.class);
         long holds = deadLettersIn(queue.destination(), census);
@@ -60,16 +68,19 @@ final class Findings {
                     count(census.charged(), "message")
                             + " died here. Read why among the dead letters, mend the cause, then replay.");
         }
-        if (queue.isOrdinary() && census.depth() > holds) {
+        if (outgoing != null) {
+            NetworkFindings.addOutgoing(found, outgoing, figures.inTransit(queue), now);
+        } else if (queue.isOrdinary() && census.depth() > holds && !isForReports(queue)) {
             addStandstills(found, queue, figures, census.ready() - holds, now);
             addHolds(found, principal, queue, figures, now);
         }
         if (shareOfQuota >= NEARLY_FULL) {
             found.put(
                     Kind.NEARLY_FULL,
-                    "It uses %d%% of its quota. Drain it or raise the quota, or %s will stop."
+                    "It uses %d%% of its quota. %s or raise the quota, or %s will stop."
                             .formatted(
                                     (long) (100 * shareOfQuota),
+                                    outgoing == null ? "Drain it" : "Let its messages leave",
                                     queue.role() == LiveQueue.Role.JOURNAL ? "receiving" : "sending"));
         }
         return listOf(found);
@@ -92,7 +103,6 @@ final class Findings {
         if (ready > 0 && !queue.isReceiveEnabled()) {
             found.put(Kind.PAUSED, "Receiving is paused, with " + count(ready, "message") + " waiting. Resume it.");
         } else if (ready > 0
-                && !queue.origin().isRemote()
                 && figures.consumers(queue) == 0
                 && !queue.isAskedSince(now - PATIENCE_MILLIS)
                 && !queue.activity().elsewhere.isAsking()) {
@@ -146,6 +156,11 @@ final class Findings {
                     "A transaction from before %s holds %s. See those in doubt."
                             .formatted(shared ? "its node stopped" : "the start", count(held, "message")));
         }
+    }
+
+    /** Reports are there to be looked at, and expire by themselves. */
+    private static boolean isForReports(LiveQueue queue) {
+        return queue.origin().name().equals(Network.REPORT_QUEUE);
     }
 
     private static String on(@Nullable String node, String principal) {

@@ -30,7 +30,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 
-/** Judges the node as a whole: its store, its disk and its keys. */
+/** Judges the node as a whole: its store, its disk, its keys and its gaps. */
 public final class NodeWatch {
     private static final Duration CERTIFICATE_NOTICE = Duration.ofDays(30);
 
@@ -47,6 +47,7 @@ public final class NodeWatch {
     private final Keys keys;
     private final Doubts doubts;
     private final Neighbours neighbours;
+    private final Abroad abroad;
     private final Instant startedAt;
 
     /** The keys act as the store's owner. */
@@ -57,7 +58,9 @@ public final class NodeWatch {
             KeyRing ring,
             Keys keys,
             Doubts doubts,
-            Neighbours neighbours) {
+            Neighbours neighbours,
+            Abroad abroad) {
+        this.abroad = abroad;
         this.neighbours = neighbours;
         store = machinery.store();
         clock = machinery.clock();
@@ -105,6 +108,7 @@ public final class NodeWatch {
         Map<Kind, String> found = new EnumMap<>(Kind.class);
         addRoom(found, space);
         addKeys(found);
+        NetworkFindings.addGaps(found, abroad.gaps());
         if (inDoubt > 0) {
             found.put(
                     Kind.IN_DOUBT,

@@ -6,6 +6,7 @@ import dev.waybill.api.Quantities;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.admin.Acls;
 import dev.waybill.api.admin.Right;
+import dev.waybill.api.network.OutgoingQueue;
 import dev.waybill.api.operate.QueueStatus;
 import dev.waybill.api.operate.Sample;
 import dev.waybill.engine.Readers;
@@ -34,6 +35,7 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Counts what is in queues, and keeps their recent history. */
 public final class Statuses {
@@ -47,6 +49,7 @@ public final class Statuses {
     private final Readers readers;
     private final Doubts doubts;
     private final Neighbours neighbours;
+    private final Abroad abroad;
     private final Findings findings;
     private final long startedAt;
     private long sampledAt;
@@ -65,7 +68,9 @@ public final class Statuses {
             Resolver resolver,
             Readers readers,
             Doubts doubts,
-            Neighbours neighbours) {
+            Neighbours neighbours,
+            Abroad abroad) {
+        this.abroad = abroad;
         this.doubts = doubts;
         this.neighbours = neighbours;
         store = machinery.store();
@@ -123,6 +128,7 @@ public final class Statuses {
         Figures figures = figuresOf(subjects);
         return subjects.stream()
                 .map(subject -> status(principal, subject, figures))
+                .filter(status -> status.dead() > 0 || !Abroad.isSpent(status.outgoing()))
                 .sorted(Comparator.comparing(QueueStatus::name))
                 .toList();
     }
@@ -173,10 +179,12 @@ public final class Statuses {
         long now = clock.millis();
         List<LiveQueue> parts = subject.parts();
         List<Census> counts = parts.stream().map(figures::census).toList();
+        List<Census> inTransit = parts.stream().map(figures::inTransit).toList();
+        OutgoingQueue outgoing = outgoingOf(subject, figures);
         long bytes = sum(parts, figures::quotaBytes);
         QueueSettings settings = subject.destination().settings();
         long quota = subject.kind() == QueueStatus.Kind.JOURNAL ? settings.journalMaxBytes() : settings.maxBytes();
-        OptionalLong oldest = counts.stream()
+        OptionalLong oldest = Stream.concat(counts.stream(), inTransit.stream())
                 .flatMapToLong(census -> census.waitingSince().stream())
                 .min();
         List<QueueStatus.Totals> each =
@@ -201,9 +209,9 @@ public final class Statuses {
                 settings.isPublic(),
                 settings.sendEnabled(),
                 settings.receiveEnabled(),
-                sum(counts, Census::depth),
+                sum(counts, Census::depth) + sum(inTransit, Census::depth),
                 sum(counts, Census::ready),
-                sum(counts, Census::held),
+                sum(counts, Census::held) + sum(inTransit, Census::depth),
                 sum(counts, census -> census.scheduled() + census.retrying()),
                 sum(counts, Census::blocked),
                 sum(counts, Census::charged),
@@ -217,7 +225,16 @@ public final class Statuses {
                 totals,
                 subject.kind() == QueueStatus.Kind.TOPIC || parts.isEmpty()
                         ? List.of()
-                        : findings.of(principal, parts.get(0), figures, (double) bytes / quota, now));
+                        : findings.of(principal, parts.get(0), outgoing, figures, (double) bytes / quota, now),
+                outgoing);
+    }
+
+    private @Nullable OutgoingQueue outgoingOf(Subject subject, Figures figures) {
+        if (subject.kind() != QueueStatus.Kind.OUTGOING || subject.parts().isEmpty()) {
+            return null;
+        }
+        LiveQueue queue = subject.parts().get(0);
+        return abroad.outgoing(queue, figures.census(queue), figures.inTransit(queue));
     }
 
     private List<Subject> subjectsOf(Principal principal, DestinationDefinition destination, Map<Long, Size> journals) {
@@ -257,7 +274,8 @@ public final class Statuses {
     private Subject whole(Principal principal, DestinationDefinition destination, boolean everySubscriber) {
         Address address = destination.address();
         if (address.kind() == Address.Kind.QUEUE) {
-            QueueStatus.Kind kind = destination.isSystem() ? QueueStatus.Kind.SYSTEM : QueueStatus.Kind.QUEUE;
+            QueueStatus.Kind local = destination.isSystem() ? QueueStatus.Kind.SYSTEM : QueueStatus.Kind.QUEUE;
+            QueueStatus.Kind kind = address.isRemote() ? QueueStatus.Kind.OUTGOING : local;
             return new Subject(address.name(), kind, destination, live(Stream.of(destination.id())));
         }
         boolean all = everySubscriber || gate.allows(principal, Right.CONFIGURE, address.name());
@@ -293,13 +311,17 @@ public final class Statuses {
         Map<LiveQueue, QueueStatus.Totals> totals = queues.stream()
                 .collect(Collectors.toMap(
                         queue -> queue, queue -> queue.activity().totals()));
-        Map<Long, Size> sizes = store.sizes(queues.stream().map(LiveQueue::id).toList());
+        Map<Long, Size> sizes =
+                store.sizes(queues.stream().flatMap(Figures::idsOf).toList());
         return queues.stream()
                 .collect(Collectors.toMap(
                         queue -> queue,
                         queue -> pointOf(
                                 requireNonNull(totals.get(queue)),
-                                requireNonNull(sizes.get(queue.id())).depth())));
+                                Figures.idsOf(queue)
+                                        .mapToLong(id ->
+                                                requireNonNull(sizes.get(id)).depth())
+                                        .sum())));
     }
 
     private static Trend.Point pointOf(QueueStatus.Totals totals, long depth) {

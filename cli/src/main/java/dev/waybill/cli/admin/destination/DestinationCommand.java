@@ -46,7 +46,10 @@ abstract class DestinationCommand extends Noun {
             @Parameters(arity = "0..1", paramLabel = "TEXT", description = "Part of a name or a label.") @Nullable
                     String text,
             @Option(names = "--attention", description = "Only those that need it, worst first.") boolean attention,
-            @Option(names = "--kind", paramLabel = "KIND", description = "queue, topic, subscriber, journal or system.")
+            @Option(
+                            names = "--kind",
+                            paramLabel = "KIND",
+                            description = "queue, topic, subscriber, journal, system or outgoing.")
                     @Nullable
                     String kind,
             @Option(names = "--sort", paramLabel = "name|depth|age|attention") @Nullable String sort,

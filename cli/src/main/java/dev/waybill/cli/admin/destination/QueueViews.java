@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,15 +32,17 @@ public final class QueueViews {
     static List<String> figures(JsonObject status) {
         Map<String, String> values = new LinkedHashMap<>();
         values.put(Words.plain(status, "kind"), Words.text(status, "name"));
-        values.put(
-                "depth",
-                "%s: %s ready, %s in flight, %s scheduled, %s blocked"
-                        .formatted(Stream.of("depth", "ready", "inFlight", "scheduled", "blocked")
-                                .map(field -> Words.text(status, field))
-                                .toArray()));
+        Optional<JsonObject> outgoing = Words.object(status, "outgoing");
+        values.put("depth", outgoing.map(way -> transfer(status, way)).orElseGet(() -> states(status)));
         values.put("oldest", Words.age(status, "oldestAt"));
         values.put("dead letters", Words.text(status, "dead"));
-        values.put("consumers", Words.text(status, "consumers"));
+        outgoing.ifPresentOrElse(
+                way -> {
+                    values.put("state", Words.plain(way, "state"));
+                    values.put("route", Words.text(way, "route"));
+                    values.put("last error", Words.text(way, "lastError"));
+                },
+                () -> values.put("consumers", Words.text(status, "consumers")));
         values.put(
                 "each second",
                 String.format(
@@ -108,6 +111,21 @@ public final class QueueViews {
                 .filter(what -> !queue.getBoolean(what + "Enabled"))
                 .map(what -> what.replaceFirst("e?$", "ing"))
                 .collect(Collectors.joining(" and "));
+    }
+
+    private static String states(JsonObject status) {
+        return "%s: %s ready, %s in flight, %s scheduled, %s blocked"
+                .formatted(Stream.of("depth", "ready", "inFlight", "scheduled", "blocked")
+                        .map(field -> Words.text(status, field))
+                        .toArray());
+    }
+
+    private static String transfer(JsonObject status, JsonObject outgoing) {
+        return "%s: %s waiting, %s in transit"
+                .formatted(
+                        Words.text(status, "depth"),
+                        Words.text(outgoing, "waiting"),
+                        Words.text(outgoing, "inTransit"));
     }
 
     private static String attention(JsonObject queue) {
