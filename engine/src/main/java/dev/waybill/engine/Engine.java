@@ -67,11 +67,13 @@ import dev.waybill.engine.operate.PrincipalsTransfers;
 import dev.waybill.engine.operate.Sighting;
 import dev.waybill.engine.operate.Statuses;
 import dev.waybill.engine.operate.Sweeps;
+import dev.waybill.engine.propagation.Propagations;
 import dev.waybill.engine.protection.KeyAdministration;
 import dev.waybill.engine.protection.KeyRing;
 import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.protection.Protection;
 import dev.waybill.engine.selector.Selector;
+import dev.waybill.engine.send.Forwards;
 import dev.waybill.engine.send.Sender;
 import dev.waybill.engine.store.Commit;
 import dev.waybill.engine.store.Store;
@@ -112,6 +114,8 @@ public final class Engine implements AutoCloseable {
     private final Descriptions descriptions;
     private final Desk desk;
     private final TriggerService triggers;
+    private final Forwards forwards;
+    private final Propagations propagations;
     private final NetworkService network;
     private final XaBranches branches;
     private final Loans loans;
@@ -177,7 +181,9 @@ public final class Engine implements AutoCloseable {
                 doubts,
                 new NodeWatch(
                         machinery, node, gate, keyRing, keys(Principal.OWNER), doubts, neighbours, network.abroad()));
-        triggers = new TriggerService(this, store, catalogue, gate, resolver, audit, clock);
+        forwards = new Forwards(sender, catalogue, gate, resolver);
+        propagations = new Propagations(machinery, catalogue, readers, forwards);
+        triggers = new TriggerService(this, store, catalogue, gate, resolver, forwards, audit, clock);
         var orphans = new Orphans(store, catalogue, failures);
         work = new WorkFinisher(machinery, catalogue, audit, threads);
         store.publish(() -> new Publication(node, payloads));
@@ -191,6 +197,7 @@ public final class Engine implements AutoCloseable {
                 loans,
                 asyncReceives,
                 triggers,
+                propagations,
                 network,
                 gate,
                 audit,
@@ -382,7 +389,8 @@ public final class Engine implements AutoCloseable {
     }
 
     public Subscribers subscribers(Principal principal, String topic) {
-        return new SubscriberAdministration(store, catalogue, gate, principal, Address.topic(topic));
+        return new SubscriberAdministration(
+                store, catalogue, gate, forwards, propagations, principal, Address.topic(topic));
     }
 
     /** Begins a local transaction. It needs no right: each send and receive in it is checked. */
@@ -424,6 +432,10 @@ public final class Engine implements AutoCloseable {
 
     public TriggerService triggers() {
         return triggers;
+    }
+
+    public Propagations propagations() {
+        return propagations;
     }
 
     public NetworkService network() {
@@ -475,6 +487,7 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         triggers.stop();
+        propagations.stop();
         network.stop();
         readers.close();
         housekeeper.stop();

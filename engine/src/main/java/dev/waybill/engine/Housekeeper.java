@@ -10,6 +10,7 @@ import dev.waybill.engine.delivery.Loans;
 import dev.waybill.engine.delivery.XaBranches;
 import dev.waybill.engine.network.NetworkService;
 import dev.waybill.engine.operate.Statuses;
+import dev.waybill.engine.propagation.Propagations;
 import dev.waybill.engine.protection.Protection;
 import dev.waybill.engine.store.Store;
 import dev.waybill.engine.trigger.TriggerService;
@@ -35,6 +36,7 @@ final class Housekeeper {
     private final Loans loans;
     private final AsyncReceives receives;
     private final TriggerService triggers;
+    private final Propagations propagations;
     private final NetworkService network;
     private final Gate gate;
     private final Audit audit;
@@ -54,6 +56,7 @@ final class Housekeeper {
             Loans loans,
             AsyncReceives receives,
             TriggerService triggers,
+            Propagations propagations,
             NetworkService network,
             Gate gate,
             Audit audit,
@@ -63,6 +66,7 @@ final class Housekeeper {
         this.statuses = statuses;
         this.receives = receives;
         this.triggers = triggers;
+        this.propagations = propagations;
         this.network = network;
         this.gate = gate;
         this.audit = audit;
@@ -85,6 +89,7 @@ final class Housekeeper {
         catalogue.tick();
         loans.tick();
         triggers.tick();
+        propagations.tick();
         network.tick();
         boolean moreAudit = audit.step();
         branches.finishOverdue();

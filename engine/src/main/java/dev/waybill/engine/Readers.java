@@ -17,6 +17,7 @@ import dev.waybill.engine.catalogue.SubscriptionDefinition;
 import dev.waybill.engine.catalogue.SystemQueues;
 import dev.waybill.engine.delivery.Browser;
 import dev.waybill.engine.delivery.ConsumerKind;
+import dev.waybill.engine.delivery.Front;
 import dev.waybill.engine.delivery.Machinery;
 import dev.waybill.engine.delivery.Peeker;
 import dev.waybill.engine.delivery.Receiver;
@@ -26,6 +27,7 @@ import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.names.Resolver;
 import dev.waybill.engine.names.Target;
 import dev.waybill.engine.selector.Selector;
+import dev.waybill.engine.store.Standing;
 import dev.waybill.security.Names;
 import dev.waybill.security.Principal;
 import dev.waybill.security.audit.AuditEvent;
@@ -89,6 +91,28 @@ public final class Readers {
                 (topic, owner) -> gate.require(
                         principal, principal.isOfFamily(owner) ? Right.RECEIVE : Right.CONFIGURE, topic.name()));
         return receiver(principal, seat, Selector.ALL, admitted);
+    }
+
+    /** Reads a subscriber for its target, while the post is held. It takes no seat, so the subscriber can be removed at any time. */
+    public Receiver propagate(Principal owner, LiveQueue queue, Front front, Standing post) {
+        return new Receiver(machinery, owner, queue, front, new Lease(owner, queue) {
+            @Override
+            public void check() {
+                Readers.this.check(owner, queue, Right.RECEIVE);
+                if (!post.isHeld()) {
+                    throw new WaybillException(
+                            ErrorCode.STORE_UNAVAILABLE, "This server was out of touch with the store");
+                }
+            }
+
+            @Override
+            public boolean hasLapsed() {
+                return !post.isHeld();
+            }
+
+            @Override
+            public void end() {}
+        });
     }
 
     Browser browse(Principal principal, String name, Selector selector, boolean content) {
@@ -163,6 +187,13 @@ public final class Readers {
                     ErrorCode.INVALID_NAME,
                     Names.quote(address.name())
                             + " names a node, so it can only be sent to. Receive by the plain name, on that node");
+        }
+    }
+
+    private void refusePropagating(LiveQueue queue) {
+        if (catalogue.propagating().containsKey(queue.id())) {
+            throw new WaybillException(
+                    ErrorCode.IN_USE, "The " + queue + " has a target, which gets its messages. Receive them there");
         }
     }
 
@@ -244,6 +275,7 @@ public final class Readers {
 
     private Receiver receiver(Principal principal, Seat seat, Selector selector, ConsumerKind kind) {
         try {
+            refusePropagating(seat.queue());
             DestinationDefinition deadLetters =
                     catalogue.named(kind.rules(QueueSettings.defaults()).deadLetterQueue());
             if (deadLetters != null && !deadLetters.isSystem()) {
@@ -258,10 +290,11 @@ public final class Readers {
 
     private Receiver.Lease lease(Principal principal, Seat seat) {
         LiveQueue queue = seat.queue();
-        return new Receiver.Lease() {
+        return new Lease(principal, queue) {
             @Override
             public void check() {
                 Readers.this.check(principal, queue, Right.RECEIVE);
+                refusePropagating(queue);
                 seat.require();
             }
 
@@ -271,19 +304,29 @@ public final class Readers {
             }
 
             @Override
-            public boolean shows(StoredMessage stored) {
-                return gate.shows(principal, stored, Right.RECEIVE);
-            }
-
-            @Override
-            public Traffic.Receipt receipt(StoredMessage stored) {
-                return machinery.effects().traffic().receipt(principal, queue, stored);
-            }
-
-            @Override
             public void end() {
                 catalogue.closeConsumer(seat);
             }
         };
+    }
+
+    private abstract class Lease implements Receiver.Lease {
+        private final Principal principal;
+        private final LiveQueue source;
+
+        Lease(Principal principal, LiveQueue source) {
+            this.principal = principal;
+            this.source = source;
+        }
+
+        @Override
+        public boolean shows(StoredMessage stored) {
+            return gate.shows(principal, stored, Right.RECEIVE);
+        }
+
+        @Override
+        public Traffic.Receipt receipt(StoredMessage stored) {
+            return machinery.effects().traffic().receipt(principal, source, stored);
+        }
     }
 }

@@ -140,6 +140,14 @@ public abstract class AllContracts {
 
     @Nested
     @SideBySide
+    class Propagating extends PropagationContract {
+        Propagating() {
+            super(fixture());
+        }
+    }
+
+    @Nested
+    @SideBySide
     class SendOptions extends SendOptionsContract {
         SendOptions() {
             super(fixture());

@@ -45,9 +45,9 @@ public abstract class SubscriberContract extends FeatureTestBase {
         restart();
         assertThat(news().list())
                 .containsExactly(
-                        new Subscribers.Subscriber("all", "", "app:shop", 3),
-                        new Subscribers.Subscriber("big", "amount < 100", "app:shop", 0),
-                        new Subscribers.Subscriber("late", "", "app:shop", 1));
+                        new Subscribers.Subscriber("all", "", "app:shop", 3, "", null, null),
+                        new Subscribers.Subscriber("big", "amount < 100", "app:shop", 0, "", null, null),
+                        new Subscribers.Subscriber("late", "", "app:shop", 1, "", null, null));
     }
 
     @Test

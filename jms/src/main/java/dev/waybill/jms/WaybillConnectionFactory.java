@@ -83,7 +83,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
         this(url, WaybillConnectionFactory::open, ProcessSettings::get, clock, webhooks);
     }
 
-    /** With no webhooks, triggers do not run and no peer is called. */
+    /** With no webhooks, triggers and propagations do not run, and no peer is called. */
     private WaybillConnectionFactory(
             String url,
             Function<String, Store> opening,
@@ -96,6 +96,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
         clientId = null;
         if (webhooks != null) {
             engine.triggers().start(threads, webhooks.all());
+            engine.propagations().start(threads);
             engine.network().start(threads, new HttpCarrier());
         }
     }

@@ -100,8 +100,8 @@ class DeclareTest extends EmbeddedTestBase {
                         AclEntry.allowing("group:agents", Right.SEND));
         assertThat(waybill().subscribers("news").list())
                 .containsExactly(
-                        new Subscriber("Billing.EU", "region = 'eu'", "app:billing", 1),
-                        new Subscriber("archive", "", "system:owner", 1));
+                        new Subscriber("Billing.EU", "region = 'eu'", "app:billing", 1, "", null, null),
+                        new Subscriber("archive", "", "system:owner", 1, "", null, null));
     }
 
     @Test
@@ -112,7 +112,8 @@ class DeclareTest extends EmbeddedTestBase {
         declare("waybill.topic.news.subscriber.a.rule=");
         publish("us");
 
-        assertThat(waybill().subscribers("news").list()).containsExactly(new Subscriber("a", "", "system:owner", 2));
+        assertThat(waybill().subscribers("news").list())
+                .containsExactly(new Subscriber("a", "", "system:owner", 2, "", null, null));
     }
 
     @ParameterizedTest
@@ -240,7 +241,7 @@ class DeclareTest extends EmbeddedTestBase {
         assertThat(waybill().acls().get("Orders.EU")).containsExactly(AclEntry.allowing("alice", Right.READ_CONTENT));
         assertThat(waybill().acls().get(Acls.NODE)).containsExactly(AclEntry.allowing("app:portal", Right.VOUCH));
         assertThat(waybill().subscribers("news").list())
-                .containsExactly(new Subscriber("Billing", "urgent = TRUE", "system:owner", 0));
+                .containsExactly(new Subscriber("Billing", "urgent = TRUE", "system:owner", 0, "", null, null));
         assertThatThrownBy(() -> declare("WAYBILL_QUEUES=A.B\nWAYBILL_QUEUE_A_B_JOURNAL=true"))
                 .hasMessageContaining("WAYBILL_QUEUE_A_B_JOURNAL: This could be about 'A.B' or 'a-b'");
     }

@@ -5,9 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.api.DeadLetters;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.network.Network;
+import dev.waybill.api.network.OutgoingQueue;
+import dev.waybill.api.network.Peer;
+import dev.waybill.jms.WaybillConnectionFactory;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import jakarta.jms.DeliveryMode;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +28,7 @@ import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.eclipse.microprofile.reactive.messaging.Message;
 import org.eclipse.microprofile.reactive.messaging.Outgoing;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class OutgoingTest extends ChannelsTestBase {
     private static final String CONNECTOR = OUT + "connector=waybill";
@@ -89,6 +95,23 @@ class OutgoingTest extends ChannelsTestBase {
         assertThat(text.getJMSExpiration() - text.getJMSTimestamp()).isEqualTo(600_000);
         assertThat(receive("parcels").getBody(byte[].class)).containsExactly(1, 2);
         assertThat(receive("parcels").getBody(String.class)).isEqualTo("{\"grams\":5}");
+    }
+
+    @Test
+    void aChannelSendsToAnotherNodesQueue(@TempDir Path othersStore) throws Exception {
+        try (var other = new WaybillConnectionFactory("waybill:file:" + othersStore)) {
+            Network central = other.waybill().network();
+            central.setRole(central.role().withName("central"));
+            waybill.network().join(Peer.of(central.card().withAddress("")));
+        }
+        Sender sender = start(Sender.class, CONNECTOR, OUT + "queue=parcels@central");
+
+        sender.send("far").join();
+
+        assertThat(waybill.network().outgoing())
+                .filteredOn(queue -> queue.waiting() == 1)
+                .extracting(OutgoingQueue::name)
+                .containsExactly("parcels@central");
     }
 
     @Test

@@ -12,7 +12,7 @@ public interface Transfers {
     Stream<Arrival> export(String queue, MessageFilter filter);
 
     /**
-     * Needs {@code send} on the queue or topic, which must exist.
+     * Needs {@code send} on the queue or topic, which must exist unless it is another node's.
      *
      * @param dryRun true to check each message, and store none
      */

@@ -262,6 +262,20 @@ class QueueCommandsTest extends CommandFixture {
     }
 
     @Test
+    void aSubscriberLosesItsTargetOnlyWhenThatIsAskedFor() {
+        String topic = queue + ".news";
+        ok("topic", "create", topic);
+        ok("subscriber", "set", topic, "eu", "--to", queue + ".copies");
+
+        ok("subscriber", "set", topic, "eu", "--rule", "region = 'EU'");
+        run("subscriber", "set", topic, "eu", "--to", " ").expect(2);
+        assertThat(ok("subscriber", "list", topic).out()).contains(queue + ".copies");
+
+        ok("subscriber", "set", topic, "eu", "--no-target");
+        assertThat(ok("subscriber", "list", topic).out()).contains("region").doesNotContain(".copies");
+    }
+
+    @Test
     void aTriggerIsSetSwitchedAndDeleted() {
         ok(
                 "trigger",

@@ -33,14 +33,16 @@ final class SubscriberRoutes {
     private static Reply put(Call call) throws IOException {
         String topic = topic(call);
         String name = call.required("subscriber");
-        // The last three are ignored, so that what GET gave can be edited and put back.
-        Fields fields = call.fields("rule", "owner", "name", "depth", "queue");
+        // Those from the name on are ignored, so that what GET gave can be edited and put back.
+        Fields fields = call.fields("rule", "owner", "target", "name", "depth", "queue", "lastError", "lastErrorAt");
         String rule = fields.text("rule").filter(text -> !text.isBlank()).orElse(null);
         Subscribers subscribers = call.waybill().subscribers(topic);
         boolean existed = find(subscribers, name).isPresent();
-        fields.text("owner")
-                .filter(owner -> !owner.isBlank())
-                .ifPresentOrElse(owner -> subscribers.put(name, rule, owner), () -> subscribers.put(name, rule));
+        subscribers.put(
+                name,
+                rule,
+                fields.text("owner").filter(owner -> !owner.isBlank()).orElse(null),
+                fields.text("target").orElse(null));
         Subscribers.Subscriber stored = find(subscribers, name)
                 .orElseThrow(
                         () -> new WaybillException(ErrorCode.CONFLICT, "Somebody has just removed this subscriber"));

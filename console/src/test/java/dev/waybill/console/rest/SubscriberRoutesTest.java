@@ -32,4 +32,18 @@ class SubscriberRoutesTest extends RouteFixture {
         expect(204, call(owner, "DELETE", queue + "/subscribers/all", ""));
         expect(404, call(owner, "DELETE", queue + "/subscribers/all", ""));
     }
+
+    @Test
+    void aTargetStaysUntilAnEmptyOneTakesItAway() {
+        queue += ".topic";
+        call(owner, "PUT", queue, "{'topic':true}");
+        String copy = queue + "/subscribers/copy";
+
+        expect(400, call(owner, "PUT", copy, "{'target':'" + name + ".topic'}"));
+        expect(201, call(owner, "PUT", copy, "{'target':'" + name + "'}"));
+        assertThat(object(call(owner, "PUT", copy, "{'rule':'a = 1'}")).getString("target"))
+                .isEqualTo(name);
+        assertThat(object(call(owner, "PUT", copy, "{'target':''}")).getString("target"))
+                .isEmpty();
+    }
 }

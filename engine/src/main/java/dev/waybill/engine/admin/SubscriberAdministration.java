@@ -8,13 +8,19 @@ import dev.waybill.api.admin.Right;
 import dev.waybill.engine.access.Gate;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.catalogue.Subscription;
+import dev.waybill.engine.catalogue.SubscriptionDefinition;
 import dev.waybill.engine.catalogue.SubscriptionName;
 import dev.waybill.engine.message.Address;
+import dev.waybill.engine.propagation.Holdup;
+import dev.waybill.engine.propagation.Propagations;
 import dev.waybill.engine.selector.Selector;
+import dev.waybill.engine.send.Forwards;
 import dev.waybill.engine.store.Store;
 import dev.waybill.security.Principal;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Subscribers} of one topic, for one principal. */
@@ -22,25 +28,57 @@ public final class SubscriberAdministration implements Subscribers {
     private final Store store;
     private final Catalogue catalogue;
     private final Gate gate;
+    private final SubscriberTargets targets;
+    private final Propagations propagations;
     private final Principal caller;
     private final Address topic;
 
-    public SubscriberAdministration(Store store, Catalogue catalogue, Gate gate, Principal caller, Address topic) {
+    public SubscriberAdministration(
+            Store store,
+            Catalogue catalogue,
+            Gate gate,
+            Forwards forwards,
+            Propagations propagations,
+            Principal caller,
+            Address topic) {
         this.store = store;
         this.catalogue = catalogue;
         this.gate = gate;
+        targets = new SubscriberTargets(catalogue, gate, forwards);
+        this.propagations = propagations;
         this.caller = caller;
         this.topic = topic;
     }
 
     @Override
     public void put(String name, @Nullable String rule) {
-        manage(name, rule, null);
+        put(name, rule, null, null);
     }
 
     @Override
     public void put(String name, @Nullable String rule, String owner) {
-        manage(name, rule, Principal.parse(owner).name());
+        put(name, rule, Objects.requireNonNull(owner, "owner"), null);
+    }
+
+    @Override
+    public void put(String typed, @Nullable String rule, @Nullable String owner, @Nullable String target) {
+        String reader = owner == null ? null : Principal.parse(owner).name();
+        SubscriptionName name = checkName(typed);
+        if (topic.isTemporary()) {
+            throw new WaybillException(ErrorCode.INVALID_NAME, "A subscriber needs a lasting topic");
+        }
+        Selector selector = Selector.parse(rule);
+        gate.admit(caller, Right.CONFIGURE, topic);
+        // Its depth would tell what the messages hold.
+        if (!selector.isAll() && !gate.allows(caller, Right.RECEIVE, topic.name())) {
+            gate.require(caller, Right.READ_CONTENT, topic.name());
+        }
+        catalogue.manageSubscriber(
+                caller,
+                new Subscription(topic, name, true, true, selector, null),
+                reader,
+                target == null ? null : targets.plainName(caller, target),
+                (sender, to) -> targets.admit(caller, topic, sender, to));
     }
 
     @Override
@@ -53,10 +91,10 @@ public final class SubscriberAdministration implements Subscribers {
     @Override
     public List<Subscriber> list() {
         requireExisting();
+        Map<Long, Holdup> holdups = catalogue.propagating().isEmpty() ? Map.of() : propagations.holdups();
         return catalogue.subscriptionsOf(topic).stream()
                 .filter(one -> one.terms().durable())
-                .map(one -> new Subscriber(
-                        one.name(), one.terms().selector().toString(), one.owner(), store.depth(one.queueId())))
+                .map(one -> describe(one, one.target() == null ? null : holdups.get(one.queueId())))
                 .sorted(Comparator.comparing(Subscriber::name))
                 .toList();
     }
@@ -71,18 +109,15 @@ public final class SubscriberAdministration implements Subscribers {
         return new SubscriptionName(null, typed.strip());
     }
 
-    private void manage(String typed, @Nullable String rule, @Nullable String owner) {
-        SubscriptionName name = checkName(typed);
-        if (topic.isTemporary()) {
-            throw new WaybillException(ErrorCode.INVALID_NAME, "A subscriber needs a lasting topic");
-        }
-        Selector selector = Selector.parse(rule);
-        gate.admit(caller, Right.CONFIGURE, topic);
-        // Its depth would tell what the messages hold.
-        if (!selector.isAll() && !gate.allows(caller, Right.RECEIVE, topic.name())) {
-            gate.require(caller, Right.READ_CONTENT, topic.name());
-        }
-        catalogue.manageSubscriber(caller, new Subscription(topic, name, true, true, selector, null), owner);
+    private Subscriber describe(SubscriptionDefinition one, @Nullable Holdup holdup) {
+        return new Subscriber(
+                one.name(),
+                one.terms().selector().toString(),
+                one.owner(),
+                store.depth(one.queueId()),
+                Objects.requireNonNullElse(one.target(), ""),
+                holdup == null ? null : holdup.reason(),
+                holdup == null ? null : holdup.at());
     }
 
     private void requireExisting() {

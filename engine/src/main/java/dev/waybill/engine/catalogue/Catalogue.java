@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -192,6 +193,11 @@ public final class Catalogue {
     public Collection<SubscriptionDefinition> subscriptionsOf(Address topic) {
         catchUp();
         return subscribed.to(topic);
+    }
+
+    /** The subscribers that have targets, by their queues' numbers, as this node last heard. It never calls the store. */
+    public Map<Long, SubscriptionDefinition> propagating() {
+        return subscribed.propagating();
     }
 
     /** Client ids can make them several. */
@@ -371,11 +377,16 @@ public final class Catalogue {
         temporaries.end(queue, reason);
     }
 
-    /** The owner is null for the present one, or else the principal. */
-    public void manageSubscriber(Principal principal, Subscription terms, @Nullable String owner) {
+    /** As {@link Subscriptions#manage}. */
+    public void manageSubscriber(
+            Principal principal,
+            Subscription terms,
+            @Nullable String owner,
+            @Nullable String target,
+            BiConsumer<String, String> guard) {
         definitions.run(() -> {
             existing(terms.topic());
-            subscriptions.manage(principal, terms, owner);
+            subscriptions.manage(principal, terms, owner, target, guard);
         });
     }
 

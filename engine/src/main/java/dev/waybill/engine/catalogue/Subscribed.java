@@ -4,6 +4,7 @@ import dev.waybill.engine.message.Address;
 import dev.waybill.engine.store.Follower;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ final class Subscribed {
     private final Destinations topics;
     private final Map<String, SubscriptionDefinition> byKey = new ConcurrentHashMap<>();
     private final Map<Long, SubscriptionDefinition> byQueue = new ConcurrentHashMap<>();
+    private final Map<Long, SubscriptionDefinition> propagating = new ConcurrentHashMap<>();
     private final Map<Identity, SubscriptionDefinition> byName = new ConcurrentHashMap<>();
     private final Map<Address, Map<Long, SubscriptionDefinition>> byTopic = new ConcurrentHashMap<>();
 
@@ -53,6 +55,10 @@ final class Subscribed {
     @Nullable
     SubscriptionDefinition durable(SubscriptionName name) {
         return byName.get(new Identity(name, true, null));
+    }
+
+    Map<Long, SubscriptionDefinition> propagating() {
+        return Collections.unmodifiableMap(propagating);
     }
 
     Stream<SubscriptionDefinition> nonDurable() {
@@ -107,6 +113,9 @@ final class Subscribed {
                 !terms.durable()));
         byKey.put(definition.key(), definition);
         byQueue.put(definition.queueId(), definition);
+        if (definition.target() != null) {
+            propagating.put(definition.queueId(), definition);
+        }
         if (terms.name() != null) {
             byName.put(Identity.of(terms, definition.managed()), definition);
         }
@@ -118,6 +127,7 @@ final class Subscribed {
         if (old.equals(byKey.get(old.key()))) {
             return;
         }
+        propagating.remove(old.queueId(), old);
         byName.remove(Identity.of(old.terms(), old.managed()), old);
         if (byQueue.remove(old.queueId(), old)) {
             byTopic.computeIfPresent(old.terms().topic(), (topic, all) -> {

@@ -14,19 +14,29 @@ import org.jspecify.annotations.Nullable;
  * A subscription that exists. It is a queue that its topic feeds.
  *
  * @param managed whether an administrator sets its rule, and not its consumers. Its name is then its topic's own
+ * @param target the plain name of the queue or topic that a managed one's messages are moved on to
  */
-public record SubscriptionDefinition(long queueId, Subscription terms, String owner, boolean managed) {
+public record SubscriptionDefinition(
+        long queueId,
+        Subscription terms,
+        String owner,
+        boolean managed,
+        @Nullable String target) {
     static final String KEY_PREFIX = "subscription/";
     static final String MANAGED_KEY_PREFIX = "subscriber/";
     private static final String TEMPORARY_KEY_PREFIX = Definitions.TEMPORARY_PREFIX + KEY_PREFIX;
-    private static final int FORMAT = 1;
+    private static final int PLAIN_FORMAT = 1;
+
+    /** It ends with the target. */
+    private static final int TARGETED_FORMAT = 2;
 
     public static boolean isKey(String key) {
         return Stream.of(KEY_PREFIX, MANAGED_KEY_PREFIX, TEMPORARY_KEY_PREFIX).anyMatch(key::startsWith);
     }
 
     public static SubscriptionDefinition decode(String key, byte[] stored) {
-        var in = new Decoder(stored).expectVersion(FORMAT, "subscription");
+        var in = new Decoder(stored);
+        int format = in.getVersion(TARGETED_FORMAT, "subscription");
         return new SubscriptionDefinition(
                 in.getLong(),
                 new Subscription(
@@ -37,7 +47,8 @@ public record SubscriptionDefinition(long queueId, Subscription terms, String ow
                         Selector.restore(in.getString()),
                         in.getOptional(String.class)),
                 in.getString(),
-                key.startsWith(MANAGED_KEY_PREFIX));
+                key.startsWith(MANAGED_KEY_PREFIX),
+                format == TARGETED_FORMAT ? in.getString() : null);
     }
 
     private static @Nullable SubscriptionName nameOf(@Nullable String clientId, String name) {
@@ -67,14 +78,16 @@ public record SubscriptionDefinition(long queueId, Subscription terms, String ow
 
     byte[] encode() {
         SubscriptionName name = terms.name();
-        var out = new Encoder().putByte(FORMAT).putLong(queueId);
+        var out = new Encoder()
+                .putByte(target == null ? PLAIN_FORMAT : TARGETED_FORMAT)
+                .putLong(queueId);
         terms.topic().encode(out);
-        return out.putValue(name == null ? null : name.clientId())
+        out.putValue(name == null ? null : name.clientId())
                 .putString(name())
                 .putBoolean(terms.shared())
                 .putString(terms.selector().toString())
                 .putValue(terms.ignoredPublisher())
-                .putString(owner)
-                .toBytes();
+                .putString(owner);
+        return (target == null ? out : out.putString(target)).toBytes();
     }
 }

@@ -57,16 +57,27 @@ record Subscriptions(
      * Adds a managed subscriber, or changes one. It takes over a shared durable subscription of its name, backlog and all.
      *
      * @param owner null for the present one, or else the principal
+     * @param target null for the present one, and empty for none
+     * @param guard is given the owner and the target if there is a target and either is new, and throws to refuse
      */
-    void manage(Principal principal, Subscription terms, @Nullable String owner) {
+    void manage(
+            Principal principal,
+            Subscription terms,
+            @Nullable String owner,
+            @Nullable String target,
+            BiConsumer<String, String> guard) {
         SubscriptionDefinition current = Optional.ofNullable(subscribed.named(terms, true))
                 .or(() -> Optional.ofNullable(subscribed.named(terms, false)))
                 .filter(found -> found.terms().topic().equals(terms.topic())
                         && found.terms().shared())
                 .orElse(null);
         String reader = owner != null ? owner : current != null ? current.owner() : principal.name();
-        if (current != null && current.equals(new SubscriptionDefinition(current.queueId(), terms, reader, true))) {
+        String before = current == null ? null : current.target();
+        String to = target == null ? before : target.isEmpty() ? null : target;
+        if (current != null && current.equals(new SubscriptionDefinition(current.queueId(), terms, reader, true, to))) {
             return;
+        } else if (to != null && (current == null || !to.equals(before) || !reader.equalsIgnoreCase(current.owner()))) {
+            guard.accept(reader, to);
         }
         var batch = new Batch();
         audit.add(
@@ -76,9 +87,10 @@ record Subscriptions(
                         current == null ? "subscription.create" : "subscription.configure",
                         terms.topic().name(),
                         true,
-                        terms.name() + " for " + reader + (terms.selector().isAll() ? "" : ", with a rule")));
+                        terms.name() + " for " + reader + (terms.selector().isAll() ? "" : ", with a rule")
+                                + (to == null ? "" : ", to " + to)));
         var next = new SubscriptionDefinition(
-                current == null ? definitions.nextId(batch) : current.queueId(), terms, reader, true);
+                current == null ? definitions.nextId(batch) : current.queueId(), terms, reader, true, to);
         if (current != null && !current.managed()) {
             definitions.add(batch, current.key(), null);
         }
@@ -110,7 +122,8 @@ record Subscriptions(
                 terms.durable() ? definitions.nextId(batch) : definitions.nextTemporaryId(),
                 terms,
                 principal.name(),
-                false);
+                false,
+                null);
         if (replaced != null && terms.durable()) {
             tombstones.add(batch, queues.get(replaced.queueId()));
         } else if (replaced != null) {

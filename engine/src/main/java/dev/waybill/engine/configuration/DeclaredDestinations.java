@@ -11,6 +11,7 @@ import dev.waybill.engine.catalogue.DestinationNames;
 import dev.waybill.engine.configuration.Key.Part;
 import dev.waybill.engine.configuration.Key.Section;
 import dev.waybill.engine.configuration.Lines.Line;
+import dev.waybill.engine.message.Address;
 import dev.waybill.security.Principal;
 import dev.waybill.security.acl.Targets;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The queues and topics that lines declare, with their settings. */
 final class DeclaredDestinations {
@@ -82,7 +84,7 @@ final class DeclaredDestinations {
     /** No step where all is as declared, so that an application may declare what it uses but does not own. */
     private List<Step> change(Line first, Map<String, String> texts) {
         String name = first.key().name();
-        DestinationInfo current = existing.get(name);
+        DestinationInfo current = find(name);
         QueueSettings given = QueueSettings.parse(texts);
         QueueSettings settings = current == null ? given : given.over(current.settings());
         if (current == null) {
@@ -98,6 +100,21 @@ final class DeclaredDestinations {
                 ? () -> waybill.declareTopic(name, settings)
                 : () -> waybill.declareQueue(name, settings);
         return List.of(new Step(first.typed(), declare));
+    }
+
+    /** On the node that it names, {@code QUEUE@NODE} is the queue itself. */
+    private @Nullable DestinationInfo find(String name) {
+        if (existing.containsKey(name) || !Address.queue(name).isRemote()) {
+            return existing.get(name);
+        }
+        try {
+            return waybill.describe(name);
+        } catch (WaybillException e) {
+            if (e.code() != ErrorCode.NO_SUCH_DESTINATION) {
+                throw e;
+            }
+            return null;
+        }
     }
 
     private void checkSetting(Line line) {
@@ -124,6 +141,10 @@ final class DeclaredDestinations {
     private void requireKind(String name, Section wanted) {
         DestinationInfo current = existing.get(name);
         boolean topic = wanted == Section.TOPIC;
+        if (topic && Address.queue(name).isRemote()) {
+            throw Grammar.invalid(
+                    "What is sent to '" + name + "' waits in an outgoing queue, so declare it as a queue");
+        }
         if (current != null && current.topic() != topic) {
             throw Grammar.invalid("'" + name + "' exists as a " + (topic ? "queue" : "topic"));
         }

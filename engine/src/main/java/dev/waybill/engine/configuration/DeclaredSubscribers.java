@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** The subscribers that lines declare. One that exists keeps its backlog, and any rule or owner that no line gives. */
+/** The subscribers that lines declare. One that exists keeps its backlog, and any rule, owner or target that no line gives. */
 final class DeclaredSubscribers {
     private final Waybill waybill;
     private final DeclaredDestinations destinations;
@@ -48,6 +48,9 @@ final class DeclaredSubscribers {
         if (line.key().part() == Part.OWNER) {
             var unused = Principal.parse(line.value());
         }
+        if (line.key().part() == Part.TARGET && !line.value().isEmpty()) {
+            destinations.require(Right.SEND, line.value());
+        }
         boolean hasRule =
                 line.key().part() == Part.RULE && !Selector.parse(line.value()).isAll();
         destinations.require(Right.CONFIGURE, topic);
@@ -65,8 +68,11 @@ final class DeclaredSubscribers {
                         .map(Subscriber::rule)
                         .findFirst())
                 .orElse(null);
-        value(lines, Part.OWNER)
-                .ifPresentOrElse(owner -> subscribers.put(name, rule, owner), () -> subscribers.put(name, rule));
+        subscribers.put(
+                name,
+                rule,
+                value(lines, Part.OWNER).orElse(null),
+                value(lines, Part.TARGET).orElse(null));
     }
 
     private static Optional<String> value(List<Line> lines, Part part) {

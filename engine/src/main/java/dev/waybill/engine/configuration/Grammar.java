@@ -24,7 +24,8 @@ import java.util.stream.Stream;
 final class Grammar {
     private static final Pattern KEY = Pattern.compile("waybill\\.(queue|topic|acl|trigger)\\.(.+)", CASE_INSENSITIVE);
     private static final Pattern QUOTED = Pattern.compile("\"(.+?)\"\\.(.+)");
-    private static final Pattern SUBSCRIBER = Pattern.compile("subscriber\\.(.+)\\.(rule|owner)", CASE_INSENSITIVE);
+    private static final Pattern SUBSCRIBER =
+            Pattern.compile("subscriber\\.(.+)\\.(rule|owner|target)", CASE_INSENSITIVE);
     private static final Pattern HOLDS_SUBSCRIBER = Pattern.compile("\\.subscribers?(\\.|$)", CASE_INSENSITIVE);
     private static final Pattern HOLDS_RULE = Pattern.compile("\\.rules?\\d*(\\.|$)", CASE_INSENSITIVE);
     private static final Pattern OF_RULE = Pattern.compile("(?:rules?\\.?(\\d{1,6})\\.)?(.+)", CASE_INSENSITIVE);
@@ -120,7 +121,7 @@ final class Grammar {
                     + TRIGGER_SETTINGS;
         }
         if (HOLDS_SUBSCRIBER.matcher(rest).find() || last.equalsIgnoreCase("rule")) {
-            return "A subscriber's keys are waybill.topic.NAME.subscriber.NAME.rule and .owner";
+            return "A subscriber's keys are waybill.topic.NAME.subscriber.NAME.rule, .owner and .target";
         }
         return last.equals(rest)
                 ? "A name must be followed by a setting. To give none, list it in waybill.queues or waybill.topics"

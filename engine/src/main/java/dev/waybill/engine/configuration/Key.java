@@ -1,5 +1,7 @@
 package dev.waybill.engine.configuration;
 
+import dev.waybill.security.Names;
+
 /**
  * What a declaration's key means, however it was spelt.
  *
@@ -7,6 +9,14 @@ package dev.waybill.engine.configuration;
  * @param detail a setting, a subscriber or a right, as the part has it; otherwise empty
  */
 record Key(Section section, String name, Part part, String detail) {
+    /** A node's name ignores case. */
+    Key {
+        int at = name.lastIndexOf('@');
+        if (at > 0) {
+            name = name.substring(0, at).strip() + "@" + Names.fold(name.substring(at + 1));
+        }
+    }
+
     enum Section {
         QUEUE,
         TOPIC,
@@ -28,6 +38,7 @@ record Key(Section section, String name, Part part, String detail) {
         SUBSCRIBER,
         RULE,
         OWNER,
+        TARGET,
         ALLOW,
         DENY
     }
@@ -41,6 +52,6 @@ record Key(Section section, String name, Part part, String detail) {
     }
 
     boolean isOfSubscriber() {
-        return part == Part.SUBSCRIBER || part == Part.RULE || part == Part.OWNER;
+        return part == Part.SUBSCRIBER || part == Part.RULE || part == Part.OWNER || part == Part.TARGET;
     }
 }

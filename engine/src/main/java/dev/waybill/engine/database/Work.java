@@ -54,7 +54,8 @@ record Work(
     /** A send's queue or topic, or null if it has been deleted. */
     @Nullable
     DestinationDefinition destinationIn(Catalogue catalogue) {
-        return current(catalogue, stored.message().destination(), queue);
+        Address to = stored.message().destination();
+        return current(catalogue, to.isTemporary() && to.isRemote() ? Address.noticesFor(to.node()) : to, queue);
     }
 
     /** Null if the name is free, or another's by now. */

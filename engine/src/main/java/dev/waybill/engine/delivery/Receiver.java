@@ -75,6 +75,31 @@ public final class Receiver implements Activity.Reader, AutoCloseable {
             Selector selector,
             ConsumerKind kind,
             Lease lease) {
+        this(
+                machinery,
+                consumer,
+                queue,
+                selector,
+                kind,
+                lease,
+                selector.isAll()
+                        ? Source.whole(machinery.store(), queue)
+                        : Source.selective(machinery.store(), machinery.payloads(), queue, selector, lease::shows));
+    }
+
+    /** One that gives these entries, and then no more. */
+    public Receiver(Machinery machinery, Principal consumer, LiveQueue queue, Front front, Lease lease) {
+        this(machinery, consumer, queue, Selector.ALL, ConsumerKind.SESSION, lease, front);
+    }
+
+    private Receiver(
+            Machinery machinery,
+            Principal consumer,
+            LiveQueue queue,
+            Selector selector,
+            ConsumerKind kind,
+            Lease lease,
+            Source source) {
         this.machinery = machinery;
         this.store = machinery.store();
         this.payloads = machinery.payloads();
@@ -82,9 +107,7 @@ public final class Receiver implements Activity.Reader, AutoCloseable {
         this.queue = queue;
         this.clock = machinery.clock();
         queue.noteActivity(clock.millis());
-        this.source = selector.isAll()
-                ? Source.whole(store, queue)
-                : Source.selective(store, payloads, queue, selector, lease::shows);
+        this.source = source;
         this.kind = kind;
         this.lease = lease;
         this.valve = new Valve(clock, kind);

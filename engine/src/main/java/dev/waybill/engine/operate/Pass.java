@@ -6,6 +6,7 @@ import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.delivery.Machinery;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.protection.Payloads;
+import dev.waybill.engine.store.ArrivalOrder;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Entry;

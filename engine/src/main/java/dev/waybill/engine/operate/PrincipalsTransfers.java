@@ -15,6 +15,7 @@ import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.names.Resolver;
 import dev.waybill.engine.protection.Payloads;
 import dev.waybill.engine.send.Sender;
+import dev.waybill.engine.store.ArrivalOrder;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.security.Principal;
 import java.util.Optional;

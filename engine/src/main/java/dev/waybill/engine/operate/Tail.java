@@ -12,6 +12,7 @@ import dev.waybill.engine.access.Gate;
 import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.delivery.Machinery;
 import dev.waybill.engine.protection.Payloads;
+import dev.waybill.engine.store.ArrivalOrder;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Scan;
 import dev.waybill.security.Principal;

@@ -60,6 +60,18 @@ public interface Store extends StoreReader, AutoCloseable {
                 .toList();
     }
 
+    /** The same, up to the first that is gone or held, which the rest must not overtake. */
+    default List<Claim> claimUnbroken(List<Entry> entries) {
+        List<Claim> claims = claimAll(entries);
+        int unbroken = 0;
+        while (unbroken < claims.size()
+                && claims.get(unbroken).entry().id() == entries.get(unbroken).id()) {
+            unbroken++;
+        }
+        claims.subList(unbroken, claims.size()).forEach(claim -> release(claim, 0, false));
+        return claims.subList(0, unbroken);
+    }
+
     /** Claims entries of any queue and state that have expired and that nobody holds. */
     List<Claim> claimExpired(long now, int limit);
 

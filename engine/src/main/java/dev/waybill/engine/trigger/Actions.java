@@ -6,6 +6,8 @@ import dev.waybill.api.trigger.Rule;
 import dev.waybill.api.trigger.Trigger;
 import dev.waybill.engine.access.Gate;
 import dev.waybill.engine.delivery.Transaction;
+import dev.waybill.engine.message.Address;
+import dev.waybill.engine.send.Forwards;
 import dev.waybill.security.Names;
 import dev.waybill.security.Principal;
 import java.util.EnumSet;
@@ -29,13 +31,15 @@ final class Actions {
 
     private final Gate gate;
     private final Forwards forwards;
+    private final Sources sources;
     private final Handlers handlers;
     private final Supplier<Transaction> transactions;
     private volatile Map<String, Webhook> webhooks = Map.of();
 
-    Actions(Gate gate, Forwards forwards, Handlers handlers, Supplier<Transaction> transactions) {
+    Actions(Gate gate, Forwards forwards, Sources sources, Handlers handlers, Supplier<Transaction> transactions) {
         this.gate = gate;
         this.forwards = forwards;
+        this.sources = sources;
         this.handlers = handlers;
         this.transactions = transactions;
     }
@@ -59,16 +63,30 @@ final class Actions {
                 switch (rule.action()) {
                     case HANDLER -> Names.checked("handler", rule.target());
                     case WEBHOOK -> webhook(owner, rule.target()).name();
-                    case FORWARD -> forwards.check(owner, queue, rule.target());
+                    case FORWARD -> checkForward(owner, queue, rule.target());
                 };
         return new Rule(rule.conditions(), rule.action(), target);
+    }
+
+    /** Gives the target's plain name, or refuses it. */
+    private String checkForward(Principal owner, String queue, String typed) {
+        Address target = forwards.resolve(owner, typed);
+        if (target.isTemporary() || target.name().equals(queue)) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_NAME, "A trigger cannot forward to its own queue, or to a temporary one");
+        }
+        forwards.check(owner, sources.settingsOf(queue), target);
+        return target.name();
     }
 
     /** Throws for what would fail every message alike. It runs before each is taken, so none uses an attempt on it. */
     void requireReady(Definition definition) {
         for (Rule rule : definition.trigger().rules()) {
             if (rule.action() == Rule.Action.FORWARD) {
-                forwards.requireReady(definition.owner(), definition.trigger().queue(), rule.target());
+                forwards.requireReady(
+                        definition.owner(),
+                        sources.settingsOf(definition.trigger().queue()),
+                        rule.target());
             } else {
                 outlet(definition.owner(), rule);
             }
@@ -97,7 +115,10 @@ final class Actions {
                     .map(Rule::target)
                     .distinct()
                     .toList();
-            forwards.send(definition.owner(), targets, taken, transaction);
+            for (String target : targets) {
+                forwards.send(definition.owner(), target, targets.size(), taken.stored(), taken.summary(), transaction);
+            }
+            transaction.requireRoomForSends(taken.entry());
             for (Rule rule : rules) {
                 Outcome outcome = rule.action() == Rule.Action.FORWARD ? Outcome.DONE : call(definition, rule, taken);
                 if (!(outcome instanceof Outcome.Done)) {

@@ -53,6 +53,12 @@ final class Sources {
             throw new WaybillException(
                     ErrorCode.INVALID_NAME, "A trigger cannot read a temporary queue, or read a queue exclusively");
         }
+        if (target.address().isRemote()) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_NAME,
+                    "A trigger cannot read '%s', which names a node. Set it on that node, by the plain name"
+                            .formatted(target.address().name()));
+        }
         if (trigger.mode() == Trigger.Mode.RECEIVE) {
             engine.consume(owner, trigger.queue(), Selector.ALL, ConsumerKind.BEAN)
                     .close();
@@ -79,13 +85,6 @@ final class Sources {
     QueueSettings settingsOf(String source) {
         DestinationDefinition definition = catalogue.named(guardOf(source));
         return definition == null || SystemQueues.contains(source) ? QueueSettings.defaults() : definition.settings();
-    }
-
-    /** A forward's target's settings, or those that it would be created with. */
-    QueueSettings settingsToSendTo(Principal owner, String name) {
-        gate.requireEvenIfAbsent(owner, Right.SEND, name);
-        DestinationDefinition definition = catalogue.named(name);
-        return definition == null ? catalogue.settingsForNew() : definition.settings();
     }
 
     Feed feed(Definition definition, Selector selector) {
@@ -118,14 +117,12 @@ final class Sources {
     }
 
     /** A trigger waits for a queue that was deleted, and does not bring it back. */
-    DestinationDefinition requireExisting(Principal owner, Right right, String source) {
+    private void requireExisting(Principal owner, Right right, String source) {
         String name = guardOf(source);
         gate.requireEvenIfAbsent(owner, right, name);
-        DestinationDefinition definition = catalogue.named(name);
-        if (definition == null) {
+        if (catalogue.named(name) == null) {
             throw new WaybillException(ErrorCode.NO_SUCH_DESTINATION, "There is no queue or topic '" + name + "'");
         }
-        return definition;
     }
 
     private Receiver receiver(Principal owner, String source, Selector selector) {

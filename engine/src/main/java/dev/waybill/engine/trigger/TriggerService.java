@@ -14,6 +14,7 @@ import dev.waybill.engine.access.Records;
 import dev.waybill.engine.audit.Audit;
 import dev.waybill.engine.catalogue.Catalogue;
 import dev.waybill.engine.names.Resolver;
+import dev.waybill.engine.send.Forwards;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Peers;
 import dev.waybill.engine.store.Store;
@@ -56,12 +57,13 @@ public final class TriggerService {
             Catalogue catalogue,
             Gate gate,
             Resolver resolver,
+            Forwards forwards,
             Audit audit,
             InstantSource clock) {
         this.gate = gate;
         this.clock = clock;
         sources = new Sources(engine, catalogue, gate, resolver, clock);
-        actions = new Actions(gate, new Forwards(engine, resolver, sources), handlers, engine::begin);
+        actions = new Actions(gate, forwards, sources, handlers, engine::begin);
         records = new Records<>(
                 store, audit, "trigger/", Definition::decode, Definition::encode, changes::incrementAndGet);
         peers = store.peers();

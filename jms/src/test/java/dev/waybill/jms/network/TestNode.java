@@ -82,6 +82,15 @@ final class TestNode implements AutoCloseable {
         network().setRole(network().role().withName(name));
     }
 
+    /** For a node whose store has moved. */
+    void startOn(String url) {
+        factory = new WaybillConnectionFactory(url);
+    }
+
+    WaybillConnectionFactory factory() {
+        return factory;
+    }
+
     void stop() {
         WaybillConnectionFactory running = factory;
         factory = null;

@@ -129,6 +129,7 @@ public final class RunningCore implements Core {
 
     @Override
     public void startTriggers() {
+        engine.propagations().start(task -> schedule(server, task));
         engine.triggers().start(task -> schedule(server, task), webhooks.all());
     }
 

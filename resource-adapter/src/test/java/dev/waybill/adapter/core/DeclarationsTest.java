@@ -124,7 +124,7 @@ class DeclarationsTest extends AdapterTestBase {
                     .isEqualTo(QueueSettings.defaults().withMaxAttempts(7).withJournal(true));
             assertThat(waybill().acls().get("Orders")).containsExactly(AclEntry.allowing("alice", Right.SEND));
             assertThat(waybill().subscribers("news").list())
-                    .containsExactly(new Subscriber("eu", "region = 'eu'", "app:shop", 0));
+                    .containsExactly(new Subscriber("eu", "region = 'eu'", "app:shop", 0, "", null, null));
         }
     }
 }

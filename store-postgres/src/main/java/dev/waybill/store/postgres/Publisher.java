@@ -100,7 +100,7 @@ final class Publisher {
                 .putName("name", subscription.name())
                 .putName("qualified_name", subscription.qualifiedName())
                 .put("durable", subscription.terms().durable())
-                .put("shared", subscription.terms().shared())
+                .put("shared", subscription.terms().shared() && subscription.target() == null)
                 .put("managed", subscription.managed())
                 .put("has_rule", !subscription.terms().selector().isAll());
     }

@@ -8,10 +8,11 @@ import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.MigrationVersion;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
 
 /** Makes the {@code waybill} schema, or brings it up to date. */
 final class Schema {
-    static final String NEWEST = "1.32";
+    static final String NEWEST = "1.34";
 
     private static final int OLDEST_SERVER = 15;
 
@@ -51,22 +52,24 @@ final class Schema {
 
     static void migrate(DataSource source) {
         try {
-            Flyway.configure(Schema.class.getClassLoader())
-                    .loggers("slf4j")
-                    .dataSource(source)
-                    .schemas("waybill")
-                    .locations("classpath:dev/waybill/store/postgres/schema")
-                    .failOnMissingLocations(true)
-                    .placeholders(Map.of("byIndex", BY_INDEX))
-                    .group(true)
-                    .load()
-                    .migrate();
+            flyway(source).load().migrate();
         } catch (FlywayException e) {
             throw new WaybillException(
                     ErrorCode.STORE_UNAVAILABLE,
                     "The waybill schema could not be made or upgraded: " + e.getMessage(),
                     e);
         }
+    }
+
+    static FluentConfiguration flyway(DataSource source) {
+        return Flyway.configure(Schema.class.getClassLoader())
+                .loggers("slf4j")
+                .dataSource(source)
+                .schemas("waybill")
+                .locations("classpath:dev/waybill/store/postgres/schema")
+                .failOnMissingLocations(true)
+                .placeholders(Map.of("byIndex", BY_INDEX))
+                .group(true);
     }
 
     private static void requireFitServer(Database database) {

@@ -27,6 +27,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  waybill subscriber list prices",
             "  waybill subscriber set prices eu --rule \"region = 'EU'\" --owner app:shop",
+            "  waybill subscriber set prices branch --to prices@branch",
             "  waybill subscriber delete prices eu --yes"
         })
 public final class SubscriberCommand extends Noun {
@@ -34,14 +35,14 @@ public final class SubscriberCommand extends Noun {
         super(installation);
     }
 
-    @Command(description = "Lists them, with their rules and backlogs.")
+    @Command(description = "Lists them, with their backlogs, rules and targets, and what holds one up.")
     void list(@Parameters(paramLabel = "TOPIC") String topic) throws IOException {
         try (Door door = open(topic)) {
-            table(get(door, queue(topic, "/subscribers")), "name", "owner", "depth", "rule");
+            table(get(door, queue(topic, "/subscribers")), "name", "owner", "depth", "rule", "target", "lastError");
         }
     }
 
-    @Command(description = "Adds one, or changes what is given of its rule and its owner. Its backlog stays.")
+    @Command(description = "Adds one, or changes what is given of its rule, owner and target. Its backlog stays.")
     void set(
             @Parameters(index = "0", paramLabel = "TOPIC") String topic,
             @Parameters(index = "1", paramLabel = "NAME") String name,
@@ -57,14 +58,26 @@ public final class SubscriberCommand extends Noun {
                             paramLabel = "PRINCIPAL",
                             description = "Who reads it. For a new one, by default you.")
                     @Nullable
-                    String owner)
+                    String owner,
+            @Option(
+                            names = "--to",
+                            paramLabel = "TARGET",
+                            description =
+                                    "A queue or topic, such as orders@central, to move its messages on to, as its owner.")
+                    @Nullable
+                    String target,
+            @Option(names = "--no-target", description = "Takes its target away.") boolean noTarget)
             throws IOException {
         if (rule != null && (noRule || rule.isBlank())) {
             throw Exit.USAGE.because("Give --rule with a selector, or --no-rule for every message");
         }
+        if (target != null && (noTarget || target.isBlank())) {
+            throw Exit.USAGE.because("Give --to with a queue or a topic, or --no-target for none");
+        }
         try (Door door = open(topic)) {
             String chosen = rule != null || noRule ? rule : ruleOf(door, topic, name);
-            Map<String, JsonValue> fields = Map.of("rule", Views.of(chosen), "owner", Views.of(owner));
+            Map<String, JsonValue> fields = Map.of(
+                    "rule", Views.of(chosen), "owner", Views.of(owner), "target", Views.of(noTarget ? "" : target));
             done(call(door, "PUT", subscriber(topic, name), Map.of(), fields), name + " subscribes to " + topic + ".");
         }
     }

@@ -39,6 +39,10 @@ record Addressees(Shore shore, Member source) {
         if (Resolver.isMsmqName(replyTo.name()) || plain.isRemote() || replyTo.isNotices()) {
             throw new WaybillException(ErrorCode.INVALID_NAME, "Its reply queue must have a plain name");
         } else if (plain.isTemporary()) {
+            if (replyTo.isRemote() && replyTo.node().equals(source.name())) {
+                // A responder in SQL cannot make it.
+                shore.catalogue().noticesFor(source.name());
+            }
             return replyTo;
         }
         DestinationNames.checkPrintable("A reply queue's name", replyTo.name());

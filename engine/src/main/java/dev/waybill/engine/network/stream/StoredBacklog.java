@@ -89,7 +89,7 @@ final class StoredBacklog implements Backlog<Consignment> {
         }
         Member peer = shore.own().required(waiting.origin().node());
         var count = new AtomicInteger();
-        commit(claimFront(next), (batch, claims) -> {
+        commit(store.claimUnbroken(next), (batch, claims) -> {
             for (Claim claim : claims) {
                 Payloads.Opened opened = payloads.open(waiting, claim, batch);
                 if (opened != null) {
@@ -241,18 +241,6 @@ final class StoredBacklog implements Backlog<Consignment> {
                                     batch, waiting.destination(), claim, Receipts.Kind.PURGED, "it was found altered"));
         }
         return sent;
-    }
-
-    /** It stops at one that a sweep or another server holds, which the rest must not overtake. */
-    private List<Claim> claimFront(List<Entry> entries) {
-        List<Claim> claims = store.claimAll(entries);
-        int unbroken = 0;
-        while (unbroken < claims.size()
-                && claims.get(unbroken).entry().id() == entries.get(unbroken).id()) {
-            unbroken++;
-        }
-        claims.subList(unbroken, claims.size()).forEach(claim -> store.release(claim, 0, false));
-        return claims.subList(0, unbroken);
     }
 
     private void commit(List<Claim> claims, BiConsumer<Batch, List<Claim>> fill) {

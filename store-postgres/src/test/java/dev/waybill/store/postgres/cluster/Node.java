@@ -46,6 +46,7 @@ final class Node implements AutoCloseable {
                 () -> store.clock().instant().plusMillis(skippedMillis.get()),
                 NodeSettings.read(option -> Optional.empty(), name),
                 threads);
+        engine.propagations().start(threads);
         engine.triggers().start(threads, List.of());
     }
 

@@ -1,9 +1,5 @@
-package dev.waybill.engine.operate;
+package dev.waybill.engine.store;
 
-import dev.waybill.engine.store.Entry;
-import dev.waybill.engine.store.Envelope;
-import dev.waybill.engine.store.Scan;
-import dev.waybill.engine.store.Store;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * A queue's entries in the order that they were committed, whatever their priorities, because that is a group's order. It covers
  * those that were there when it was made.
  */
-final class ArrivalOrder {
-    static final int PRIORITIES = Envelope.MAX_PRIORITY + 1;
+public final class ArrivalOrder {
+    public static final int PRIORITIES = Envelope.MAX_PRIORITY + 1;
 
     private static final int PAGE = 200;
 
@@ -31,7 +27,7 @@ final class ArrivalOrder {
     /** For each priority that has more, what has been read ahead. */
     private final List<Deque<Entry>> lanes = new ArrayList<>();
 
-    ArrivalOrder(Store store, Scan whole) {
+    public ArrivalOrder(Store store, Scan whole) {
         this(
                 store,
                 whole,
@@ -39,7 +35,7 @@ final class ArrivalOrder {
     }
 
     /** It begins, for each priority, after this id. */
-    ArrivalOrder(Store store, Scan whole, long[] afterIds) {
+    public ArrivalOrder(Store store, Scan whole, long[] afterIds) {
         this.store = store;
         this.whole = whole;
         this.afterIds = afterIds.clone();
@@ -48,19 +44,18 @@ final class ArrivalOrder {
     }
 
     /** Reads anew what it had read ahead, whose states may have changed since. */
-    void refresh() {
+    public void refresh() {
         lanes.clear();
         IntStream.range(0, PRIORITIES).forEach(priority -> lanes.add(read(priority)));
     }
 
-    boolean hasNext() {
+    public boolean hasNext() {
         lanes.removeIf(Deque::isEmpty);
         return !lanes.isEmpty();
     }
 
     /** Null at the end. */
-    @Nullable
-    Entry next() {
+    public @Nullable Entry next() {
         if (!hasNext()) {
             return null;
         }
@@ -75,7 +70,7 @@ final class ArrivalOrder {
     }
 
     /** Where another would go on from. */
-    long[] afterIds() {
+    public long[] afterIds() {
         return afterIds.clone();
     }
 
