@@ -23,6 +23,10 @@
       <artifactId>waybill-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-jms</artifactId>
+    </dependency>
+    <dependency>
       <groupId>jakarta.platform</groupId>
       <artifactId>jakarta.jakartaee-api</artifactId>
     </dependency>
@@ -48,6 +52,7 @@
             <configuration>
               <compileSourceRoots>
                 <root>${project.basedir}/background-task/src/main/java</root>
+                <root>${project.basedir}/offline-salesperson/src/main/java</root>
                 <root>${project.basedir}/queued-commands/src/main/java</root>
               </compileSourceRoots>
             </configuration>
