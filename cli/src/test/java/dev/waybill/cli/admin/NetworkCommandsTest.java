@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Real engines, joined by the commands alone. */
@@ -140,6 +141,7 @@ class NetworkCommandsTest extends DataFolderFixture {
     }
 
     @Test
+    @Tag("slow")
     void aReinstalledNodeLeavesAGapAndAFullOneCanBeGivenUpOn() throws IOException {
         try (var shop = node("shop")) {
             for (String life : new String[] {"first", "second"}) {
