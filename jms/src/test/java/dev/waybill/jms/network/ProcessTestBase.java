@@ -109,6 +109,7 @@ abstract class ProcessTestBase {
 
     void awaitAllAt(NodeProcess destination) {
         await(sent + " messages", () -> destination.count(Order.ARRIVED) >= sent);
+        assertThat(destination.count(Order.ARRIVED)).as("arrived").isEqualTo(sent);
     }
 
     void awaitRoute(NodeProcess source, String route) {

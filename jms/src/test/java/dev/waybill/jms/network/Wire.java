@@ -154,8 +154,8 @@ final class Wire implements AutoCloseable {
             }
             throw new IOException("The trap has sprung");
         }
-        to.getOutputStream().write(message.bytes);
         bytesByServer.merge(server, (long) message.bytes.length, Long::sum);
+        to.getOutputStream().write(message.bytes);
     }
 
     private static Message read(InputStream in) throws IOException {
