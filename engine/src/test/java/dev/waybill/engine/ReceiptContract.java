@@ -71,11 +71,11 @@ public abstract class ReceiptContract extends FeatureTestBase {
         assertThat(receipts()).containsExactly(Receipts.Kind.RECEIVE);
     }
 
-    /** Only a send from SQL can cause the two that are left out. */
+    /** Only a send from SQL or to another node can cause those that are left out. */
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
-            names = {"BAD_DESTINATION_QUEUE", "QUEUE_EXCEED_QUOTA"})
+            names = {"BAD_DESTINATION_QUEUE", "QUEUE_EXCEED_QUOTA", "REPORT", "PURGED", "ACCESS_DENIED", "BAD_SIGNATURE", "BAD_ENCRYPTION", "NOT_TRANSACTIONAL_MESSAGE"})
     void eachClassComesOnceForItsOwnFlagAndForNoOther(Receipts.Kind kind) {
         cause(kind, Receipts.ALL & ~kind.flag());
         assertThat(receipts()).doesNotContain(kind);

@@ -24,7 +24,10 @@ public interface Backlog<T> {
     /** Puts the next that wait in transit, at positions from this one on, and records the last. Returns how many. */
     int dispatch(Progress progress, Position first);
 
-    /** The next in transit, up to a shipment's worth. */
+    /** Whether the message at this position is still in transit. */
+    boolean holds(Position position);
+
+    /** The next in transit, up to a shipment's worth. There are none after a position that it does not hold. */
     List<Shipment.Item<T>> after(Position position, int most);
 
     /** The oldest in transit. It may give fewer than there are, but at least one. */

@@ -51,6 +51,10 @@ public final class Dispatcher<T> {
             rewind(reachable && !backlog.front(1).isEmpty());
             patience = probing ? Math.min(2 * patience, LONGEST_PATIENCE) : patience;
         }
+        if (!shipped.isNone() && !backlog.holds(shipped)) {
+            // It has expired, or the store has been changed by another server or a failover.
+            rewind(probing);
+        }
         if (now < restingUntil || (probing && !shipped.isNone())) {
             return null;
         }
@@ -156,9 +160,6 @@ public final class Dispatcher<T> {
     private boolean settleFront() {
         Backlog.Progress progress = backlog.progress();
         List<Position> front = backlog.front(Shipment.MOST_ITEMS);
-        if (front.isEmpty() || front.get(0).isAfter(shipped)) {
-            shipped = Position.NONE;
-        }
         rulings.values().removeIf(ruling -> front.isEmpty() || front.get(0).isAfter(ruling.end()));
         List<Verdict> verdicts = new ArrayList<>();
         for (Position position : front) {
@@ -175,10 +176,11 @@ public final class Dispatcher<T> {
     }
 
     private @Nullable Verdict verdictOn(Position position) {
-        return rulings.headMap(position, true).descendingMap().values().stream()
-                .filter(ruling -> ruling.covers(position))
-                .map(Ruling::verdict)
-                .findFirst()
-                .orElse(null);
+        for (Ruling ruling : rulings.headMap(position, true).descendingMap().values()) {
+            if (ruling.covers(position)) {
+                return ruling.verdict();
+            }
+        }
+        return null;
     }
 }

@@ -1,5 +1,7 @@
 package dev.waybill.engine.network.protocol;
 
+import java.time.Duration;
+
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
 import java.util.ArrayList;
@@ -15,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class Intake {
     private static final int FORMAT = 1;
     private static final int KEPT_RUNS = 64;
+
+    /** A restored source whose clock is behind by less than this begins no run that looks forgotten. */
+    private static final Duration KEPT_FOR = Duration.ofDays(30);
+
     private static final int MOST_RUNS = 1024;
     private static final int MOST_REFUSALS = 200;
     private static final Verdict PASSED_OVER = new Verdict(Verdict.Outcome.UNKNOWN, "A later message got there first");
@@ -156,7 +162,7 @@ public final class Intake {
     }
 
     private void forgetOldRuns() {
-        while (runs.size() > KEPT_RUNS && (runs.firstKey() < confirmed.run() || runs.size() > MOST_RUNS)) {
+        while (runs.size() > MOST_RUNS || (runs.size() > KEPT_RUNS && runs.firstKey() < Position.runBefore(confirmed.run(), KEPT_FOR))) {
             forgottenThrough = runs.firstKey();
             runs.remove(forgottenThrough);
         }

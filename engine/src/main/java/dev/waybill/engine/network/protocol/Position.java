@@ -1,5 +1,9 @@
 package dev.waybill.engine.network.protocol;
 
+import java.time.Duration;
+
+import java.util.random.RandomGenerator;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.codec.Decoder;
@@ -20,6 +24,8 @@ public record Position(long run, long number) implements Comparable<Position> {
     /** Leaves room to count on. */
     private static final long HIGHEST = Long.MAX_VALUE / 4 * 3;
 
+    private static final int CHANCE_BITS = 20;
+    private static final long LATEST_MILLIS = 1L << 42;
     private static final Comparator<Position> ORDER =
             Comparator.comparingLong(Position::run).thenComparingLong(Position::number);
 
@@ -27,6 +33,16 @@ public record Position(long run, long number) implements Comparable<Position> {
         if (run < 0 || number < 0 || run > HIGHEST || number > HIGHEST) {
             throw new WaybillException(ErrorCode.INVALID_MESSAGE, "A position in a stream is out of range");
         }
+    }
+
+    /** A new run. The time sets it above those that a restore has wiped out, and chance sets it apart if the clock is wrong. */
+    public static long runAbove(long last, long nowMillis, RandomGenerator chance) {
+        return Math.max(last + 1, Math.min(nowMillis, LATEST_MILLIS) << CHANCE_BITS) + chance.nextInt(1 << CHANCE_BITS);
+    }
+
+    /** About the number of a run that began so much earlier. */
+    static long runBefore(long run, Duration time) {
+        return run - (time.toMillis() << CHANCE_BITS);
     }
 
     public static Position decode(Decoder in) {

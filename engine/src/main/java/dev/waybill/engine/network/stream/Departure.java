@@ -1,5 +1,7 @@
 package dev.waybill.engine.network.stream;
 
+import dev.waybill.engine.network.protocol.Position;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Receipts;
 import dev.waybill.api.WaybillException;
@@ -32,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One outgoing queue at work: its stream, the route that this is on, and what last went wrong. Thread-safe. */
 public final class Departure {
-    private static final int RUN_SALT_BITS = 20;
     private static final long REST_AFTER_COMPLAINT_MILLIS = 5_000;
 
     private final Shore shore;
@@ -50,12 +51,10 @@ public final class Departure {
         this.shore = shore;
         this.queue = queue;
         this.ticks = ticks;
-        // The time sets a run above those that a restore has wiped out, and chance does if the clock is wrong.
         var chance = new SecureRandom();
         dispatcher = new Dispatcher<>(
                 new StoredBacklog(shore, queue),
-                above -> Math.max(above + 1, Math.min(shore.now(), 1L << 42) << RUN_SALT_BITS)
-                        + chance.nextInt(1 << RUN_SALT_BITS));
+                above -> Position.runAbove(above, shore.now(), chance));
     }
 
     public LiveQueue queue() {

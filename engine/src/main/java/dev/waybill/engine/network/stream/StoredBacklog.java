@@ -1,5 +1,8 @@
 package dev.waybill.engine.network.stream;
 
+import java.util.Optional;
+import dev.waybill.engine.network.protocol.Backlog.Progress;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.DeadLetters;
@@ -56,7 +59,6 @@ final class StoredBacklog implements Backlog<Consignment> {
     private final String key;
     private long version;
     private List<Entry> front = List.of();
-    private @Nullable Entry lastRead;
 
     StoredBacklog(Shore shore, LiveQueue waiting) {
         this.shore = shore;
@@ -101,7 +103,7 @@ final class StoredBacklog implements Backlog<Consignment> {
                             deadline == 0 ? 0 : Math.max(deadline, deadline + GRACE_MILLIS),
                             false,
                             null,
-                            new OpaqueKey(position.run(), position.number()));
+                            keyOf(position));
                     batch.move(
                             claim,
                             leaving(peer, claim.entry(), opened).pack(payloads, waiting.destination()),
@@ -115,6 +117,11 @@ final class StoredBacklog implements Backlog<Consignment> {
     }
 
     @Override
+    public boolean holds(Position position) {
+        return entryAt(position).isPresent();
+    }
+
+    @Override
     public List<Shipment.Item<Consignment>> after(Position position, int most) {
         List<Shipment.Item<Consignment>> items = new ArrayList<>();
         int traced = 0;
@@ -123,7 +130,6 @@ final class StoredBacklog implements Backlog<Consignment> {
             if (sent != null) {
                 Consignment load = shore.border().consignment(sent);
                 items.add(new Shipment.Item<>(positionOf(entry), load));
-                lastRead = entry;
                 if (load.isTraced() && ++traced == MOST_TRACED) {
                     break;
                 }
@@ -212,20 +218,12 @@ final class StoredBacklog implements Backlog<Consignment> {
     }
 
     private List<Entry> entriesAfter(Position position, int most) {
-        Entry known = lastRead;
-        Scan scan = known != null && positionOf(known).equals(position)
-                ? Scan.of(inTransit).after(known)
-                : Scan.of(inTransit);
-        for (List<Entry> page = store.scan(scan, most); !page.isEmpty(); page = store.scan(scan, most)) {
-            List<Entry> later = page.stream()
-                    .filter(entry -> positionOf(entry).isAfter(position))
-                    .toList();
-            if (!later.isEmpty()) {
-                return later;
-            }
-            scan = scan.after(page.get(page.size() - 1));
-        }
-        return List.of();
+        Optional<Scan> scan = position.isNone() ? Optional.of(Scan.of(inTransit)) : entryAt(position).map(Scan.of(inTransit)::after);
+        return scan.map(rest -> store.scan(rest, most)).orElse(List.of());
+    }
+
+    private Optional<Entry> entryAt(Position position) {
+        return store.scan(Scan.of(inTransit, keyOf(position)), 1).stream().findFirst();
     }
 
     /** Null if it is gone, or has just been quarantined. */
@@ -273,6 +271,10 @@ final class StoredBacklog implements Backlog<Consignment> {
             }
         }
         return entries.subList(0, count);
+    }
+
+    private static OpaqueKey keyOf(Position position) {
+        return new OpaqueKey(position.run(), position.number());
     }
 
     private static Position positionOf(Entry entry) {
