@@ -75,7 +75,16 @@ public abstract class ReceiptContract extends FeatureTestBase {
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
-            names = {"BAD_DESTINATION_QUEUE", "QUEUE_EXCEED_QUOTA", "REPORT", "PURGED", "ACCESS_DENIED", "BAD_SIGNATURE", "BAD_ENCRYPTION", "NOT_TRANSACTIONAL_MESSAGE"})
+            names = {
+                "BAD_DESTINATION_QUEUE",
+                "QUEUE_EXCEED_QUOTA",
+                "REPORT",
+                "PURGED",
+                "ACCESS_DENIED",
+                "BAD_SIGNATURE",
+                "BAD_ENCRYPTION",
+                "NOT_TRANSACTIONAL_MESSAGE"
+            })
     void eachClassComesOnceForItsOwnFlagAndForNoOther(Receipts.Kind kind) {
         cause(kind, Receipts.ALL & ~kind.flag());
         assertThat(receipts()).doesNotContain(kind);

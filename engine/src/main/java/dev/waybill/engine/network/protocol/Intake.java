@@ -1,9 +1,8 @@
 package dev.waybill.engine.network.protocol;
 
-import java.time.Duration;
-
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -162,7 +161,8 @@ public final class Intake {
     }
 
     private void forgetOldRuns() {
-        while (runs.size() > MOST_RUNS || (runs.size() > KEPT_RUNS && runs.firstKey() < Position.runBefore(confirmed.run(), KEPT_FOR))) {
+        while (runs.size() > MOST_RUNS
+                || (runs.size() > KEPT_RUNS && runs.firstKey() < Position.runBefore(confirmed.run(), KEPT_FOR))) {
             forgottenThrough = runs.firstKey();
             runs.remove(forgottenThrough);
         }

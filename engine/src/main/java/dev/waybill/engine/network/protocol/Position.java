@@ -1,14 +1,12 @@
 package dev.waybill.engine.network.protocol;
 
-import java.time.Duration;
-
-import java.util.random.RandomGenerator;
-
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
+import java.time.Duration;
 import java.util.Comparator;
+import java.util.random.RandomGenerator;
 
 /**
  * A message's place in its stream.

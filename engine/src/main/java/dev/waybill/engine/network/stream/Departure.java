@@ -1,7 +1,5 @@
 package dev.waybill.engine.network.stream;
 
-import dev.waybill.engine.network.protocol.Position;
-
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Receipts;
 import dev.waybill.api.WaybillException;
@@ -11,6 +9,7 @@ import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.network.member.Member;
 import dev.waybill.engine.network.protocol.Answer;
 import dev.waybill.engine.network.protocol.Dispatcher;
+import dev.waybill.engine.network.protocol.Position;
 import dev.waybill.engine.network.protocol.Shipment;
 import dev.waybill.engine.network.protocol.Verdict;
 import dev.waybill.engine.network.wire.Label;
@@ -53,8 +52,7 @@ public final class Departure {
         this.ticks = ticks;
         var chance = new SecureRandom();
         dispatcher = new Dispatcher<>(
-                new StoredBacklog(shore, queue),
-                above -> Position.runAbove(above, shore.now(), chance));
+                new StoredBacklog(shore, queue), above -> Position.runAbove(above, shore.now(), chance));
     }
 
     public LiveQueue queue() {

@@ -1,8 +1,5 @@
 package dev.waybill.engine.network.stream;
 
-import java.util.Optional;
-import dev.waybill.engine.network.protocol.Backlog.Progress;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.DeadLetters;
@@ -15,6 +12,7 @@ import dev.waybill.engine.effects.InTransit;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.network.member.Member;
 import dev.waybill.engine.network.protocol.Backlog;
+import dev.waybill.engine.network.protocol.Backlog.Progress;
 import dev.waybill.engine.network.protocol.Loss;
 import dev.waybill.engine.network.protocol.Position;
 import dev.waybill.engine.network.protocol.Shipment;
@@ -31,6 +29,7 @@ import dev.waybill.engine.store.Settlement;
 import dev.waybill.engine.store.Store;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -218,7 +217,9 @@ final class StoredBacklog implements Backlog<Consignment> {
     }
 
     private List<Entry> entriesAfter(Position position, int most) {
-        Optional<Scan> scan = position.isNone() ? Optional.of(Scan.of(inTransit)) : entryAt(position).map(Scan.of(inTransit)::after);
+        Optional<Scan> scan = position.isNone()
+                ? Optional.of(Scan.of(inTransit))
+                : entryAt(position).map(Scan.of(inTransit)::after);
         return scan.map(rest -> store.scan(rest, most)).orElse(List.of());
     }
 

@@ -1,8 +1,8 @@
 package dev.waybill.engine.network.protocol;
 
-import java.util.ArrayList;
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -57,29 +57,32 @@ final class SimulatedDestination {
         List<Integer> turnedAway = new ArrayList<>();
         List<Loss> found = new ArrayList<>();
         Intake intake = Intake.decode(disk.intake);
-        Answer answer = intake.take(shipment, new Intake.Dock<>() {
-            @Override
-            public boolean hasDelivered(Integer message) {
-                return disk.keys.contains(message);
-            }
+        Answer answer = intake.take(
+                shipment,
+                new Intake.Dock<>() {
+                    @Override
+                    public boolean hasDelivered(Integer message) {
+                        return disk.keys.contains(message);
+                    }
 
-            @Override
-            public Verdict unload(Integer message) throws Intake.NotYet {
-                if (chance.nextDouble() < refusals) {
-                    turnedAway.add(message);
-                    return new Verdict(Verdict.Outcome.DENIED, "No to " + message);
-                } else if (batch.size() >= room) {
-                    throw new Intake.NotYet("Full");
-                }
-                batch.add(message);
-                return Verdict.DELIVERED;
-            }
+                    @Override
+                    public Verdict unload(Integer message) throws Intake.NotYet {
+                        if (chance.nextDouble() < refusals) {
+                            turnedAway.add(message);
+                            return new Verdict(Verdict.Outcome.DENIED, "No to " + message);
+                        } else if (batch.size() >= room) {
+                            throw new Intake.NotYet("Full");
+                        }
+                        batch.add(message);
+                        return Verdict.DELIVERED;
+                    }
 
-            @Override
-            public void report(Loss loss) {
-                found.add(loss);
-            }
-        }, now);
+                    @Override
+                    public void report(Loss loss) {
+                        found.add(loss);
+                    }
+                },
+                now);
         if (chance.nextDouble() < crashes) {
             return null;
         }

@@ -1,5 +1,6 @@
 package dev.waybill.engine.network.protocol;
 
+import dev.waybill.engine.network.protocol.Backlog.Progress;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -10,7 +11,6 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 
-import dev.waybill.engine.network.protocol.Backlog.Progress;
 /** A source's store, which holds numbers for messages, and fails as a real one can. */
 final class SimulatedSource {
     private final Random chance;
@@ -85,13 +85,17 @@ final class SimulatedSource {
 
             @Override
             public List<Shipment.Item<Integer>> after(Position position, int most) {
-                return disk.inTransit.tailMap(position, false).entrySet().stream().limit(Math.min(most, 1 + chance.nextInt(6)))
-                        .map(one -> new Shipment.Item<>(one.getKey(), one.getValue())).toList();
+                return disk.inTransit.tailMap(position, false).entrySet().stream()
+                        .limit(Math.min(most, 1 + chance.nextInt(6)))
+                        .map(one -> new Shipment.Item<>(one.getKey(), one.getValue()))
+                        .toList();
             }
 
             @Override
             public List<Position> front(int most) {
-                return disk.inTransit.keySet().stream().limit(Math.min(most, 1 + chance.nextInt(8))).toList();
+                return disk.inTransit.keySet().stream()
+                        .limit(Math.min(most, 1 + chance.nextInt(8)))
+                        .toList();
             }
 
             @Override
@@ -99,7 +103,10 @@ final class SimulatedSource {
                 if (chance.nextDouble() < crashes) {
                     return false;
                 }
-                commit(next, () -> verdicts.forEach(verdict -> disk.verdicts.put(disk.inTransit.pollFirstEntry().getValue(), verdict)));
+                commit(
+                        next,
+                        () -> verdicts.forEach(verdict -> disk.verdicts.put(
+                                disk.inTransit.pollFirstEntry().getValue(), verdict)));
                 return true;
             }
 

@@ -1,15 +1,13 @@
 package dev.waybill.engine.network.protocol;
 
 import java.time.Duration;
-
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /**
  * One seeded history of a stream, on the real {@link Dispatcher} and {@link Intake}. The way between them loses, repeats, delays and
@@ -151,7 +149,9 @@ final class Simulation {
         } else {
             source.restore(reinstalled ? new SimulatedSource.Disk() : sourceBackup);
             SimulatedSource.Disk disk = source.disk();
-            IntStream.range(0, sent).filter(message -> !disk.numbers.containsKey(message) && !disk.waiting.contains(message)).forEach(wiped::add);
+            IntStream.range(0, sent)
+                    .filter(message -> !disk.numbers.containsKey(message) && !disk.waiting.contains(message))
+                    .forEach(wiped::add);
             // A database can fail over under a process that goes on.
             if (chance.nextBoolean()) {
                 processes.replaceAll(old -> start());

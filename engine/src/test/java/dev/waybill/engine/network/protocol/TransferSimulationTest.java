@@ -1,17 +1,16 @@
 package dev.waybill.engine.network.protocol;
 
-import java.util.stream.IntStream;
-
-import java.util.function.Supplier;
-
-import java.util.function.Consumer;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.engine.network.protocol.Simulation.Restores;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 /** {@code -Dsimulation.seeds=N} runs more histories of each kind, and {@code -Dsimulation.first=SEED} begins with one that failed. */
 class TransferSimulationTest {
     private static final long FIRST = Long.getLong("simulation.first", 1);
@@ -22,8 +21,14 @@ class TransferSimulationTest {
         forEachHistory(Restores.NONE, history -> {
             Set<Integer> delivered = Set.copyOf(history.destination.disk().delivered);
             requireOnceAndInOrder(history, history.expired);
-            history.source.disk().verdicts.forEach((message, verdict) -> require(
-                    delivered.contains(message) ? verdict.equals(Verdict.DELIVERED) : verdict.words().equals("No to " + message), () -> message + " got " + verdict));
+            history.source
+                    .disk()
+                    .verdicts
+                    .forEach((message, verdict) -> require(
+                            delivered.contains(message)
+                                    ? verdict.equals(Verdict.DELIVERED)
+                                    : verdict.words().equals("No to " + message),
+                            () -> message + " got " + verdict));
             assertThat(history.destination.losses).isEmpty();
         });
     }
@@ -37,8 +42,13 @@ class TransferSimulationTest {
             free.addAll(history.wiped);
             free.addAll(history.destination.refused);
             requireOnceAndInOrder(history, free);
-            history.source.disk().verdicts.forEach((message, verdict) -> require(
-                    delivered.contains(message) || (!verdict.equals(Verdict.DELIVERED) && free.contains(message)), () -> message + " got " + verdict));
+            history.source
+                    .disk()
+                    .verdicts
+                    .forEach((message, verdict) -> require(
+                            delivered.contains(message)
+                                    || (!verdict.equals(Verdict.DELIVERED) && free.contains(message)),
+                            () -> message + " got " + verdict));
             assertThat(history.destination.losses).isEmpty();
         });
     }
@@ -52,8 +62,14 @@ class TransferSimulationTest {
             history.source.disk().verdicts.forEach((message, verdict) -> {
                 long number = history.source.disk().numbers.get(message);
                 // An answer from before the restore can overtake the refusal of a repeat after it.
-                require(there.contains(message) || history.destination.disk().refused.contains(message) || !verdict.equals(Verdict.DELIVERED)
-                        || history.destination.losses.stream().anyMatch(loss -> loss.first() <= number && number <= loss.end().number()), () -> message + " is lost unreported");
+                require(
+                        there.contains(message)
+                                || history.destination.disk().refused.contains(message)
+                                || !verdict.equals(Verdict.DELIVERED)
+                                || history.destination.losses.stream()
+                                        .anyMatch(loss -> loss.first() <= number
+                                                && number <= loss.end().number()),
+                        () -> message + " is lost unreported");
             });
         });
     }
@@ -61,7 +77,10 @@ class TransferSimulationTest {
     private static void requireOnceAndInOrder(Simulation history, Set<Integer> mayBeLate) {
         List<Integer> delivered = history.destination.disk().delivered;
         assertThat(Set.copyOf(delivered).size()).as("different messages").isEqualTo(delivered.size());
-        assertThat(delivered.stream().filter(message -> !mayBeLate.contains(message)).toList()).isSorted();
+        assertThat(delivered.stream()
+                        .filter(message -> !mayBeLate.contains(message))
+                        .toList())
+                .isSorted();
     }
 
     private static void require(boolean holds, Supplier<String> otherwise) {
@@ -78,7 +97,12 @@ class TransferSimulationTest {
             try {
                 history.run();
                 require(history.isSettled(), () -> "It never settled");
-IntStream.range(0, history.sent).forEach(message -> require(history.source.disk().verdicts.containsKey(message) || history.expired.contains(message) || history.wiped.contains(message), () -> message + " has vanished"));
+                IntStream.range(0, history.sent)
+                        .forEach(message -> require(
+                                history.source.disk().verdicts.containsKey(message)
+                                        || history.expired.contains(message)
+                                        || history.wiped.contains(message),
+                                () -> message + " has vanished"));
                 check.accept(history);
             } catch (AssertionError | RuntimeException e) {
                 throw new AssertionError("Seed " + seed + ": " + e, e);

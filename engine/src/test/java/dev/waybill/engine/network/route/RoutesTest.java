@@ -1,20 +1,21 @@
 package dev.waybill.engine.network.route;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.engine.network.route.Advert.Edge;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.engine.network.route.Advert.Edge;
 class RoutesTest {
     private final Map<String, List<Edge>> links = new HashMap<>();
     private final Set<String> endNodes = new HashSet<>();
@@ -93,14 +94,19 @@ class RoutesTest {
         for (int network = 0; network < 300; network++) {
             randomNetwork(chance);
             Route route = from("n0").leaving("n7");
-            assertThat(route == null || !route.isUp() ? OptionalLong.empty() : OptionalLong.of(route.cost())).isEqualTo(costsOfAllPaths("n0", Set.of()).min());
+            assertThat(route == null || !route.isUp() ? OptionalLong.empty() : OptionalLong.of(route.cost()))
+                    .isEqualTo(costsOfAllPaths("n0", Set.of()).min());
         }
     }
 
     private LongStream costsOfAllPaths(String at, Set<String> passed) {
         Set<String> further = Stream.concat(passed.stream(), Stream.of(at)).collect(Collectors.toSet());
-        return at.equals("n7") ? LongStream.of(0) : links.getOrDefault(at, List.of()).stream().filter(edge -> edge.up() && !further.contains(edge.to()))
-                .flatMapToLong(edge -> costsOfAllPaths(edge.to(), further).map(rest -> rest + edge.cost()));
+        return at.equals("n7")
+                ? LongStream.of(0)
+                : links.getOrDefault(at, List.of()).stream()
+                        .filter(edge -> edge.up() && !further.contains(edge.to()))
+                        .flatMapToLong(
+                                edge -> costsOfAllPaths(edge.to(), further).map(rest -> rest + edge.cost()));
     }
 
     private void randomNetwork(Random chance) {
@@ -120,7 +126,8 @@ class RoutesTest {
 
     private Routes from(String self) {
         Map<String, Advert> adverts = new HashMap<>();
-        links.forEach((node, edges) -> adverts.put(node, new Advert(node, null, 0, "", !endNodes.contains(node), edges, List.of())));
+        links.forEach((node, edges) ->
+                adverts.put(node, new Advert(node, null, 0, "", !endNodes.contains(node), edges, List.of())));
         return new Routes(self, links.getOrDefault(self, List.of()), adverts);
     }
 }
