@@ -193,15 +193,16 @@ public abstract class NamingContract extends FeatureTestBase {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            elsewhere\\private$\\orders                       | INVALID_NAME  | has not joined
-            FormatName:DIRECT=TCP:192.0.2.1\\private$\\orders | INVALID_NAME  | has not joined
-            orders@elsewhere                                  | INVALID_NAME  | has not joined
+            elsewhere\\private$\\orders                       | INVALID_NAME  | has not joined it
+            FormatName:DIRECT=TCP:192.0.2.1\\private$\\orders | INVALID_NAME  | has not joined it
+            orders@elsewhere                                  | INVALID_NAME  | has not joined it
             .\\private$\\                                     | INVALID_NAME  | no path or format name
             .\\private$\\orders;poison                        | INVALID_NAME  | no path or format name
             .\\private$                                       | INVALID_NAME  | no path or format name
             .\\private$\\Journal$                             | INVALID_NAME  | no path or format name
             FormatName:                                       | INVALID_NAME  | no path or format name
-            FormatName:DIRECT=HTTP://elsewhere/msmq/orders    | INVALID_NAME  | has not joined
+            FormatName:DIRECT=HTTP://192.0.2.1/msmq/orders    | INVALID_NAME  | has not joined it
+            FormatName:DIRECT=IPX:12:34\\orders                | NOT_SUPPORTED | IPX
             FormatName:MULTICAST=234.1.1.1:8001               | NOT_SUPPORTED | MULTICAST
             Label:                                            | NO_SUCH_DESTINATION | no queue
             FormatName:PUBLIC=55ee8f32-cce9-11cf-8000-000000000001 | NO_SUCH_DESTINATION | no queue

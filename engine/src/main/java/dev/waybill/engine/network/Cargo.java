@@ -18,6 +18,10 @@ final class Cargo {
         return offers.size() < MOST_PARCELS && bytes < BYTES;
     }
 
+    List<Pending> pending(long now) {
+        return offers.stream().map(offer -> Pending.of(offer, now)).toList();
+    }
+
     void add(@Nullable Offer offer) {
         if (offer != null) {
             offers.add(offer);

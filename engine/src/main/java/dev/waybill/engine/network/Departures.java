@@ -29,8 +29,10 @@ final class Departures {
     private final Topology topology;
     private final Tickets tickets;
     private final LongSupplier ticks;
+    private final Runnable bell;
 
-    Departures(Shore shore, Topology topology, Tickets tickets, LongSupplier ticks) {
+    Departures(Shore shore, Topology topology, Tickets tickets, LongSupplier ticks, Runnable bell) {
+        this.bell = bell;
         this.shore = shore;
         this.topology = topology;
         this.tickets = tickets;
@@ -56,6 +58,7 @@ final class Departures {
         for (Departure departure : all()) {
             long arrivals = departure.queue().arrivals().count();
             Long seen = arrivalsSeen.put(departure.queue().id(), arrivals);
+            departure.queue().arrivals().callBack(arrivals, bell);
             if (routesChanged || seen == null || seen != arrivals) {
                 Route route = follow(departure);
                 if (route != null) {
@@ -86,8 +89,7 @@ final class Departures {
             boolean holdsAny = Stream.of(departure.queue().id(), departure.inTransitId())
                     .anyMatch(id -> requireNonNull(sizes.get(id)).depth() > 0);
             if (peer != null && cargo.hasRoom() && (holdsAny || departure.isCheckDue())) {
-                cargo.add(departure.next(
-                        peer, requireNonNull(going.get(departure)).isUp(), tickets));
+                cargo.add(departure.next(peer, requireNonNull(going.get(departure)), tickets));
             }
         }
     }
@@ -105,7 +107,7 @@ final class Departures {
     private @Nullable Route follow(Departure departure) {
         Member peer = shore.own().peer(departure.queue().origin().node());
         Route route = peer == null ? null : topology.leaving(peer.name());
-        departure.follow(peer == null || route == null ? null : topology.wayOf(peer, route));
+        departure.follow(peer == null || route == null || !route.isUp() ? null : topology.wayOf(peer, route));
         return route;
     }
 

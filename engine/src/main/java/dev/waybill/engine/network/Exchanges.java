@@ -8,6 +8,7 @@ import dev.waybill.engine.network.member.Membership;
 import dev.waybill.engine.network.route.Listing;
 import dev.waybill.engine.network.route.NodeDirectory;
 import dev.waybill.engine.network.stream.Offer;
+import dev.waybill.engine.network.stream.Shore;
 import dev.waybill.engine.network.wire.Frame;
 import dev.waybill.engine.network.wire.Frames;
 import dev.waybill.engine.network.wire.Handover;
@@ -16,6 +17,7 @@ import dev.waybill.engine.store.OpaqueKey;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -29,6 +31,7 @@ final class Exchanges {
     private static final int ADVERT_BYTES = 1 << 20;
 
     private final Membership own;
+    private final InstantSource clock;
     private final NodeDirectory directory;
     private final Topology topology;
     private final Departures departures;
@@ -42,13 +45,14 @@ final class Exchanges {
     }
 
     Exchanges(
-            Membership own,
+            Shore shore,
             NodeDirectory directory,
             Topology topology,
             Departures departures,
             Transit transit,
             Sorter sorter) {
-        this.own = own;
+        own = shore.own();
+        clock = shore.machinery().clock();
         this.directory = directory;
         this.topology = topology;
         this.departures = departures;
@@ -71,7 +75,7 @@ final class Exchanges {
             boolean proven = link.answersCalls();
             var cargo = new Cargo();
             Frame request = compose(link, owed, proven ? load(name, cargo) : cargo);
-            List<Pending> pending = cargo.offers.stream().map(Pending::of).toList();
+            List<Pending> pending = cargo.pending(clock.millis());
             Frame answer;
             try {
                 Frames.Call call = Frames.Call.to(peer);
@@ -113,7 +117,7 @@ final class Exchanges {
         Owed owed = receive(peer.name(), request.frame(), link.swapUnconfirmed(List.of()));
         // Parcels that went both by this node's calls and by the peer's would overtake each other.
         Cargo cargo = link.answersCalls() ? new Cargo() : load(peer.name(), new Cargo());
-        link.swapUnconfirmed(cargo.offers.stream().map(Pending::of).toList());
+        link.swapUnconfirmed(cargo.pending(clock.millis()));
         for (byte[] part : frames.write(request.call(), true, compose(link, owed, cargo))) {
             out.write(part);
         }
@@ -175,7 +179,7 @@ final class Exchanges {
             } else if (handover.outcome() != Handover.Outcome.TAKEN) {
                 pending.onRefusal().accept(handover);
             } else if (pending.label().isTraced()) {
-                sorter.reportDeparture(pending.label(), neighbour);
+                sorter.reportDeparture(pending, neighbour);
             }
         }
     }

@@ -22,6 +22,7 @@ final class Link {
 
     private final LongSupplier ticks;
     private final InstantSource clock;
+    private final Runnable bell;
     private final Map<String, Long> offeredVersions = new HashMap<>();
     private Map<String, Long> theirVersions = Map.of();
     private long offeredAt;
@@ -36,7 +37,9 @@ final class Link {
     private @Nullable Instant lastContact;
     private Departure.@Nullable Trouble trouble;
 
-    Link(LongSupplier ticks, InstantSource clock) {
+    /** @param bell has the links looked at now. It must not block */
+    Link(LongSupplier ticks, InstantSource clock, Runnable bell) {
+        this.bell = bell;
         this.ticks = ticks;
         this.clock = clock;
     }
@@ -53,6 +56,7 @@ final class Link {
     /** There may be something to carry. */
     synchronized void wake() {
         wanted = true;
+        bell.run();
     }
 
     /** The peer's card or pause has changed, so what was known is of no use. */
@@ -79,6 +83,9 @@ final class Link {
         calling = false;
         wait = Math.min(Math.max(SHORTEST_WAIT, carried ? 0 : 2 * wait), LONGEST_WAIT);
         callAt = ticks.getAsLong() + wait;
+        if (wanted) {
+            bell.run();
+        }
     }
 
     synchronized void heard(Map<String, Long> versions, boolean wasCalled) {
@@ -92,12 +99,12 @@ final class Link {
         theirVersions = versions;
     }
 
-    /** Only the first failure takes the link down, since a peer that cannot be called may still be calling. */
+    /** A peer that cannot be called may still be calling, so a repeated failure alone does not take the link down. */
     synchronized void failed(String why) {
         if (answers) {
             wait = 0;
-            up = false;
         }
+        up &= !answers && ticks.getAsLong() - heardAt < SILENCE / 2;
         answers = false;
         offeredVersions.clear();
         trouble = new Departure.Trouble(Verdict.shortened(why), clock.instant());

@@ -15,7 +15,8 @@ import dev.waybill.engine.operate.Abroad;
 import dev.waybill.log.Warnings;
 import dev.waybill.security.Principal;
 import java.io.IOException;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
@@ -25,10 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins this package's parts, and keeps the links at work once a door has started it. With no peer it takes no thread. Thread-safe. */
 public final class NetworkService {
-    private static final long TICK_MILLIS = 50;
+    private static final long TICK_MILLIS = 100;
+
+    /** However often the bell rings, so that a stream of sends makes shipments of many. */
+    private static final long LEAST_MILLIS = 2;
 
     private final Warnings warnings = new Warnings(NetworkService.class);
-    private final CountDownLatch stopping = new CountDownLatch(1);
+    private final BlockingQueue<Boolean> bell = new ArrayBlockingQueue<>(1);
 
     /** One party for itself, and one for each of its tasks. */
     private final Phaser tasks = new Phaser(1);
@@ -53,12 +57,13 @@ public final class NetworkService {
         this.resolver = resolver;
         // The engine's clock may stand still or step.
         LongSupplier ticks = () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+        Runnable ring = () -> bell.offer(true);
         var tickets = new Tickets(shore);
-        topology = new Topology(shore, directory, guids, ticks);
-        departures = new Departures(shore, topology, tickets, ticks);
+        topology = new Topology(shore, directory, guids, ticks, ring);
+        departures = new Departures(shore, topology, tickets, ticks, ring);
         var transit = new Transit(shore, topology, node, ticks);
         exchanges = new Exchanges(
-                shore.own(),
+                shore,
                 directory,
                 topology,
                 departures,
@@ -92,7 +97,7 @@ public final class NetworkService {
     public void stop() {
         Means given = means;
         means = null;
-        stopping.countDown();
+        bell.offer(true);
         if (given != null) {
             given.carrier().close();
             tasks.awaitAdvance(tasks.arriveAndDeregister());
@@ -101,9 +106,11 @@ public final class NetworkService {
 
     private void run(Means given) {
         try {
-            do {
+            while (means != null) {
                 step(given);
-            } while (!stopping.await(TICK_MILLIS, TimeUnit.MILLISECONDS));
+                Thread.sleep(LEAST_MILLIS);
+                bell.poll(TICK_MILLIS, TimeUnit.MILLISECONDS);
+            }
         } catch (InterruptedException e) {
             // The next tick starts it again.
             Thread.currentThread().interrupt();
@@ -132,7 +139,7 @@ public final class NetworkService {
                 }
             }
         } catch (RuntimeException | OutOfMemoryError e) {
-            if (stopping.getCount() > 0) {
+            if (means != null) {
                 warnings.error("Messages for other nodes wait, and go on once this fault is gone: "
                         + (e instanceof WaybillException ? e.getMessage() : e));
             }
@@ -147,7 +154,7 @@ public final class NetworkService {
                     ? String.valueOf(e.getMessage())
                     : e.toString();
             // A laptop is offline all day, so only the change is worth a line.
-            if (stopping.getCount() > 0 && (link.answersCalls() || link.trouble() == null)) {
+            if (means != null && (link.answersCalls() || link.trouble() == null)) {
                 warnings.warn("The link to %s is down, and messages wait or go round it: %s. See: waybill peer list"
                         .formatted(peer.name(), why));
             }

@@ -6,8 +6,8 @@ import dev.waybill.engine.network.wire.Label;
 import java.util.function.Consumer;
 
 /** An {@link Offer} that has been made, without its body. */
-record Pending(Label label, Consumer<Handover> onRefusal, Runnable onLoss) {
-    static Pending of(Offer offer) {
-        return new Pending(offer.parcel().label(), offer.onRefusal(), offer.onLoss());
+record Pending(Label label, long atMillis, Consumer<Handover> onRefusal, Runnable onLoss) {
+    static Pending of(Offer offer, long now) {
+        return new Pending(offer.parcel().label(), now, offer.onRefusal(), offer.onLoss());
     }
 }

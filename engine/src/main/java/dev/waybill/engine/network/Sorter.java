@@ -46,7 +46,7 @@ final class Sorter {
         boolean isOwn = label.to().equals(own.name());
         Handover handover = isOwn ? Handover.of(label, Handover.Outcome.TAKEN, "") : transit.take(parcel);
         if (label.isTraced() && handover.outcome() == Handover.Outcome.TAKEN) {
-            replies.add(tickets.report(label, ""));
+            replies.add(tickets.arrival(label));
         }
         if (isOwn) {
             try {
@@ -66,8 +66,9 @@ final class Sorter {
     }
 
     /** The next node has taken a traced parcel. */
-    void reportDeparture(Label label, String nextHop) {
-        Parcel report = tickets.report(label, nextHop);
+    void reportDeparture(Pending parcel, String nextHop) {
+        Label label = parcel.label();
+        Parcel report = tickets.departure(label, nextHop, parcel.atMillis());
         if (label.from().equals(own.name())) {
             tickets.file(report);
         } else {

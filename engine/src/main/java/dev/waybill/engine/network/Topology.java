@@ -18,6 +18,7 @@ import dev.waybill.engine.network.route.Listing;
 import dev.waybill.engine.network.route.NodeDirectory;
 import dev.waybill.engine.network.route.Route;
 import dev.waybill.engine.network.route.Routes;
+import dev.waybill.engine.network.stream.Departure;
 import dev.waybill.engine.network.stream.Shore;
 import dev.waybill.engine.store.Peers;
 import java.security.SecureRandom;
@@ -48,6 +49,7 @@ final class Topology {
     private final Peers servers;
     private final LongSupplier ticks;
     private final InstantSource clock;
+    private final Runnable bell;
     private final Every review;
 
     /** The links that other servers of this store have up. */
@@ -58,7 +60,8 @@ final class Topology {
 
     private record View(long directory, List<Advert.Edge> edges, Routes routes) {}
 
-    Topology(Shore shore, NodeDirectory directory, Guids guids, LongSupplier ticks) {
+    Topology(Shore shore, NodeDirectory directory, Guids guids, LongSupplier ticks, Runnable bell) {
+        this.bell = bell;
         own = shore.own();
         catalogue = shore.catalogue();
         servers = shore.machinery().store().peers();
@@ -70,7 +73,7 @@ final class Topology {
     }
 
     Link link(String peer) {
-        return links.computeIfAbsent(peer, name -> new Link(ticks, clock));
+        return links.computeIfAbsent(peer, name -> new Link(ticks, clock, bell));
     }
 
     boolean isUp(Member peer) {
@@ -89,13 +92,12 @@ final class Topology {
         return route != null && route.nodes().size() <= own.role().maxHops() ? route : null;
     }
 
-    /** All that could have lost a parcel on this route, or have the destination forget one, if it changed. */
-    Object wayOf(Member peer, Route route) {
+    Departure.Way wayOf(Member peer, Route route) {
         List<Long> starts = route.nodes().stream()
                 .flatMap(node -> Stream.ofNullable(directory.find(node)))
                 .map(listing -> listing.advert().start())
                 .toList();
-        return List.of(route, starts, peer.certificate());
+        return new Departure.Way(new Departure.Leg(route.nextHop(), peer.certificate()), route, starts);
     }
 
     /** Only a routing node passes others' adverts on. */

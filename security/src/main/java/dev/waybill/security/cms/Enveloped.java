@@ -126,7 +126,8 @@ public final class Enveloped {
 
     private static RecipientInfoGenerator keyFor(X509Certificate recipient) throws GeneralSecurityException {
         if (recipient.getPublicKey() instanceof ECPublicKey theirs) {
-            var generator = KeyPairGenerator.getInstance("EC", BouncyCastle.PROVIDER);
+            // Bouncy Castle's generator works on a general curve, at twice the cost.
+            var generator = KeyPairGenerator.getInstance("EC");
             generator.initialize(theirs.getParams().getOrder().bitLength());
             KeyPair once = generator.generateKeyPair();
             return new JceKeyAgreeRecipientInfoGenerator(

@@ -119,9 +119,16 @@ public final class Dispatcher<T> {
         }
     }
 
-    /** What is on its way may be lost, or the destination may have been restored. */
+    /** What is on its way may be lost. */
     public synchronized void startOver() {
         rewind(false);
+        checkDue = true;
+    }
+
+    /** The destination can be reached again, or has started anew. What routing nodes hold for it gets time to arrive. */
+    public synchronized void expectAnswers(long now) {
+        waitingSince = now;
+        patience = FIRST_PATIENCE;
         checkDue = true;
     }
 

@@ -12,6 +12,7 @@ import dev.waybill.engine.network.protocol.Dispatcher;
 import dev.waybill.engine.network.protocol.Position;
 import dev.waybill.engine.network.protocol.Shipment;
 import dev.waybill.engine.network.protocol.Verdict;
+import dev.waybill.engine.network.route.Route;
 import dev.waybill.engine.network.wire.Label;
 import dev.waybill.engine.network.wire.Parcel;
 import dev.waybill.engine.store.Claim;
@@ -24,9 +25,11 @@ import dev.waybill.security.Principal;
 import dev.waybill.security.keys.Certificates;
 import dev.waybill.security.keys.Secrets;
 import java.security.SecureRandom;
+import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +43,15 @@ public final class Departure {
     private final LongSupplier ticks;
     private final Dispatcher<Consignment> dispatcher;
     private volatile @Nullable Trouble trouble;
-    private @Nullable Object way;
+    private final Set<Leg> legsUsed = ConcurrentHashMap.newKeySet();
+    private @Nullable Way way;
     private long againAt = Long.MAX_VALUE;
+
+    /** The neighbour that takes a parcel, and the certificate that it is sealed for. */
+    public record Leg(String neighbour, X509Certificate certificate) {}
+
+    /** A route that is up, and when each of its nodes started, since a start may be a restore. */
+    public record Way(Leg leg, Route route, List<Long> starts) {}
 
     public record Trouble(String words, Instant at) {}
 
@@ -63,10 +73,22 @@ public final class Departure {
         return LiveQueue.Role.IN_TRANSIT.idIn(queue.destination());
     }
 
-    /** Has what is in transit go again if anything about its way differs from the last time, or a complaint has had its rest. */
-    public synchronized void follow(@Nullable Object present) {
-        if (!Objects.equals(way, present) || ticks.getAsLong() >= againAt) {
-            way = present;
+    /**
+     * Sends what is in transit again only if it went by another neighbour or key, or drew a complaint. A routing node keeps what it has
+     * taken, and finds its own way round a dead link.
+     *
+     * @param present null while no route is up all the way
+     */
+    public synchronized void follow(@Nullable Way present) {
+        if (present != null && !present.equals(way)) {
+            dispatcher.expectAnswers(ticks.getAsLong());
+            if (!Set.of(present.leg()).containsAll(legsUsed)) {
+                legsUsed.clear();
+                dispatcher.startOver();
+            }
+        }
+        way = present;
+        if (ticks.getAsLong() >= againAt) {
             againAt = Long.MAX_VALUE;
             dispatcher.startOver();
         }
@@ -81,12 +103,13 @@ public final class Departure {
     }
 
     /** Null if nothing is to go now. A failure holds up no other queue. */
-    public @Nullable Offer next(Member peer, boolean reachable, Tickets tickets) {
+    public @Nullable Offer next(Member peer, Route route, Tickets tickets) {
         try {
-            Shipment<Consignment> shipment = dispatcher.next(ticks.getAsLong(), reachable);
+            Shipment<Consignment> shipment = dispatcher.next(ticks.getAsLong(), route.isUp());
             if (shipment == null) {
                 return null;
             }
+            legsUsed.add(new Leg(route.nextHop(), peer.certificate()));
             List<String> traced = shipment.items().stream()
                     .map(Shipment.Item::load)
                     .filter(Consignment::isTraced)

@@ -64,8 +64,16 @@ public final class Tickets {
                                 .toBytes());
     }
 
-    /** This node's report on a traced parcel, which has just arrived or, if there is a next hop, has just been taken by that. */
-    public Parcel report(Label label, String nextHop) {
+    public Parcel arrival(Label label) {
+        return report(label, "", shore.now());
+    }
+
+    /** For a parcel that the next hop has taken. */
+    public Parcel departure(Label label, String nextHop, long leftAt) {
+        return report(label, nextHop, leftAt);
+    }
+
+    private Parcel report(Label label, String nextHop, long at) {
         return Parcel.plain(
                 Label.Kind.REPORT,
                 shore.own().name(),
@@ -74,7 +82,7 @@ public final class Tickets {
                         .putBytes(label.ticket())
                         .putString(nextHop)
                         .putInt(label.passed().size())
-                        .putLong(shore.now())
+                        .putLong(at)
                         .toBytes());
     }
 

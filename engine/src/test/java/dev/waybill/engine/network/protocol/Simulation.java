@@ -85,7 +85,7 @@ final class Simulation {
             step();
         }
         // The destination's start is heard of, as it is through the directory.
-        processes.forEach(Dispatcher::startOver);
+        processes.forEach(process -> process.expectAnswers(now));
         do {
             step();
         } while ((!underWay.isEmpty() && isDrained()) || processes.stream().anyMatch(Dispatcher::isCheckDue));
@@ -111,7 +111,13 @@ final class Simulation {
         int process = chance.nextInt(processes.size());
         switch (chance.nextInt(12)) {
             case 0 -> processes.set(process, start());
-            case 1 -> processes.get(process).startOver();
+            case 1 -> {
+                if (chance.nextBoolean()) {
+                    processes.get(process).startOver();
+                } else {
+                    processes.get(process).expectAnswers(now);
+                }
+            }
             case 2 -> cut = chance.nextInt(3) == 0;
             case 3 -> destination.room = chance.nextBoolean() ? chance.nextInt(3) : Integer.MAX_VALUE;
             case 4 -> expireOne();
