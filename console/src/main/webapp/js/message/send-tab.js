@@ -38,6 +38,7 @@ export function sendTab({ from, position, recipients }, redraw) {
       delay: millis('delay', 'Delay'),
       ttl: millis('ttl', 'Time to live'),
       persistent: 'persistent' in values,
+      trace: 'trace' in values || null,
     };
     const given = new URLSearchParams([...properties.parameters(values), ...(original ? [[`property.${LINK_PROPERTY}`, original.id]] : [])]);
     const path = queuePath(name, '/messages');
@@ -71,7 +72,8 @@ export function sendTab({ from, position, recipients }, redraw) {
         panel('Headers', padded(headerFields({ ...original, recipients }, status))),
         properties.view(),
       ], submit(`Send to ${status.name}`), { class: 'stack' }),
-      h('div.sent', { role: 'status' }, sentId && notice('good', ['Sent as ', link(href(['search'], { q: sentId }), code(sentId))])),
+      h('div.sent', { role: 'status' }, sentId && notice('good', ['Sent as ', link(href(['search'], { q: sentId }), code(sentId))],
+        status.kind === 'OUTGOING' && h('p', 'It is in its ', link(href(['network']), 'outgoing queue'), ' until the other node answers. If that refuses it, it becomes a dead letter here.'))),
     ],
   };
 }
@@ -114,4 +116,5 @@ const headerFields = ({ label, correlationId, type, replyTo, group, recipients, 
   field('Delay', 'delay', { hint: 'Such as 30s or 5m' }),
   field('Time to live', 'ttl', { hint: 'Empty is for ever' }),
   kind === 'TOPIC' && field('Recipients', 'recipients', { value: recipients, hint: 'Only these subscribers, with commas between' }),
-  checkbox('Persistent', 'persistent', { checked: persistent, hint: 'Otherwise a restart may lose it' }));
+  checkbox('Persistent', 'persistent', { checked: persistent, hint: 'Otherwise a restart may lose it' }),
+  kind === 'OUTGOING' && checkbox('Trace', 'trace', { hint: 'Each hop reports to waybill.reports' }));

@@ -6,7 +6,7 @@ import { words } from '../core/format.js';
 import { icon } from '../ui/icons.js';
 import { empty, link, padded, panel, quiet, time } from '../ui/parts.js';
 
-const TONES = { ATTEMPT_FAILED: 'warn', EXPIRED: 'bad', DEAD_LETTERED: 'bad', PURGED: 'bad', CONSUMED: 'good' };
+const TONES = { ATTEMPT_FAILED: 'warn', EXPIRED: 'bad', DEAD_LETTERED: 'bad', PURGED: 'bad', CONSUMED: 'good', TRANSFERRED: 'good' };
 const MOST_EVENTS = 200;
 
 /** Each step is `[tone, title, detail]`. A detail that repeats the one before is not shown again. */

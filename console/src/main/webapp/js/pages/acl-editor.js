@@ -8,7 +8,7 @@ import { choice, field, form, mistake, submit } from '../ui/forms.js';
 import { button, empty, notice, padded, panel, quiet, table } from '../ui/parts.js';
 
 const ON_A_QUEUE = ['send', 'receive', 'browse', 'read-content', 'replay', 'purge', 'configure', 'manage-acl'];
-const ON_THE_NODE = ['monitor', 'backup', 'manage-users', 'manage-keys', 'read-audit', 'run-xa', 'vouch', 'manage-acl'];
+const ON_THE_NODE = ['monitor', 'backup', 'manage-users', 'manage-keys', 'manage-network', 'read-audit', 'run-xa', 'vouch', 'manage-acl'];
 
 /** Gives `{load, view}`, which both take the target. A refresh leaves unsaved changes alone. */
 export function aclEditor(redraw) {

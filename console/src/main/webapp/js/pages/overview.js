@@ -14,7 +14,7 @@ const OLDEST_SHOWN = 8;
 export const overviewPage = () => ({
   title: 'Overview',
   live: true,
-  load: () => Promise.all([get('/status'), get('/status/queues', { sort: 'age', kind: 'QUEUE,SUBSCRIBER', limit: OLDEST_SHOWN })]),
+  load: () => Promise.all([get('/status'), get('/status/queues', { sort: 'age', kind: 'QUEUE,SUBSCRIBER,OUTGOING', limit: OLDEST_SHOWN })]),
   view([status, byAge]) {
     const { node, health, attentionCount } = status;
     const waiting = byAge.filter(({ oldestAt }) => oldestAt);

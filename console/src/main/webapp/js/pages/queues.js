@@ -8,7 +8,7 @@ import { checkbox, choice, field, filters } from '../ui/forms.js';
 import { empty, heading, link, linkButton, pager } from '../ui/parts.js';
 
 const PAGE = 50;
-const KINDS = [['', 'Any'], ['QUEUE', 'Queues'], ['TOPIC', 'Topics'], ['SUBSCRIBER', 'Subscribers'], ['JOURNAL', 'Journals'], ['SYSTEM', 'System']];
+const KINDS = [['', 'Any'], ['QUEUE', 'Queues'], ['TOPIC', 'Topics'], ['SUBSCRIBER', 'Subscribers'], ['JOURNAL', 'Journals'], ['OUTGOING', 'Outgoing'], ['SYSTEM', 'System']];
 const ORDERS = [['', 'Name'], ['attention', 'Worst first'], ['depth', 'Most messages'], ['age', 'Oldest message']];
 
 export function queuesPage({ q, kind, public: isPublic, attention, sort, cursor }) {

@@ -7,11 +7,11 @@ import { plural } from '../core/format.js';
 import { ask, doing } from '../ui/dialog.js';
 import { choice } from '../ui/forms.js';
 
-export function askToPause({ name, receiveEnabled, sendEnabled }) {
+export function askToPause({ name, kind, receiveEnabled, sendEnabled }) {
   ask({
     title: `Pause ${name}`,
     content: choice('What to pause', 'what', [
-      receiveEnabled && ['receive', 'Receiving: messages wait, and consumers stay open'],
+      receiveEnabled && ['receive', kind === 'OUTGOING' ? 'Transfer: messages wait on this node' : 'Receiving: messages wait, and consumers stay open'],
       sendEnabled && ['send', 'Sending: senders get an error'],
       receiveEnabled && sendEnabled && ['both', 'Both'],
     ].filter(Boolean)),
@@ -23,18 +23,23 @@ export function askToPause({ name, receiveEnabled, sendEnabled }) {
   });
 }
 
-export const resume = ({ name }) => doing(async () => {
-  await call('POST', queuePath(name, '/resume'), { what: 'both' });
-  return `Resumed ${name}.`;
+const turn = (path, what, report) => ({ name }) => doing(async () => {
+  await call('POST', queuePath(name, path), { what });
+  return `${report} ${name}.`;
 });
+
+export const resume = turn('/resume', 'both', 'Resumed');
+export const pauseTransfer = turn('/pause', 'receive', 'Paused');
+export const resumeTransfer = turn('/resume', 'receive', 'Resumed');
 
 /** Deleting takes every message, so a fresh depth is its exact count. */
 export const askToDelete = ({ name, kind }) => doing(async () => {
-  const { depth, dead } = await get(queuePath(name, '/status'));
+  const { depth, dead, outgoing } = await get(queuePath(name, '/status'));
   ask({
     title: `Delete ${name}`,
     content: [
       h('p.count', `This deletes the ${kind === 'TOPIC' ? 'topic, its subscribers' : 'queue'} and its `, h('strong', plural(depth, 'message')), '.'),
+      outgoing?.inTransit > 0 && h('p', `That counts ${plural(outgoing.inTransit, 'message')} in transit, which may or may not reach ${outgoing.node}. No dead letter will tell.`),
       h('p', 'Its journal, its history and whatever arrives meanwhile go too. It cannot be undone.'),
       dead > 0 && h('p', `Its ${plural(dead, 'dead letter')} will have no queue to be replayed to.`),
     ],

@@ -7,10 +7,8 @@ import { get, Problem, queuePath } from '../core/api.js';
 import { count } from '../core/format.js';
 import { button, heading, link, problemNotice, tabs } from '../ui/parts.js';
 import { askToDelete, askToPause, resume } from './commands.js';
-import { kindText, switchBadges } from './wording.js';
-
-/** A subscriber, a journal and the system's queues take no sends, and have no settings of their own. */
-export const isDestination = ({ kind }) => kind === 'QUEUE' || kind === 'TOPIC';
+import { browsable } from './transfer.js';
+import { isDestination, kindText, switchBadges } from './wording.js';
 
 export function queuePage(name, current, tab) {
   return {
@@ -34,7 +32,7 @@ function head(status) {
   const { name, kind, destination, label, receiveEnabled, sendEnabled } = status;
   const part = kind === 'SUBSCRIBER' || kind === 'JOURNAL';
   return heading([name, ' ', switchBadges(status)], {
-    above: [link('#/queues', 'Queues'), ' / ', kindText(status), part && [' of ', link(queueHref(destination), destination)]],
+    above: [kind === 'OUTGOING' ? link('#/network', 'Network') : link('#/queues', 'Queues'), ' / ', kindText(status), part && [' of ', link(queueHref(destination), destination)]],
     below: label,
     buttons: isDestination(status) && [
       !(receiveEnabled && sendEnabled) && button('Resume', resume(status), 'primary'),
@@ -45,11 +43,11 @@ function head(status) {
 }
 
 function tabsOf(status, current) {
-  const { name, kind, depth, dead, deadHere } = status;
+  const { name, kind, dead, deadHere } = status;
   const tab = (text, path, number) => [number ? `${text} (${count(number)})` : text, queueHref(name, path), path === current];
   return tabs('This queue', [
     tab('Status', ''),
-    kind === 'TOPIC' ? tab('Subscribers', 'subscribers') : tab('Messages', 'messages', depth),
+    kind === 'TOPIC' ? tab('Subscribers', 'subscribers') : tab('Messages', 'messages', browsable(status)),
     kind !== 'JOURNAL' && tab('Dead letters', 'dead-letters', deadHere || dead),
     ...(isDestination(status) ? [tab('Send', 'send'), tab('Settings', 'settings'), tab('Permissions', 'permissions')] : []),
   ]);

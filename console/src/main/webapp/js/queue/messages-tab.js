@@ -9,7 +9,8 @@ import { choice, field, filters } from '../ui/forms.js';
 import { button, code, empty, figure, link, linkButton, notice, pager, panel, problemNotice, table, time, unseen } from '../ui/parts.js';
 import { askToImport } from './import.js';
 import { askToSweep } from './sweep.js';
-import { MESSAGE_STATES, stateBadge } from './wording.js';
+import { browsable, inTransitNotice } from './transfer.js';
+import { isNotices, MESSAGE_STATES, stateBadge } from './wording.js';
 
 const PAGE = 50;
 const FILTER = ['id', 'correlationId', 'state', 'from', 'until', 'selector', 'origin', 'reason', 'cause'];
@@ -41,15 +42,16 @@ export function messagesTab(parameters, redraw) {
     view: ({ items, next, examined, refusal }, status) => [
       searchForm(filter, filtered),
       deadLetterScope(filter),
+      inTransitNotice(status),
       refusal ? problemNotice(refusal) : panel(ticked.size ? `${count(ticked.size)} selected` : 'Messages', [
         items.length ? messageTable(status.name, items, ticked, tick) : nothing(status, filtered, next),
         (items.length > 0 || next || parameters.cursor) && pager(
-          filtered ? `${plural(items.length, 'match', 'matches')} among ${count(examined)} looked at` : `${count(items.length)} of ${count(status.depth)}, in the order of delivery`,
+          filtered ? `${plural(items.length, 'match', 'matches')} among ${count(examined)} looked at` : `${count(items.length)} of ${count(browsable(status))}, in the order of delivery`,
           next, filtered ? 'Search further' : 'Next page'),
       ], [
         items.length > 0 && !content && linkButton('Show labels', here({ ...parameters, labels: true }), 'small plain'),
         status.kind === 'QUEUE' && button('Import…', () => askToImport(status.name), 'small'),
-        status.depth > 0 && commands(status.name, filter, ticked, status.deadHere > 0),
+        browsable(status) > 0 && commands(status.name, filter, ticked, status.deadHere > 0),
       ]),
     ],
   };
@@ -68,10 +70,12 @@ const searchForm = (filter, filtered) => filters([
 const deadLetterScope = ({ origin, reason, cause }) => (origin || reason || cause) &&
   notice('info', ['Only dead letters', origin && ` from ${origin}`, reason && `: ${words(reason).toLowerCase()}`], cause && h('p', code(cause)));
 
-function nothing({ name, kind, depth }, filtered, next) {
+function nothing(status, filtered, next) {
+  const { name, kind } = status;
   if (next) return empty('Nothing so far', 'One search looks at a bounded number of messages. There are more to look at.');
   if (filtered) return empty('No message matches', 'Only what is in the queue now can be found.');
-  if (depth) return empty('Nothing to show here', 'The messages are on earlier pages, or are dead letters of queues that you may not browse.');
+  if (browsable(status)) return empty('Nothing to show here', 'The messages are on earlier pages, or are dead letters of queues that you may not browse.');
+  if (kind === 'OUTGOING') return empty('Nothing waits to leave', !isNotices(status) && link(queueHref(name, 'send'), 'Send a message'));
   return empty('The queue is empty', kind === 'QUEUE' ? link(queueHref(name, 'send'), 'Send a message') : 'Nothing is waiting here.');
 }
 

@@ -44,7 +44,11 @@ export const SETTINGS = {
   ],
 };
 
-export const appliesTo = (kind) => ([, , , , only = kind]) => only === kind;
+// An outgoing queue has no consumers, and is in no directory.
+const LOCAL = ['category', 'public', 'ignoreCase', 'maxAttempts', 'firstRetryDelayMillis', 'maxRetryDelayMillis', 'delaySessionRetries',
+  'journal', 'journalMaxBytes', 'journalMaxAgeMillis'];
+
+export const appliesTo = (kind) => ([name, , , , only = kind]) => only === kind && !(kind === 'OUTGOING' && LOCAL.includes(name));
 
 export const settingField = ([name, type, label, hint], values) =>
   (type === FLAG ? checkbox(label, name, { hint, checked: values[name] }) : field(label, name, { hint, value: type.show(values[name]), ...type.attributes }));

@@ -7,6 +7,7 @@ import { count, plural, size } from '../core/format.js';
 import { badge, code, empty, facts, link, NONE, padded, panel, quiet, since, table, tile, tiles } from '../ui/parts.js';
 import { charts } from './charts.js';
 import { attentionItems } from './table.js';
+import { transferPanel } from './transfer.js';
 import { findingList, MESSAGE_STATES } from './wording.js';
 
 export const statusTab = () => ({
@@ -17,8 +18,9 @@ export const statusTab = () => ({
     subscribers.length > 0 && panel('Subscribers that need attention', h('ul.attention', attentionItems(subscribers))),
     status.findings.length > 0 && panel('Needs attention', [findingList(status.findings, status.name), causes(diagnosis, status)]),
     counts(status),
+    status.outgoing && transferPanel(status.outgoing),
     charts(samples),
-    h('div.columns', consumers(diagnosis, status), panel('Since Waybill started', padded(totals(status)))),
+    h('div.columns', !status.outgoing && consumers(diagnosis, status), panel('Since Waybill started', padded(totals(status)))),
     status.findings.length === 0 && causes(diagnosis, status).some(Boolean) && panel('Latest activity', causes(diagnosis, status)),
   ],
 });
@@ -30,16 +32,28 @@ async function stuckSubscribers({ name, kind }) {
   return found.filter(({ destination }) => destination === name);
 }
 
-function counts({ name, kind, ready, inFlight, scheduled, blocked, dead, deadHere, oldestAt, bytes, maxBytes }) {
+function states({ name, kind, ready, inFlight, scheduled, blocked }) {
   const inState = (number, state) => (number && kind !== 'TOPIC' ? link(queueHref(name, 'messages', { state }), count(number)) : count(number));
-  return tiles(
+  return [
     tile('Ready', inState(ready, 'READY')),
     tile('In flight', inState(inFlight, 'IN_FLIGHT')),
     tile('Scheduled', count(scheduled), 'or waiting to retry'),
     tile('Blocked', inState(blocked, 'BLOCKED'), 'behind their group'),
+  ];
+}
+
+const stages = ({ name, node, waiting, inTransit }) => [
+  tile('Waiting', waiting ? link(queueHref(name, 'messages'), count(waiting)) : '0', 'have not left'),
+  tile('In transit', count(inTransit), `until ${node} answers`),
+];
+
+function counts(status) {
+  const { name, outgoing, dead, deadHere, oldestAt, bytes, maxBytes } = status;
+  return tiles(
+    outgoing ? stages(outgoing) : states(status),
     tile('Dead', deadHere || dead ? link(queueHref(name, 'dead-letters'), count(deadHere || dead)) : '0', deadHere ? 'lie here' : 'died here'),
     tile('Oldest', oldestAt ? since(oldestAt) : NONE),
-    tile('Size', size(bytes), maxBytes === null ? 'no quota' : `of ${size(maxBytes)}`));
+    tile(outgoing ? 'Size waiting' : 'Size', size(bytes), maxBytes === null ? 'no quota' : `of ${size(maxBytes)}`));
 }
 
 function causes({ lastNotNow, lastFailure, held, blockedGroups }, { name }) {
@@ -79,9 +93,9 @@ function consumers(diagnosis, status) {
     ]);
 }
 
-const totals = ({ totals: sums }) => facts(
+const totals = ({ totals: sums, outgoing }) => facts(
   ['Entered', count(sums.entered)],
-  ['Consumed', count(sums.consumed)],
-  ['Failed attempts', count(sums.failedAttempts)],
+  [outgoing ? 'Arrived' : 'Consumed', count(sums.consumed)],
+  ['Failed attempts', !outgoing && count(sums.failedAttempts)],
   ['Dead-lettered', count(sums.deadLettered)],
   ['Dropped', count(sums.dropped)]);

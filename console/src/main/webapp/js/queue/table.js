@@ -3,6 +3,7 @@
 import { queueHref } from '../core/address.js';
 import { h } from '../core/dom.js';
 import { rate } from '../core/format.js';
+import { transferBadge } from '../network/wording.js';
 import { figure, link, NONE, quiet, since, table } from '../ui/parts.js';
 import { findingBadge, findingList, kindIcon, switchBadges } from './wording.js';
 
@@ -17,7 +18,7 @@ export const attentionItems = (queues) =>
 function state(queue) {
   const [worst, ...others] = queue.findings;
   if (worst) return [findingBadge(worst), others.length > 0 && quiet(` +${others.length}`)];
-  return switchBadges(queue).find(Boolean) ?? NONE;
+  return switchBadges(queue).find(Boolean) ?? (queue.outgoing && queue.depth > 0 ? transferBadge(queue.outgoing) : NONE);
 }
 
 export const queueTable = (name, queues) =>
@@ -28,7 +29,7 @@ export const queueTable = (name, queues) =>
     ['Oldest', ({ oldestAt }) => (oldestAt ? since(oldestAt) : NONE), 'number'],
     ['In flight', ({ inFlight }) => figure(inFlight), 'number minor'],
     ['Dead', ({ dead }) => figure(dead), 'number'],
-    ['Consumers', ({ consumers }) => figure(consumers), 'number minor'],
+    ['Consumers', ({ consumers, kind }) => (kind === 'OUTGOING' ? NONE : figure(consumers)), 'number minor'],
     ['In/s', ({ inPerSecond }) => perSecond(inPerSecond), 'number minor'],
     ['Out/s', ({ outPerSecond }) => perSecond(outPerSecond), 'number minor'],
   ], queues, (queue) => queue.name);

@@ -10,6 +10,7 @@ const OPERATE = [
   ['Overview', '', 'overview'],
   ['Queues', 'queues', 'queue'],
   ['Dead letters', 'dead-letters', 'dead'],
+  ['Network', 'network', 'network'],
   ['Triggers', 'triggers', 'trigger'],
   ['Transactions', 'transactions', 'transaction', 'run-xa'],
 ];

@@ -2,6 +2,7 @@
 
 import { messagePage } from '../message/page.js';
 import { sendTab } from '../message/send-tab.js';
+import { networkPage } from '../network/frame.js';
 import { auditPage } from '../pages/audit.js';
 import { keysPage } from '../pages/keys.js';
 import { newQueuePage } from '../pages/new-queue.js';
@@ -54,6 +55,7 @@ export const pageAt = (segments, parameters, redraw) => (segments && find(segmen
 
 function find([section = '', name, tab = '', position], parameters, redraw) {
   if (section === 'keys') return keysPage(name);
+  if (section === 'network') return networkPage(name, parameters, redraw);
   if (section === 'new-trigger') return triggerEditor(undefined, redraw);
   if (!name) return PAGES.get(section)?.(parameters, redraw);
   if (section === 'triggers') return triggerEditor(name, redraw);

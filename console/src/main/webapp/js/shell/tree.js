@@ -18,11 +18,11 @@ const OWN = 'QUEUE,TOPIC,SUBSCRIBER,JOURNAL';
 const BRANCHES = [
   { name: 'Public', query: { kind: OWN, public: true }, list: { public: true }, none: 'No public queues' },
   { name: 'Private', query: { kind: OWN, public: false }, list: { public: false }, none: 'No private queues' },
-  { name: 'Outgoing', none: 'None: this node has no peers' },
+  { name: 'Outgoing', query: { kind: 'OUTGOING' }, list: { kind: 'OUTGOING' }, none: 'No outgoing queues' },
   { name: 'System', query: { kind: 'SYSTEM' }, list: { kind: 'SYSTEM' }, none: 'None that you may browse' },
 ];
 
-const state = { closed: ['Outgoing'], q: '', ...JSON.parse(sessionStorage.getItem(KEY)) };
+const state = { closed: [], q: '', ...JSON.parse(sessionStorage.getItem(KEY)) };
 const pages = new Map();
 let tabStop = null;
 let loadedAt = 0;
@@ -34,7 +34,7 @@ export async function loadTree() {
   const turn = ++loads;
   loadedAt = Date.now();
   sessionStorage.setItem(KEY, JSON.stringify(state));
-  const open = BRANCHES.filter(({ name, query }) => query && !state.closed.includes(name));
+  const open = BRANCHES.filter(({ name }) => !state.closed.includes(name));
   try {
     const found = await Promise.all(open.map(({ query }) => getPage('/status/queues', { ...query, q: state.q, limit: SHOWN })));
     if (turn !== loads) return;
@@ -76,8 +76,8 @@ function rowsOf({ name, list, none }) {
   const rest = total > items.length && {
     key: `${name} rest`, level: 2, class: 'more', href: href(['queues'], { ...list, q: state.q }), content: `${count(total - items.length)} more…`,
   };
-  const nothing = !items.length && (pages.has(name) || !list) && {
-    key: `${name} none`, level: 2, class: 'quiet', content: state.q && list ? 'No match' : none,
+  const nothing = !items.length && pages.has(name) && {
+    key: `${name} none`, level: 2, class: 'quiet', content: state.q ? 'No match' : none,
   };
   return [head, ...nested(items), rest, nothing].filter(Boolean);
 }

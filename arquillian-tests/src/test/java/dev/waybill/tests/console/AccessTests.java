@@ -4,8 +4,6 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.Page;
-import com.microsoft.playwright.options.ColorScheme;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -124,19 +122,7 @@ abstract class AccessTests extends OnTheConsole {
     private void inspect(Console tab, String name) {
         // The bar and the tree are alike on every page, and take most of a scan's time.
         String part = List.of("sign-in", "", "queues/invoices").contains(name) ? "html" : PAGE;
-        tab.accessibilityFaults(part).forEach(fault -> faults.add("#/" + name + ": " + fault));
-        // The themes differ only in colour.
-        tab.page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
-        tab.accessibilityFaults(part, "color-contrast", "link-in-text-block")
-                .forEach(fault -> faults.add("#/" + name + ", dark: " + fault));
-        tab.page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.LIGHT));
-        tab.page.setViewportSize(320, 720);
-        String overflows =
-                "[...document.querySelectorAll('html, main, dialog')].some(n => n.scrollWidth > n.clientWidth)";
-        if ((Boolean) tab.page.evaluate(overflows)) {
-            faults.add("#/" + name + " scrolls sideways at 320 pixels");
-        }
-        tab.page.setViewportSize(1280, 720);
+        tab.inspect(part).forEach(fault -> faults.add("#/" + name + ": " + fault));
     }
 
     private static void follow(Locator control) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.ColorScheme;
 import dev.waybill.tests.support.Chromium;
 import dev.waybill.tests.support.Command;
 import dev.waybill.tests.support.Server;
@@ -152,6 +153,23 @@ public final class Console implements AutoCloseable {
         }
         return ((List<?>) page.evaluate(SCAN, List.of(part, List.of(rules))))
                 .stream().map(String::valueOf).toList();
+    }
+
+    /** What is wrong with that part in either theme, or on a narrow screen. */
+    List<String> inspect(String part) {
+        List<String> found = new ArrayList<>(accessibilityFaults(part));
+        // The themes differ only in colour.
+        page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
+        accessibilityFaults(part, "color-contrast", "link-in-text-block").forEach(fault -> found.add("dark: " + fault));
+        page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.LIGHT));
+        page.setViewportSize(320, 720);
+        String overflows =
+                "[...document.querySelectorAll('html, main, dialog')].some(n => n.scrollWidth > n.clientWidth)";
+        if ((Boolean) page.evaluate(overflows)) {
+            found.add("scrolls sideways at 320 pixels");
+        }
+        page.setViewportSize(1280, 720);
+        return found;
     }
 
     void assertNoFaults() {

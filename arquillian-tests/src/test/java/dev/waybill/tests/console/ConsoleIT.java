@@ -108,6 +108,9 @@ class ConsoleIT extends OnTheConsole {
     class Refresh extends RefreshTests {}
 
     @Nested
+    class Network extends NetworkTests {}
+
+    @Nested
     @Tag("slow")
     class LongWork extends LongWorkTests {}
 
