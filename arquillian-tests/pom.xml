@@ -96,13 +96,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>dev.waybill</groupId>
-      <artifactId>waybill-engine</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.eclipse.parsson</groupId>
       <artifactId>parsson</artifactId>
       <scope>test</scope>

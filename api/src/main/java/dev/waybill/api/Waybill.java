@@ -86,7 +86,7 @@ public interface Waybill {
      */
     List<MessageEvent> history(String messageId);
 
-    /** Counts the messages in a queue, whether ready, waiting or in a consumer's hands. */
+    /** Counts the messages in a queue, whether ready, waiting, in a consumer's hands or in transit to another node. */
     long depth(String queue);
 
     /**

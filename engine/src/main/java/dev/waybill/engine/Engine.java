@@ -57,8 +57,8 @@ import dev.waybill.engine.names.Target;
 import dev.waybill.engine.network.NetworkService;
 import dev.waybill.engine.network.member.Membership;
 import dev.waybill.engine.network.route.NodeDirectory;
+import dev.waybill.engine.network.stream.EngineParts;
 import dev.waybill.engine.network.stream.Gaps;
-import dev.waybill.engine.network.stream.Shore;
 import dev.waybill.engine.operate.Desk;
 import dev.waybill.engine.operate.Doubts;
 import dev.waybill.engine.operate.Neighbours;
@@ -163,7 +163,7 @@ public final class Engine implements AutoCloseable {
         loans = new Loans(store);
         var doubts = new Doubts(machinery, catalogue, gate, branches, audit);
         var neighbours = new Neighbours(store.peers(), catalogue.queues(), node.name(), clock);
-        var shore = new Shore(
+        var parts = new EngineParts(
                 machinery,
                 catalogue,
                 gate,
@@ -171,7 +171,7 @@ public final class Engine implements AutoCloseable {
                 protection.nodeMessages(),
                 membership,
                 new Gaps(store, audit, clock));
-        network = new NetworkService(shore, directory, resolver, guids, node, audit);
+        network = new NetworkService(parts, directory, resolver, guids, node, audit);
         desk = new Desk(
                 machinery,
                 gate,
@@ -315,7 +315,12 @@ public final class Engine implements AutoCloseable {
     }
 
     public long depth(Principal principal, String queue) {
-        return store.depth(readers.existing(principal, queue, Right.BROWSE).id());
+        LiveQueue found = readers.existing(principal, queue, Right.BROWSE);
+        // In this order, a message that is just leaving is counted twice rather than not at all.
+        long depth = store.depth(found.id());
+        return found.origin().isRemote()
+                ? depth + store.depth(LiveQueue.Role.IN_TRANSIT.idIn(found.destination()))
+                : depth;
     }
 
     /** The function makes a JMS message of a stored one. */

@@ -11,10 +11,10 @@ import dev.waybill.engine.protection.PayloadCheck;
 import dev.waybill.engine.store.Check;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.PreparedBranch;
+import dev.waybill.engine.store.RelayQueues;
 import dev.waybill.engine.store.ReservedQueues;
 import dev.waybill.engine.store.StoppedStore;
 import dev.waybill.engine.store.StoreProvider;
-import dev.waybill.engine.store.TransitQueues;
 import dev.waybill.security.backup.BackupFile;
 import dev.waybill.security.keys.KeySettings;
 import java.io.IOException;
@@ -127,7 +127,7 @@ public final class Inspector {
                     return queue.name();
                 } else if (number == ReservedQueues.QUARANTINE) {
                     return "the quarantine";
-                } else if (TransitQueues.contains(number)) {
+                } else if (RelayQueues.contains(number)) {
                     return "what is carried for other nodes";
                 }
                 return ReservedQueues.contains(number) ? "the audit trail" : "the deleted queue number " + number;

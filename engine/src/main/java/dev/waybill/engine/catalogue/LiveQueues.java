@@ -6,9 +6,9 @@ import dev.waybill.api.WaybillException;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.News;
+import dev.waybill.engine.store.RelayQueues;
 import dev.waybill.engine.store.ReservedQueues;
 import dev.waybill.engine.store.Store;
-import dev.waybill.engine.store.TransitQueues;
 import dev.waybill.engine.store.WorkQueues;
 import java.util.Collection;
 import java.util.HashMap;
@@ -101,7 +101,7 @@ public final class LiveQueues implements Store.Listener {
         if (!byId.containsKey(id)
                 && !ReservedQueues.contains(id)
                 && !WorkQueues.contains(id)
-                && !TransitQueues.contains(id)) {
+                && !RelayQueues.contains(id)) {
             abandoned.add(id);
         }
     }
@@ -158,7 +158,7 @@ public final class LiveQueues implements Store.Listener {
         if (queue == null
                 && news.queue() != Batch.ALL_QUEUES
                 && !ReservedQueues.contains(news.queue())
-                && !TransitQueues.contains(news.queue())) {
+                && !RelayQueues.contains(news.queue())) {
             abandoned.add(news.queue());
             early.merge(
                     news.queue(),

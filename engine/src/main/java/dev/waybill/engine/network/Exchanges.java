@@ -7,8 +7,8 @@ import dev.waybill.engine.network.member.Member;
 import dev.waybill.engine.network.member.Membership;
 import dev.waybill.engine.network.route.Listing;
 import dev.waybill.engine.network.route.NodeDirectory;
+import dev.waybill.engine.network.stream.EngineParts;
 import dev.waybill.engine.network.stream.Offer;
-import dev.waybill.engine.network.stream.Shore;
 import dev.waybill.engine.network.wire.Frame;
 import dev.waybill.engine.network.wire.Frames;
 import dev.waybill.engine.network.wire.Handover;
@@ -35,7 +35,7 @@ final class Exchanges {
     private final NodeDirectory directory;
     private final Topology topology;
     private final Departures departures;
-    private final Transit transit;
+    private final Relay relay;
     private final Sorter sorter;
     private final Frames frames;
 
@@ -45,18 +45,18 @@ final class Exchanges {
     }
 
     Exchanges(
-            Shore shore,
+            EngineParts engine,
             NodeDirectory directory,
             Topology topology,
             Departures departures,
-            Transit transit,
+            Relay relay,
             Sorter sorter) {
-        own = shore.own();
-        clock = shore.machinery().clock();
+        own = engine.own();
+        clock = engine.machinery().clock();
         this.directory = directory;
         this.topology = topology;
         this.departures = departures;
-        this.transit = transit;
+        this.relay = relay;
         this.sorter = sorter;
         frames = new Frames(own);
     }
@@ -125,7 +125,7 @@ final class Exchanges {
 
     /** Which goes first is left to chance, so that neither starves the other. */
     private Cargo load(String neighbour, Cargo cargo) {
-        List<BiConsumer<String, Cargo>> sources = new ArrayList<>(List.of(transit::load, departures::load));
+        List<BiConsumer<String, Cargo>> sources = new ArrayList<>(List.of(relay::load, departures::load));
         Collections.shuffle(sources);
         sources.forEach(source -> source.accept(neighbour, cargo));
         return cargo;
@@ -163,10 +163,10 @@ final class Exchanges {
         return owed;
     }
 
-    /** Another server of this store may have made the offer, so a parcel in transit is dropped by its id. */
+    /** Another server of this store may have made the offer, so a relayed parcel is dropped by its id. */
     private void confirm(String neighbour, List<Handover> handovers, List<Pending> offered) {
         if (own.role().routes()) {
-            transit.drop(handovers.stream()
+            relay.drop(handovers.stream()
                     .filter(one -> one.outcome() == Handover.Outcome.TAKEN)
                     .toList());
         }

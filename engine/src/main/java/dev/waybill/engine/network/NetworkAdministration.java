@@ -23,7 +23,7 @@ import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.names.Resolver;
 import dev.waybill.engine.network.member.Member;
 import dev.waybill.engine.network.stream.Departure;
-import dev.waybill.engine.network.stream.Shore;
+import dev.waybill.engine.network.stream.EngineParts;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.security.Names;
 import dev.waybill.security.Principal;
@@ -39,7 +39,7 @@ import java.util.UUID;
 
 /** {@link Network} for one principal. */
 record NetworkAdministration(
-        Shore shore,
+        EngineParts engine,
         Audit audit,
         Resolver resolver,
         NetworkStatus status,
@@ -51,45 +51,45 @@ record NetworkAdministration(
 
     @Override
     public NodeCard card() {
-        shore.gate().requireSignedIn(caller, "node.card");
-        return shore.own().card();
+        engine.gate().requireSignedIn(caller, "node.card");
+        return engine.own().card();
     }
 
     @Override
     public NodeRole role() {
         requireLook();
-        return shore.own().role();
+        return engine.own().role();
     }
 
     @Override
     public void setRole(NodeRole role) {
         requireChange();
-        shore.own().setRole(caller, role);
+        engine.own().setRole(caller, role);
     }
 
     @Override
     public NodeCard renewKey() {
         requireChange();
-        shore.own().renewKey(caller);
-        return shore.own().card();
+        engine.own().renewKey(caller);
+        return engine.own().card();
     }
 
     @Override
     public boolean join(Peer peer) {
         requireChange();
-        return shore.own().join(caller, Member.of(peer));
+        return engine.own().join(caller, Member.of(peer));
     }
 
     @Override
     public boolean leave(String peer) {
         requireChange();
-        return shore.own().leave(caller, peer);
+        return engine.own().leave(caller, peer);
     }
 
     @Override
     public void setPaused(String peer, boolean paused) {
         requireChange();
-        shore.own().setPaused(caller, peer, paused);
+        engine.own().setPaused(caller, peer, paused);
     }
 
     @Override
@@ -106,20 +106,20 @@ record NetworkAdministration(
 
     @Override
     public List<PublicQueue> publicQueues() {
-        shore.gate().requireSignedIn(caller, "queue.list");
-        return status.publicQueues(name -> shore.gate().allowsAnything(caller, name));
+        engine.gate().requireSignedIn(caller, "queue.list");
+        return status.publicQueues(name -> engine.gate().allowsAnything(caller, name));
     }
 
     @Override
     public List<OutgoingQueue> outgoing() {
-        shore.gate().requireSignedIn(caller, "queue.list");
-        return status.outgoing(name -> shore.gate().allows(caller, Right.BROWSE, name));
+        engine.gate().requireSignedIn(caller, "queue.list");
+        return status.outgoing(name -> engine.gate().allows(caller, Right.BROWSE, name));
     }
 
     @Override
     public long abandon(String outgoingQueue) {
         Address address = resolver.whole(caller, Address.queue(outgoingQueue)).address();
-        shore.gate().require(caller, Right.PURGE, address.name());
+        engine.gate().require(caller, Right.PURGE, address.name());
         Departure departure = departures.find(address);
         if (departure == null) {
             throw new WaybillException(
@@ -132,21 +132,21 @@ record NetworkAdministration(
     @Override
     public List<Gap> gaps() {
         requireLook();
-        return shore.gaps().list();
+        return engine.gaps().list();
     }
 
     @Override
     public int dismissGaps() {
         requireChange();
-        return shore.gaps().dismiss(caller);
+        return engine.gaps().dismiss(caller);
     }
 
     @Override
     public String test(String peer) {
         requireChange();
         DestinationDefinition notices =
-                shore.catalogue().noticesFor(shore.own().required(peer).name());
-        long now = shore.machinery().clock().millis();
+                engine.catalogue().noticesFor(engine.own().required(peer).name());
+        long now = engine.machinery().clock().millis();
         var message = new Message(
                 "ID:" + UUID.randomUUID(),
                 notices.address(),
@@ -161,10 +161,10 @@ record NetworkAdministration(
                 new HashMap<>(Map.of(Options.TRACE, true)),
                 Body.NONE);
         var batch = new Batch();
-        shore.sender()
+        engine.sender()
                 .admitWhole(caller, notices, new StoredMessage(caller.name(), message, null))
                 .addTo(batch);
-        shore.machinery().store().commit(batch).await();
+        engine.machinery().store().commit(batch).await();
         return message.id();
     }
 
@@ -186,12 +186,12 @@ record NetworkAdministration(
     }
 
     private void requireLook() {
-        if (!shore.gate().allows(caller, Right.MONITOR, Acls.NODE)) {
+        if (!engine.gate().allows(caller, Right.MONITOR, Acls.NODE)) {
             requireChange();
         }
     }
 
     private void requireChange() {
-        shore.gate().requireOnNode(caller, Right.MANAGE_NETWORK);
+        engine.gate().requireOnNode(caller, Right.MANAGE_NETWORK);
     }
 }

@@ -9,7 +9,7 @@ import dev.waybill.engine.names.Resolver;
 import dev.waybill.engine.network.member.Member;
 import dev.waybill.engine.network.route.NodeDirectory;
 import dev.waybill.engine.network.route.Routes;
-import dev.waybill.engine.network.stream.Shore;
+import dev.waybill.engine.network.stream.EngineParts;
 import dev.waybill.engine.network.stream.Tickets;
 import dev.waybill.engine.operate.Abroad;
 import dev.waybill.log.Warnings;
@@ -38,7 +38,7 @@ public final class NetworkService {
     private final Phaser tasks = new Phaser(1);
 
     private final AtomicBoolean running = new AtomicBoolean();
-    private final Shore shore;
+    private final EngineParts engine;
     private final Audit audit;
     private final Resolver resolver;
     private final Topology topology;
@@ -51,25 +51,31 @@ public final class NetworkService {
     private record Means(Executor threads, Carrier carrier) {}
 
     public NetworkService(
-            Shore shore, NodeDirectory directory, Resolver resolver, Guids guids, NodeSettings node, Audit audit) {
-        this.shore = shore;
+            EngineParts engine,
+            NodeDirectory directory,
+            Resolver resolver,
+            Guids guids,
+            NodeSettings node,
+            Audit audit) {
+        this.engine = engine;
         this.audit = audit;
         this.resolver = resolver;
         // The engine's clock may stand still or step.
         LongSupplier ticks = () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
         Runnable ring = () -> bell.offer(true);
-        var tickets = new Tickets(shore);
-        topology = new Topology(shore, directory, guids, ticks, ring);
-        departures = new Departures(shore, topology, tickets, ticks, ring);
-        var transit = new Transit(shore, topology, node, ticks);
+        var tickets = new Tickets(engine);
+        var advertiser = new Advertiser(engine, directory, guids);
+        topology = new Topology(engine, directory, advertiser, ticks, ring);
+        departures = new Departures(engine, topology, tickets, ticks, ring);
+        var relay = new Relay(engine, topology, node, ticks);
         exchanges = new Exchanges(
-                shore,
+                engine,
                 directory,
                 topology,
                 departures,
-                transit,
-                new Sorter(shore, departures, topology, transit, tickets));
-        status = new NetworkStatus(shore, directory, topology, departures, transit);
+                relay,
+                new Sorter(engine, departures, topology, relay, tickets));
+        status = new NetworkStatus(engine, directory, advertiser, topology, departures, relay);
     }
 
     /** Lets it call its peers. The executor must not block, and the carrier is closed at the stop. */
@@ -78,7 +84,7 @@ public final class NetworkService {
     }
 
     public Network as(Principal caller) {
-        return new NetworkAdministration(shore, audit, resolver, status, departures, exchanges, caller);
+        return new NetworkAdministration(engine, audit, resolver, status, departures, exchanges, caller);
     }
 
     public Abroad abroad() {
@@ -88,7 +94,7 @@ public final class NetworkService {
     /** Called often. */
     public void tick() {
         Means given = means;
-        if (given != null && !running.get() && !shore.own().peers().isEmpty() && running.compareAndSet(false, true)) {
+        if (given != null && !running.get() && !engine.own().peers().isEmpty() && running.compareAndSet(false, true)) {
             execute(given, () -> run(given), () -> running.set(false));
         }
     }
@@ -124,8 +130,8 @@ public final class NetworkService {
             Routes routes = topology.routes();
             boolean changed = !routes.equals(lastRoutes);
             lastRoutes = routes;
-            departures.review(changed);
-            for (Member peer : shore.own().peers()) {
+            departures.review(routes, changed);
+            for (Member peer : engine.own().peers()) {
                 Link link = topology.link(peer.name());
                 if (changed) {
                     link.wake();

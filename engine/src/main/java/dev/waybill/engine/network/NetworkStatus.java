@@ -15,7 +15,7 @@ import dev.waybill.engine.network.route.Listing;
 import dev.waybill.engine.network.route.NodeDirectory;
 import dev.waybill.engine.network.route.Route;
 import dev.waybill.engine.network.stream.Departure;
-import dev.waybill.engine.network.stream.Shore;
+import dev.waybill.engine.network.stream.EngineParts;
 import dev.waybill.engine.operate.Abroad;
 import dev.waybill.engine.store.Census;
 import dev.waybill.security.keys.Certificates;
@@ -31,12 +31,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Describes the links, the nodes and the outgoing queues as they are. It checks no right. */
-record NetworkStatus(Shore shore, NodeDirectory directory, Topology topology, Departures departures, Transit transit)
+record NetworkStatus(
+        EngineParts engine,
+        NodeDirectory directory,
+        Advertiser advertiser,
+        Topology topology,
+        Departures departures,
+        Relay relay)
         implements Abroad {
     List<PeerStatus> peers() {
-        Collection<Member> peers = shore.own().peers();
+        Collection<Member> peers = engine.own().peers();
         Map<String, Long> carrying =
-                transit.depths(peers.stream().map(Member::name).toList());
+                relay.depths(peers.stream().map(Member::name).toList());
         return peers.stream()
                 .map(peer -> {
                     Link link = topology.link(peer.name());
@@ -58,10 +64,7 @@ record NetworkStatus(Shore shore, NodeDirectory directory, Topology topology, De
 
     List<PublicQueue> publicQueues(Predicate<String> ownIsVisible) {
         return Stream.concat(
-                        topology.ownPublicQueues()
-                                .filter(queue ->
-                                        ownIsVisible.test(queue.address().name()))
-                                .map(topology::listed),
+                        advertiser.publicQueues().filter(queue -> ownIsVisible.test(queue.name())),
                         known().flatMap(name -> Stream.ofNullable(directory.find(name)))
                                 .flatMap(listing -> listing.advert().queues().stream()))
                 .sorted(Comparator.comparing(PublicQueue::fullName))
@@ -72,7 +75,7 @@ record NetworkStatus(Shore shore, NodeDirectory directory, Topology topology, De
         List<Departure> shown = departures.all().stream()
                 .filter(one -> visible.test(one.queue().origin().name()))
                 .toList();
-        Map<Long, Census> counts = shore.machinery()
+        Map<Long, Census> counts = engine.machinery()
                 .store()
                 .censuses(shown.stream()
                         .flatMap(one -> Stream.of(one.queue().id(), one.inTransitId()))
@@ -95,11 +98,11 @@ record NetworkStatus(Shore shore, NodeDirectory directory, Topology topology, De
 
     @Override
     public List<Gap> gaps() {
-        return shore.gaps().list();
+        return engine.gaps().list();
     }
 
     private Stream<String> known() {
-        return Stream.concat(shore.own().peers().stream().map(Member::name), topology.routes().connected().stream())
+        return Stream.concat(engine.own().peers().stream().map(Member::name), topology.routes().connected().stream())
                 .distinct()
                 .sorted();
     }
@@ -112,7 +115,7 @@ record NetworkStatus(Shore shore, NodeDirectory directory, Topology topology, De
     }
 
     private @Nullable KnownNode node(String name) {
-        Member peer = shore.own().peer(name);
+        Member peer = engine.own().peer(name);
         Listing listing = directory.find(name);
         Advert advert = listing == null ? null : listing.advert();
         X509Certificate certificate = peer != null ? peer.certificate() : advert != null ? advert.certificate() : null;
@@ -150,7 +153,7 @@ record NetworkStatus(Shore shore, NodeDirectory directory, Topology topology, De
     }
 
     private OutgoingQueue.State stateOf(Departure departure, @Nullable Route route, boolean empty) {
-        if (shore.own().peer(departure.queue().origin().node()) == null) {
+        if (engine.own().peer(departure.queue().origin().node()) == null) {
             return OutgoingQueue.State.NOT_JOINED;
         } else if (!departure.queue().isReceiveEnabled()) {
             return OutgoingQueue.State.PAUSED;
@@ -165,9 +168,9 @@ record NetworkStatus(Shore shore, NodeDirectory directory, Topology topology, De
     }
 
     private Departure.Trouble whyNoRoute(String node) {
-        Instant now = shore.machinery().clock().instant();
+        Instant now = engine.machinery().clock().instant();
         Route best = topology.routes().onward(node, List.of());
-        Member first = best == null ? null : shore.own().peer(best.nextHop());
+        Member first = best == null ? null : engine.own().peer(best.nextHop());
         if (first == null) {
             return new Departure.Trouble("No link or routing node leads to " + node, now);
         } else if (first.peer().paused()) {

@@ -11,8 +11,8 @@ import dev.waybill.engine.network.member.Membership;
 import dev.waybill.engine.network.protocol.Verdict;
 import dev.waybill.engine.network.route.Route;
 import dev.waybill.engine.network.stream.Departure;
-import dev.waybill.engine.network.stream.Harbour;
-import dev.waybill.engine.network.stream.Shore;
+import dev.waybill.engine.network.stream.EngineParts;
+import dev.waybill.engine.network.stream.ShipmentReceiver;
 import dev.waybill.engine.network.stream.Tickets;
 import dev.waybill.engine.network.wire.Handover;
 import dev.waybill.engine.network.wire.Label;
@@ -21,22 +21,22 @@ import dev.waybill.log.Warnings;
 import dev.waybill.security.Names;
 import java.util.List;
 
-/** Deals with each parcel that a neighbour hands over: this node's own are opened, and others' go into transit. Thread-safe. */
+/** Deals with each parcel that a neighbour hands over: this node's own are opened, and others' go to the relay. Thread-safe. */
 final class Sorter {
     private final Warnings warnings = new Warnings(Sorter.class);
     private final Membership own;
-    private final Harbour harbour;
+    private final ShipmentReceiver receiver;
     private final Departures departures;
     private final Topology topology;
-    private final Transit transit;
+    private final Relay relay;
     private final Tickets tickets;
 
-    Sorter(Shore shore, Departures departures, Topology topology, Transit transit, Tickets tickets) {
-        own = shore.own();
-        harbour = new Harbour(shore);
+    Sorter(EngineParts engine, Departures departures, Topology topology, Relay relay, Tickets tickets) {
+        own = engine.own();
+        receiver = new ShipmentReceiver(engine);
         this.departures = departures;
         this.topology = topology;
-        this.transit = transit;
+        this.relay = relay;
         this.tickets = tickets;
     }
 
@@ -44,7 +44,7 @@ final class Sorter {
     Handover sort(Parcel parcel, List<Parcel> replies) {
         Label label = parcel.label();
         boolean isOwn = label.to().equals(own.name());
-        Handover handover = isOwn ? Handover.of(label, Handover.Outcome.TAKEN, "") : transit.take(parcel);
+        Handover handover = isOwn ? Handover.of(label, Handover.Outcome.TAKEN, "") : relay.take(parcel);
         if (label.isTraced() && handover.outcome() == Handover.Outcome.TAKEN) {
             replies.add(tickets.arrival(label));
         }
@@ -72,16 +72,16 @@ final class Sorter {
         if (label.from().equals(own.name())) {
             tickets.file(report);
         } else {
-            transit.take(report);
+            relay.take(report);
         }
     }
 
     private void open(Parcel parcel, List<Parcel> replies) {
         Label label = parcel.label();
         switch (label.kind()) {
-            case SHIPMENT -> replies.add(harbour.take(sourceOf(label), unseal(parcel), label.heldMillis()));
+            case SHIPMENT -> replies.add(receiver.take(sourceOf(label), unseal(parcel), label.heldMillis()));
             case ANSWER -> {
-                Harbour.Reply reply = Harbour.Reply.decode(unseal(parcel));
+                ShipmentReceiver.Reply reply = ShipmentReceiver.Reply.decode(unseal(parcel));
                 Departure departure =
                         departures.find(Address.queue(reply.queue()).on(label.from()));
                 if (departure != null) {

@@ -4,13 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.network.NodeRole;
 import dev.waybill.api.network.Peer;
-import dev.waybill.api.network.PublicQueue;
 import dev.waybill.engine.Every;
-import dev.waybill.engine.catalogue.Catalogue;
-import dev.waybill.engine.catalogue.DestinationDefinition;
 import dev.waybill.engine.codec.Utf8;
-import dev.waybill.engine.message.Address;
-import dev.waybill.engine.names.Guids;
 import dev.waybill.engine.network.member.Member;
 import dev.waybill.engine.network.member.Membership;
 import dev.waybill.engine.network.route.Advert;
@@ -19,12 +14,10 @@ import dev.waybill.engine.network.route.NodeDirectory;
 import dev.waybill.engine.network.route.Route;
 import dev.waybill.engine.network.route.Routes;
 import dev.waybill.engine.network.stream.Departure;
-import dev.waybill.engine.network.stream.Shore;
+import dev.waybill.engine.network.stream.EngineParts;
 import dev.waybill.engine.store.Peers;
-import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** This node's links, the routes that they give just now, and its own advert. Thread-safe. */
+/** This node's links, and the routes that they give just now. Thread-safe. */
 final class Topology {
     private static final String SUBJECT = "links";
     private static final long REVIEW_MILLIS = 1000;
@@ -44,8 +37,7 @@ final class Topology {
     private final Map<String, Peer> settings = new HashMap<>();
     private final Membership own;
     private final NodeDirectory directory;
-    private final Catalogue catalogue;
-    private final Guids guids;
+    private final Advertiser advertiser;
     private final Peers servers;
     private final LongSupplier ticks;
     private final InstantSource clock;
@@ -60,14 +52,13 @@ final class Topology {
 
     private record View(long directory, List<Advert.Edge> edges, Routes routes) {}
 
-    Topology(Shore shore, NodeDirectory directory, Guids guids, LongSupplier ticks, Runnable bell) {
+    Topology(EngineParts engine, NodeDirectory directory, Advertiser advertiser, LongSupplier ticks, Runnable bell) {
         this.bell = bell;
-        own = shore.own();
-        catalogue = shore.catalogue();
-        servers = shore.machinery().store().peers();
-        clock = shore.machinery().clock();
+        own = engine.own();
+        servers = engine.machinery().store().peers();
+        clock = engine.machinery().clock();
         this.directory = directory;
-        this.guids = guids;
+        this.advertiser = advertiser;
         this.ticks = ticks;
         review = new Every(REVIEW_MILLIS, () -> Instant.ofEpochMilli(ticks.getAsLong()));
     }
@@ -88,7 +79,13 @@ final class Topology {
     /** Null if this node's own messages cannot leave for there now. */
     @Nullable
     Route leaving(String node) {
-        Route route = routes().leaving(node);
+        return leaving(node, routes());
+    }
+
+    /** The same, for a caller with many to ask for. */
+    @Nullable
+    Route leaving(String node, Routes routes) {
+        Route route = routes.leaving(node);
         return route != null && route.nodes().size() <= own.role().maxHops() ? route : null;
     }
 
@@ -108,24 +105,6 @@ final class Topology {
                 .toList();
     }
 
-    Stream<DestinationDefinition> ownPublicQueues() {
-        return catalogue
-                .all()
-                .filter(one -> one.settings().isPublic()
-                        && one.address().kind() == Address.Kind.QUEUE
-                        && !one.address().isRemote())
-                .sorted(Comparator.comparing(one -> one.address().name()));
-    }
-
-    PublicQueue listed(DestinationDefinition queue) {
-        return new PublicQueue(
-                queue.address().name(),
-                own.name(),
-                queue.settings().label(),
-                queue.settings().category(),
-                guids.of(queue));
-    }
-
     /** Called often, by one thread. */
     void review() {
         for (Member peer : own.peers()) {
@@ -142,7 +121,14 @@ final class Topology {
                 compareWithOtherServers();
             }
             View present = view();
-            advertise(present.edges(), advertised == null);
+            String self = own.name();
+            advertiser.advertise(
+                    present.edges(),
+                    links.values().stream()
+                            .mapToLong(link -> link.theirVersionOf(self))
+                            .filter(version -> version < Long.MAX_VALUE / 2)
+                            .max()
+                            .orElse(0));
             advertised = present;
         }
     }
@@ -156,36 +142,6 @@ final class Topology {
         upElsewhere = servers.reports(SUBJECT).stream()
                 .flatMap(report -> Stream.of(new String(report, UTF_8).split(" ")))
                 .collect(Collectors.toSet());
-    }
-
-    private void advertise(List<Advert.Edge> edges, boolean starting) {
-        NodeRole role = own.role();
-        Listing old = directory.find(role.name());
-        long start = old == null || starting
-                ? new SecureRandom().nextLong()
-                : old.advert().start();
-        // Nobody routes by another node's links, so their coming and going is no news.
-        List<Advert.Edge> shown = role.routes()
-                ? edges
-                : edges.stream()
-                        .map(edge -> new Advert.Edge(edge.to(), edge.cost(), true))
-                        .toList();
-        var advert = new Advert(
-                role.name(),
-                own.key().key().certificate(),
-                start,
-                role.site(),
-                role.routes(),
-                shown,
-                ownPublicQueues().limit(Advert.MOST_QUEUES).map(this::listed).toList());
-        long abroad = links.values().stream()
-                .mapToLong(link -> link.theirVersionOf(role.name()))
-                .filter(version -> version < Long.MAX_VALUE / 2)
-                .max()
-                .orElse(0);
-        if (old == null || !old.advert().equals(advert) || abroad > old.version()) {
-            directory.publish(advert, abroad, clock.millis());
-        }
     }
 
     private View view() {

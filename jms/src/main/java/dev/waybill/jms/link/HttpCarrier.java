@@ -42,8 +42,11 @@ public final class HttpCarrier implements Carrier {
         var call = (HttpURLConnection) address.toURL().openConnection();
         calls.put(call, System.nanoTime());
         try {
-            if (call instanceof HttpsURLConnection secure && !tlsCertificate.isEmpty()) {
-                secure.setSSLSocketFactory(socketsByCertificate.computeIfAbsent(tlsCertificate, HttpCarrier::trusting));
+            if (call instanceof HttpsURLConnection secure) {
+                secure.setSSLSocketFactory(socketsByCertificate.computeIfAbsent(
+                        tlsCertificate,
+                        pem -> new AbortableSockets(
+                                pem.isEmpty() ? HttpsURLConnection.getDefaultSSLSocketFactory() : trusting(pem))));
             }
             send(call, parts);
             if (call.getResponseCode() != HttpURLConnection.HTTP_OK) {

@@ -14,7 +14,7 @@ import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.network.protocol.Position;
 import dev.waybill.engine.network.protocol.Verdict;
-import dev.waybill.engine.network.stream.Harbour;
+import dev.waybill.engine.network.stream.ShipmentReceiver;
 import dev.waybill.engine.network.wire.Label;
 import dev.waybill.engine.network.wire.Parcel;
 import dev.waybill.engine.store.OpaqueKey;
@@ -92,7 +92,11 @@ final class HandMadePeer {
 
     Verdict ship(String queue, StoredMessage stored) {
         Parcel answer = only(Label.Kind.ANSWER, post(frame(sealed(Label.Kind.SHIPMENT, manifest(queue, stored)))));
-        return Harbour.Reply.decode(open(answer)).answer().rulings().get(0).verdict();
+        return ShipmentReceiver.Reply.decode(open(answer))
+                .answer()
+                .rulings()
+                .get(0)
+                .verdict();
     }
 
     /** Calls until it is given a shipment, and returns the first message in that. It never answers. */

@@ -100,6 +100,21 @@ class StoreAndForwardTest extends NetworkTestBase {
     }
 
     @Test
+    void aMessageTooLargeForAProxyDelaysOnlyItsOwnQueueAndStillCounts() {
+        central.opens("large", laptop);
+        central.longestRequest = 100_000;
+        laptop.send("large@central", "x".repeat(200_000));
+        eventually().until(() -> laptop.outgoing("large@central").inTransit() == 1);
+        laptop.send(ORDERS, "past");
+
+        assertThat(central.awaitTexts("orders", 1)).containsExactly("past");
+        assertThat(laptop.waybill().depth("large@central")).isEqualTo(1);
+
+        central.longestRequest = Integer.MAX_VALUE;
+        assertThat(central.awaitTexts("large", 1).get(0)).hasSize(200_000);
+    }
+
+    @Test
     void aFullQueueDelaysOnlyItsOwn() {
         central.opens("small", QueueSettings.defaults().withMaxBytes(1000), laptop);
         laptop.send("small@central", numbers(0, 30));

@@ -51,6 +51,9 @@ final class TestNode implements AutoCloseable {
     /** While set, requests are acted on and their answers are lost. */
     volatile boolean mute;
 
+    /** A longer request is refused unread, as by a proxy. */
+    volatile int longestRequest = Integer.MAX_VALUE;
+
     /** Set before a start, for an engine whose time the test moves. */
     SettableClock clock;
 
@@ -207,7 +210,7 @@ final class TestNode implements AutoCloseable {
         try (exchange) {
             byte[] request = exchange.getRequestBody().readAllBytes();
             WaybillConnectionFactory running = factory;
-            if (deaf || running == null) {
+            if (deaf || running == null || request.length > longestRequest) {
                 exchange.sendResponseHeaders(503, -1);
                 return;
             }

@@ -3,6 +3,7 @@ package dev.waybill.engine.network.protocol;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ public final class Dispatcher<T> {
 
     private static final long FIRST_REST = 250;
     private static final long LONGEST_REST = 5_000;
+    private static final long FAILURES_LAST = 60_000;
 
     private final Backlog<T> backlog;
     private final LongUnaryOperator runAbove;
@@ -31,6 +33,8 @@ public final class Dispatcher<T> {
     private long waitingSince;
     private long patience = FIRST_PATIENCE;
     private long rest;
+    private long failedCalls;
+    private long failedAt = Long.MIN_VALUE / 2;
     private long restingUntil = Long.MIN_VALUE;
 
     /** Whether one message goes ahead, and the others wait for its answer. */
@@ -55,6 +59,8 @@ public final class Dispatcher<T> {
             // It has expired, or the store has been changed by another server or a failover.
             rewind(probing);
         }
+        // No answer can come while the destination is away, and a routing node should have all that it will take.
+        probing &= reachable || isHeldUp();
         if (now < restingUntil || (probing && !shipped.isNone())) {
             return null;
         }
@@ -101,6 +107,7 @@ public final class Dispatcher<T> {
             probing = false;
             waitingSince = now;
             rest = 0;
+            failedAt = Long.MIN_VALUE / 2;
         }
         if (answer.obstacle() != null) {
             holdUp(answer.round(), now);
@@ -122,6 +129,24 @@ public final class Dispatcher<T> {
     /** What is on its way may be lost. */
     public synchronized void startOver() {
         rewind(false);
+        checkDue = true;
+    }
+
+    /**
+     * A call that carried a shipment has failed. If that repeats, the shipment may be the cause, as one too large for a proxy is. So
+     * it rests, unevenly, which leaves other streams some calls without it.
+     */
+    public synchronized void onFailedCall(long now) {
+        startOver();
+        failedCalls = now - failedAt > FAILURES_LAST ? 0 : failedCalls + 1;
+        failedAt = now;
+        long least = Math.min(failedCalls * FIRST_REST, LONGEST_REST);
+        restingUntil = Math.max(restingUntil, now + least + new SplittableRandom(round).nextLong(least + 1));
+    }
+
+    /** The destination could not open a parcel, so one message asks whether it now can. */
+    public synchronized void askAgain() {
+        rewind(true);
         checkDue = true;
     }
 

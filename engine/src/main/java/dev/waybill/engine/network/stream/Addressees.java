@@ -17,7 +17,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the queues that an arriving message names, provided that its sender may send there. */
-record Addressees(Shore shore, Member source) {
+record Addressees(EngineParts engine, Member source) {
     DestinationDefinition destination(Principal sender, String name) {
         List<DestinationDefinition> found = admit(sender, name);
         if (found.size() != 1
@@ -41,17 +41,17 @@ record Addressees(Shore shore, Member source) {
         } else if (plain.isTemporary()) {
             if (replyTo.isRemote() && replyTo.node().equals(source.name())) {
                 // A responder in SQL cannot make it.
-                shore.catalogue().noticesFor(source.name());
+                engine.catalogue().noticesFor(source.name());
             }
             return replyTo;
         }
         DestinationNames.checkPrintable("A reply queue's name", replyTo.name());
         // This node's own names would lead past the ACL of the plain one.
-        if (replyTo.isRemote() && shore.own().peer(replyTo.node()) == null) {
+        if (replyTo.isRemote() && engine.own().peer(replyTo.node()) == null) {
             throw new WaybillException(
                     ErrorCode.INVALID_NAME,
                     "Its reply queue is on %s, which is no peer of %s"
-                            .formatted(Names.quote(replyTo.node()), shore.own().name()));
+                            .formatted(Names.quote(replyTo.node()), engine.own().name()));
         }
         List<DestinationDefinition> found =
                 replyTo.isRemote() && replyTo.node().equals(source.name()) ? List.of() : admit(sender, replyTo.name());
@@ -65,10 +65,10 @@ record Addressees(Shore shore, Member source) {
         List<DestinationDefinition> found = meantBy(name);
         try {
             if (found.isEmpty()) {
-                shore.gate().require(sender, Right.SEND, name);
+                engine.gate().require(sender, Right.SEND, name);
             }
             found.forEach(one ->
-                    shore.gate().require(sender, Right.SEND, one.address().name()));
+                    engine.gate().require(sender, Right.SEND, one.address().name()));
             return found;
         } catch (WaybillException e) {
             if (e.code() != ErrorCode.ACCESS_DENIED) {
@@ -80,7 +80,7 @@ record Addressees(Shore shore, Member source) {
                             .formatted(
                                     Names.quote(name),
                                     sender,
-                                    shore.own().name(),
+                                    engine.own().name(),
                                     Names.shellWord(name),
                                     Names.shellWord(sender.name())),
                     e);
@@ -89,13 +89,13 @@ record Addressees(Shore shore, Member source) {
 
     /** Its source may have had a number, or the name in another letter case, from one of MSMQ's forms. */
     private List<DestinationDefinition> meantBy(String name) {
-        Catalogue catalogue = shore.catalogue();
+        Catalogue catalogue = engine.catalogue();
         OptionalLong number = DestinationNames.numberIn(name);
         if (number.isPresent()) {
             return catalogue.lookups().withId(number.getAsLong());
         }
         DestinationDefinition exact = catalogue.named(name);
-        var spellings = new Spellings(shore.gate(), catalogue);
+        var spellings = new Spellings(engine.gate(), catalogue);
         return exact != null
                 ? List.of(exact)
                 : catalogue.lookups().named(name).stream()

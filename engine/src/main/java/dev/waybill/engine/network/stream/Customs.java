@@ -36,7 +36,7 @@ final class Customs implements Intake.Dock<Consignment> {
     /** Clocks that differ by less are left alone, since the difference includes the time on the wire. */
     private static final long TOLERATED_SKEW_MILLIS = 5_000;
 
-    private final Shore shore;
+    private final EngineParts engine;
     private final Member source;
     private final Addressees addressees;
     private final String queue;
@@ -58,10 +58,10 @@ final class Customs implements Intake.Dock<Consignment> {
     }
 
     /** @param room how many it may add before the rest must wait, for this reason */
-    Customs(Shore shore, Member source, String queue, long sourcesNow, Batch batch, int room, String whyNoMore) {
-        this.shore = shore;
+    Customs(EngineParts engine, Member source, String queue, long sourcesNow, Batch batch, int room, String whyNoMore) {
+        this.engine = engine;
         this.source = source;
-        addressees = new Addressees(shore, source);
+        addressees = new Addressees(engine, source);
         this.queue = queue;
         this.sourcesNow = sourcesNow;
         this.batch = batch;
@@ -72,13 +72,13 @@ final class Customs implements Intake.Dock<Consignment> {
     @Override
     public boolean hasDelivered(Consignment load) {
         OpaqueKey key = keyOf(load);
-        return batch.hasKey(key) || shore.store().isKeyTaken(key);
+        return batch.hasKey(key) || engine.store().isKeyTaken(key);
     }
 
     @Override
     public void report(Loss loss) {
-        shore.gaps()
-                .add(batch, source.name(), Address.queue(queue).on(shore.own().name()), loss);
+        engine.gaps()
+                .add(batch, source.name(), Address.queue(queue).on(engine.own().name()), loss);
     }
 
     @Override
@@ -95,7 +95,7 @@ final class Customs implements Intake.Dock<Consignment> {
             throw new Intake.NotYet(whyNoMore);
         }
         put.accept(batch);
-        batch.takeKey(keyOf(load), shore.now() + Network.DUPLICATE_WINDOW.toMillis());
+        batch.takeKey(keyOf(load), engine.now() + Network.DUPLICATE_WINDOW.toMillis());
         return Verdict.DELIVERED;
     }
 
@@ -137,8 +137,8 @@ final class Customs implements Intake.Dock<Consignment> {
                     "The " + destination.address() + " is transactional, so it takes no express message");
         }
         Message here = message.withAddresses(destination.address(), replyTo);
-        Signature signature = shore.protection().check(sender, destination, message, here, came.signature());
-        StoredMessage stored = shore.protection()
+        Signature signature = engine.protection().check(sender, destination, message, here, came.signature());
+        StoredMessage stored = engine.protection()
                 .forRecipients(
                         sender, destination, new StoredMessage(sender.name(), here, signature).with(receiptsFor(came)));
         if (stored == null) {
@@ -147,7 +147,7 @@ final class Customs implements Intake.Dock<Consignment> {
                     "Its body is not encrypted as the recipients of " + destination.address()
                             + " require. Give its outgoing queue the same recipients");
         }
-        Send send = shore.sender()
+        Send send = engine.sender()
                 .admitWhole(
                         sender,
                         destination,
@@ -175,7 +175,7 @@ final class Customs implements Intake.Dock<Consignment> {
     private Principal senderOf(StoredMessage came) {
         Principal sender = Principal.remote(came.sender(), source.name()).from(new Origin("node " + source.name(), ""));
         if (!source.speaksFor(Principal.parse(came.sender()))) {
-            throw shore.gate()
+            throw engine.gate()
                     .refuse(
                             sender,
                             Right.SEND.toString(),
@@ -191,7 +191,7 @@ final class Customs implements Intake.Dock<Consignment> {
             return Marks.NONE;
         }
         DestinationNames.checkPrintable("An administration queue's name", request.queue());
-        shore.catalogue().noticesFor(source.name());
+        engine.catalogue().noticesFor(source.name());
         return Marks.asking(new Marks.ReceiptRequest(
                 request.flags() & (Receipts.RECEIVED | Receipts.NOT_RECEIVED),
                 Address.queue(request.queue()).on(source.name()).name(),
@@ -200,7 +200,7 @@ final class Customs implements Intake.Dock<Consignment> {
 
     /** So that a message has the time left that it had, whatever the two clocks say. A signed one's times cannot change. */
     private Message byThisClock(Message message) {
-        long skew = shore.now() - sourcesNow;
+        long skew = engine.now() - sourcesNow;
         return Math.abs(skew) <= TOLERATED_SKEW_MILLIS
                 ? message
                 : message.withTimes(
@@ -217,7 +217,8 @@ final class Customs implements Intake.Dock<Consignment> {
         Message message = came.message();
         Marks.ReceiptRequest request = came.marks().request();
         Principal sender = Principal.parse(came.sender());
-        DestinationDefinition to = shore.catalogue().named(message.destination().name());
+        DestinationDefinition to =
+                engine.catalogue().named(message.destination().name());
         if (to == null && message.destination().isTemporary()) {
             return dropped -> {};
         }
@@ -225,20 +226,20 @@ final class Customs implements Intake.Dock<Consignment> {
                 || request == null
                 || message.isEnveloped()
                 || request.queueId()
-                        != shore.border()
+                        != engine.translation()
                                 .token(source.name(), to.id(), sender, String.valueOf(message.correlationId()))) {
             throw new Refused(Verdict.Outcome.NO_QUEUE, "Its administration queue was deleted, or did not ask for it");
         }
         Address sentTo = repliesOf(message);
         DestinationDefinition outgoing =
-                sentTo == null ? null : shore.catalogue().named(sentTo.name());
+                sentTo == null ? null : engine.catalogue().named(sentTo.name());
         // The other node cannot know that the message was encrypted here.
         boolean sealed = outgoing != null && outgoing.settings().encrypted();
         Message here = message.withoutSendOptions().withAddresses(to.address(), sentTo);
         StoredMessage receipt = new StoredMessage(
                         sender.nameThere(), sealed ? here.withContent(here.properties(), Body.NONE) : here, null)
                 .with(Marks.ofReceipt(requireNonNull(came.marks().receipt())));
-        return into -> shore.machinery()
+        return into -> engine.machinery()
                 .effects()
                 .receipts()
                 .deliver(into, receipt, new Marks.ReceiptRequest(0, to.address().name(), to.id()), sealed);

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class Departure {
     private static final long REST_AFTER_COMPLAINT_MILLIS = 5_000;
 
-    private final Shore shore;
+    private final EngineParts engine;
     private final LiveQueue queue;
     private final LongSupplier ticks;
     private final Dispatcher<Consignment> dispatcher;
@@ -56,13 +56,13 @@ public final class Departure {
     public record Trouble(String words, Instant at) {}
 
     /** @param ticks milliseconds that only rise */
-    public Departure(Shore shore, LiveQueue queue, LongSupplier ticks) {
-        this.shore = shore;
+    public Departure(EngineParts engine, LiveQueue queue, LongSupplier ticks) {
+        this.engine = engine;
         this.queue = queue;
         this.ticks = ticks;
         var chance = new SecureRandom();
         dispatcher = new Dispatcher<>(
-                new StoredBacklog(shore, queue), above -> Position.runAbove(above, shore.now(), chance));
+                new StoredBacklog(engine, queue), above -> Position.runAbove(above, engine.now(), chance));
     }
 
     public LiveQueue queue() {
@@ -90,7 +90,7 @@ public final class Departure {
         way = present;
         if (ticks.getAsLong() >= againAt) {
             againAt = Long.MAX_VALUE;
-            dispatcher.startOver();
+            dispatcher.askAgain();
         }
     }
 
@@ -115,10 +115,10 @@ public final class Departure {
                     .filter(Consignment::isTraced)
                     .map(load -> load.stored().message().id())
                     .toList();
-            var manifest = new Manifest(queue.origin().there().name(), shore.now(), shipment);
+            var manifest = new Manifest(queue.origin().there().name(), engine.now(), shipment);
             Parcel parcel = Parcel.sealed(
                     Label.Kind.SHIPMENT,
-                    shore.own(),
+                    engine.own(),
                     peer,
                     idOf(peer, shipment),
                     tickets.issue(queue.origin().name(), traced),
@@ -129,7 +129,7 @@ public final class Departure {
                         note(why.words());
                         dispatcher.holdUp(shipment.round(), ticks.getAsLong());
                     },
-                    dispatcher::startOver);
+                    () -> dispatcher.onFailedCall(ticks.getAsLong()));
         } catch (WaybillException e) {
             dispatcher.startOver();
             // A conflict is another server's progress with the same queue.
@@ -167,7 +167,7 @@ public final class Departure {
 
     private void note(String words) {
         trouble =
-                new Trouble(Verdict.shortened(words), shore.machinery().clock().instant());
+                new Trouble(Verdict.shortened(words), engine.machinery().clock().instant());
     }
 
     public @Nullable Trouble trouble() {
@@ -177,7 +177,7 @@ public final class Departure {
     /** Makes dead letters of what is in transit, and returns how many. */
     public long abandon(Principal by) {
         long count = 0;
-        Store store = shore.store();
+        Store store = engine.store();
         Scan scan = Scan.of(inTransitId());
         for (List<Entry> page = store.scan(scan, Shipment.MOST_ITEMS);
                 !page.isEmpty();
@@ -187,7 +187,7 @@ public final class Departure {
             Settlement.each(
                     store,
                     claims,
-                    (batch, claim) -> shore.landings()
+                    (batch, claim) -> engine.landings()
                             .unanswered(batch, queue.destination(), claim, Receipts.Kind.PURGED, by + " gave it up"));
             count += claims.size();
         }
@@ -201,12 +201,12 @@ public final class Departure {
                 .putString("parcel")
                 .putString(queue.origin().name())
                 .putBytes(Certificates.der(peer.certificate()))
-                .putBytes(Certificates.der(shore.own().key().key().certificate()));
+                .putBytes(Certificates.der(engine.own().key().key().certificate()));
         shipment.after().encode(out);
         out.putAll(shipment.items(), (item, same) -> item.position().encode(same));
         if (shipment.items().isEmpty()) {
             shipment.settled().encode(out);
         }
-        return OpaqueKey.decode(new Decoder(Secrets.hmac(shore.own().secret(), out.toBytes())));
+        return OpaqueKey.decode(new Decoder(Secrets.hmac(engine.own().secret(), out.toBytes())));
     }
 }

@@ -50,7 +50,7 @@ final class StoredBacklog implements Backlog<Consignment> {
     /** So that a message which arrived just in time is seldom taken for lost. */
     private static final long GRACE_MILLIS = 10_000;
 
-    private final Shore shore;
+    private final EngineParts engine;
     private final Store store;
     private final Payloads payloads;
     private final LiveQueue waiting;
@@ -59,11 +59,11 @@ final class StoredBacklog implements Backlog<Consignment> {
     private long version;
     private List<Entry> front = List.of();
 
-    StoredBacklog(Shore shore, LiveQueue waiting) {
-        this.shore = shore;
+    StoredBacklog(EngineParts engine, LiveQueue waiting) {
+        this.engine = engine;
         this.waiting = waiting;
-        store = shore.store();
-        payloads = shore.machinery().payloads();
+        store = engine.store();
+        payloads = engine.machinery().payloads();
         inTransit = LiveQueue.Role.IN_TRANSIT.idIn(waiting.destination());
         // By name, so that the numbers go on if the queue is deleted and made again.
         key = PREFIX + waiting.origin().name();
@@ -83,12 +83,12 @@ final class StoredBacklog implements Backlog<Consignment> {
     @Override
     public int dispatch(Progress progress, Position first) {
         List<Entry> next = upTo(SHIPMENT_BYTES, store.scan(Scan.of(waiting.id()), Shipment.MOST_ITEMS)).stream()
-                .takeWhile(entry -> !entry.envelope().isExpired(shore.now()))
+                .takeWhile(entry -> !entry.envelope().isExpired(engine.now()))
                 .toList();
         if (next.isEmpty() || store.usage(inTransit).bytes() >= MOST_IN_TRANSIT_BYTES) {
             return 0;
         }
-        Member peer = shore.own().required(waiting.origin().node());
+        Member peer = engine.own().required(waiting.origin().node());
         var count = new AtomicInteger();
         commit(store.claimUnbroken(next), (batch, claims) -> {
             for (Claim claim : claims) {
@@ -127,7 +127,7 @@ final class StoredBacklog implements Backlog<Consignment> {
         for (Entry entry : upTo(SHIPMENT_BYTES, entriesAfter(position, most))) {
             InTransit sent = read(entry);
             if (sent != null) {
-                Consignment load = shore.border().consignment(sent);
+                Consignment load = engine.translation().consignment(sent);
                 items.add(new Shipment.Item<>(positionOf(entry), load));
                 if (load.isTraced() && ++traced == MOST_TRACED) {
                     break;
@@ -165,7 +165,7 @@ final class StoredBacklog implements Backlog<Consignment> {
     @Override
     public void report(Progress next, Loss loss) {
         var batch = new Batch();
-        shore.gaps().add(batch, shore.own().name(), waiting.origin(), loss);
+        engine.gaps().add(batch, engine.own().name(), waiting.origin(), loss);
         store.commit(record(batch, next)).await();
     }
 
@@ -180,14 +180,17 @@ final class StoredBacklog implements Backlog<Consignment> {
         return new InTransit(
                 send,
                 opened,
-                shore.protection()
-                        .signFor(peer.id().toString(), stored, shore.border().messageThere(stored)));
+                engine.protection()
+                        .signFor(
+                                peer.id().toString(),
+                                stored,
+                                engine.translation().messageThere(stored)));
     }
 
     private void land(Batch batch, Claim claim, Verdict verdict) {
         DestinationDefinition queue = waiting.destination();
         if (verdict.outcome() == Verdict.Outcome.DELIVERED) {
-            shore.landings().arrived(batch, queue, claim);
+            engine.landings().arrived(batch, queue, claim);
             return;
         }
         DeadLetters.Reason reason =
@@ -206,7 +209,7 @@ final class StoredBacklog implements Backlog<Consignment> {
                     case EXPIRED, UNKNOWN -> Receipts.Kind.REACH_QUEUE_TIMEOUT;
                     default -> Receipts.Kind.BAD_DESTINATION_QUEUE;
                 };
-        shore.landings()
+        engine.landings()
                 .failed(
                         batch,
                         queue,
@@ -235,7 +238,7 @@ final class StoredBacklog implements Backlog<Consignment> {
             Settlement.each(
                     store,
                     store.claimAll(List.of(entry)),
-                    (batch, claim) -> shore.landings()
+                    (batch, claim) -> engine.landings()
                             .unanswered(
                                     batch, waiting.destination(), claim, Receipts.Kind.PURGED, "it was found altered"));
         }

@@ -44,10 +44,10 @@ public final class Tickets {
             .withExpiredDropped(true);
 
     private final Warnings warnings = new Warnings(Tickets.class);
-    private final Shore shore;
+    private final EngineParts engine;
 
-    public Tickets(Shore shore) {
-        this.shore = shore;
+    public Tickets(EngineParts engine) {
+        this.engine = engine;
     }
 
     /** Empty for no messages. */
@@ -55,7 +55,7 @@ public final class Tickets {
         return messageIds.isEmpty()
                 ? new byte[0]
                 : Gcm.seal(
-                        shore.own().secret(),
+                        engine.own().secret(),
                         HEADER,
                         CONTEXT,
                         new Encoder()
@@ -65,7 +65,7 @@ public final class Tickets {
     }
 
     public Parcel arrival(Label label) {
-        return report(label, "", shore.now());
+        return report(label, "", engine.now());
     }
 
     /** For a parcel that the next hop has taken. */
@@ -76,7 +76,7 @@ public final class Tickets {
     private Parcel report(Label label, String nextHop, long at) {
         return Parcel.plain(
                 Label.Kind.REPORT,
-                shore.own().name(),
+                engine.own().name(),
                 label.from(),
                 new Encoder()
                         .putBytes(label.ticket())
@@ -90,7 +90,7 @@ public final class Tickets {
     public void file(Parcel report) {
         try {
             var in = new Decoder(report.body());
-            byte[] ticket = Gcm.open(shore.own().secret(), in.getBytes(), HEADER.length, CONTEXT);
+            byte[] ticket = Gcm.open(engine.own().secret(), in.getBytes(), HEADER.length, CONTEXT);
             if (ticket != null) {
                 String next = in.getString();
                 file(
@@ -107,14 +107,14 @@ public final class Tickets {
 
     private void file(Decoder ticket, String node, String nextHop, int hop, long at) {
         Address address = Address.queue(Network.REPORT_QUEUE);
-        if (shore.catalogue().named(address.name()) == null) {
-            shore.catalogue().createIfAbsent(Principal.OWNER, address, REPORTS);
+        if (engine.catalogue().named(address.name()) == null) {
+            engine.catalogue().createIfAbsent(Principal.OWNER, address, REPORTS);
         }
         String queue = ticket.getString();
         Map<String, @Nullable Object> properties =
                 new HashMap<>(Map.of("destination", queue, "node", node, "nextHop", nextHop, "hop", hop, "time", at));
         var batch = new Batch();
-        long now = shore.now();
+        long now = engine.now();
         for (String id : ticket.getAll(StoredBacklog.MOST_TRACED, Decoder::getString)) {
             String text = "%s for %s %s at %s"
                     .formatted(
@@ -137,11 +137,11 @@ public final class Tickets {
                     new Body(Body.Type.TEXT, Utf8.encode(text)));
             StoredMessage stored = new StoredMessage(Principal.OWNER.name(), message, null)
                     .with(Marks.ofReceipt(Receipts.Kind.REPORT));
-            DestinationDefinition reports = shore.catalogue().existing(address);
+            DestinationDefinition reports = engine.catalogue().existing(address);
             if (ReceiptMaker.objectionTo(reports) == null) {
-                shore.sender().admitWhole(Principal.OWNER, reports, stored).addTo(batch);
+                engine.sender().admitWhole(Principal.OWNER, reports, stored).addTo(batch);
             }
         }
-        shore.store().commit(batch).await();
+        engine.store().commit(batch).await();
     }
 }

@@ -112,10 +112,10 @@ final class Simulation {
         switch (chance.nextInt(12)) {
             case 0 -> processes.set(process, start());
             case 1 -> {
-                if (chance.nextBoolean()) {
-                    processes.get(process).startOver();
-                } else {
-                    processes.get(process).expectAnswers(now);
+                switch (chance.nextInt(3)) {
+                    case 0 -> processes.get(process).onFailedCall(now);
+                    case 1 -> processes.get(process).askAgain();
+                    default -> processes.get(process).expectAnswers(now);
                 }
             }
             case 2 -> cut = chance.nextInt(3) == 0;

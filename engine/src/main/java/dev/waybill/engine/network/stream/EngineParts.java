@@ -10,7 +10,7 @@ import dev.waybill.engine.send.Sender;
 import dev.waybill.engine.store.Store;
 
 /** The parts of the engine that both ends of a stream work with. */
-public record Shore(
+public record EngineParts(
         Machinery machinery,
         Catalogue catalogue,
         Gate gate,
@@ -30,7 +30,7 @@ public record Shore(
         return new Landings(catalogue, machinery.payloads(), machinery.effects());
     }
 
-    Border border() {
-        return new Border(own);
+    Translation translation() {
+        return new Translation(own);
     }
 }

@@ -16,13 +16,13 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 
 /** Takes in shipments for this node's queues, and answers each once that is durable. Thread-safe. */
-public final class Harbour {
+public final class ShipmentReceiver {
     private static final String PREFIX = "network/taken/";
     private static final int MOST_QUEUES_OF_A_PEER = 10_000;
     private static final int TRIES = 3;
 
     private final Object[] locks = Stream.generate(Object::new).limit(64).toArray();
-    private final Shore shore;
+    private final EngineParts engine;
 
     /** An answer, and the name of the queue that it is about. */
     public record Reply(String queue, Answer answer) {
@@ -38,8 +38,8 @@ public final class Harbour {
         }
     }
 
-    public Harbour(Shore shore) {
-        this.shore = shore;
+    public ShipmentReceiver(EngineParts engine) {
+        this.engine = engine;
     }
 
     /** Returns the answer's parcel. */
@@ -52,7 +52,7 @@ public final class Harbour {
         }
         return Parcel.sealed(
                 Label.Kind.ANSWER,
-                shore.own(),
+                engine.own(),
                 source,
                 Parcel.newId(),
                 new byte[0],
@@ -64,11 +64,11 @@ public final class Harbour {
         int room = manifest.shipment().items().size();
         String whyNoMore = "";
         for (int tries = 1; ; ) {
-            CatalogueEntry stored = shore.store().readCatalogue(key);
+            CatalogueEntry stored = engine.store().readCatalogue(key);
             if (stored == null) {
                 Limits.require(
                         "Queues that one peer has sent to",
-                        shore.store()
+                        engine.store()
                                         .listCatalogue(PREFIX + source.name() + "/")
                                         .size()
                                 + 1L,
@@ -79,11 +79,11 @@ public final class Harbour {
             try {
                 Answer answer = intake.take(
                         manifest.shipment(),
-                        new Customs(shore, source, manifest.queue(), sourcesNow, batch, room, whyNoMore),
-                        shore.now());
+                        new Customs(engine, source, manifest.queue(), sourcesNow, batch, room, whyNoMore),
+                        engine.now());
                 byte[] next = intake.encode();
                 if (stored == null || !batch.isEmpty() || !Arrays.equals(next, stored.value())) {
-                    shore.store()
+                    engine.store()
                             .commit(batch.change(key, CatalogueEntry.versionOf(stored), next))
                             .await();
                 }

@@ -13,8 +13,8 @@ import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.network.member.Membership;
 import dev.waybill.engine.network.route.Route;
 import dev.waybill.engine.network.route.Routes;
+import dev.waybill.engine.network.stream.EngineParts;
 import dev.waybill.engine.network.stream.Offer;
-import dev.waybill.engine.network.stream.Shore;
 import dev.waybill.engine.network.wire.Handover;
 import dev.waybill.engine.network.wire.Label;
 import dev.waybill.engine.network.wire.Parcel;
@@ -22,11 +22,11 @@ import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Envelope;
 import dev.waybill.engine.store.OpaqueKey;
+import dev.waybill.engine.store.RelayQueues;
 import dev.waybill.engine.store.Scan;
 import dev.waybill.engine.store.Settlement;
 import dev.waybill.engine.store.Size;
 import dev.waybill.engine.store.Store;
-import dev.waybill.engine.store.TransitQueues;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -43,11 +43,13 @@ import org.jspecify.annotations.Nullable;
  * What a routing node holds for others, durably, until the next node has it. Sources keep their messages until the answer, so a
  * parcel that is dropped here only comes again. Thread-safe.
  */
-final class Transit {
+final class Relay {
     private static final int FORMAT = 1;
     private static final long MOST_BYTES_FOR_A_NODE = 256 << 20;
     private static final long KEPT_MILLIS = Duration.ofDays(7).toMillis();
     private static final long REST_MILLIS = 2_000;
+    private static final int LARGE_BYTES = 2 << 20;
+    private static final long SUSPICION_MILLIS = 10_000;
     private static final int PAGE = 500;
     private static final int MOST_LABELS = 20_000;
 
@@ -63,10 +65,13 @@ final class Transit {
 
     private final Map<String, Long> restingUntil = new ConcurrentHashMap<>();
 
-    Transit(Shore shore, Topology topology, NodeSettings node, LongSupplier ticks) {
-        store = shore.machinery().store();
-        clock = shore.machinery().clock();
-        own = shore.own();
+    /** A large parcel may be why its call failed, so the others get some calls without it. */
+    private final Map<OpaqueKey, Long> suspects = new ConcurrentHashMap<>();
+
+    Relay(EngineParts engine, Topology topology, NodeSettings node, LongSupplier ticks) {
+        store = engine.machinery().store();
+        clock = engine.machinery().clock();
+        own = engine.own();
         this.topology = topology;
         this.ticks = ticks;
         nodeQuota = node.maxBytes();
@@ -122,18 +127,28 @@ final class Transit {
         if (!own.role().routes()) {
             return;
         }
+        suspects.values().removeIf(until -> until <= ticks.getAsLong());
         Routes routes = topology.routes();
         List<String> nodes = new ArrayList<>(depths(routes.connected()).keySet());
         // So that a flood for one starves no other.
         Collections.shuffle(nodes);
         for (String node : nodes) {
             if (restingUntil.getOrDefault(node, Long.MIN_VALUE) <= ticks.getAsLong()) {
-                for (Entry entry : store.scan(Scan.of(queueOf(node)), PAGE)) {
-                    if (cargo.hasRoom()) {
-                        cargo.add(offer(entry, neighbour, routes));
-                    }
-                }
+                load(Scan.of(queueOf(node)), neighbour, routes, cargo);
             }
+        }
+    }
+
+    private void load(Scan first, String neighbour, Routes routes, Cargo cargo) {
+        List<Entry> page = store.scan(first, PAGE);
+        while (!page.isEmpty()) {
+            for (Entry entry : page) {
+                if (!cargo.hasRoom()) {
+                    return;
+                }
+                cargo.add(offer(entry, neighbour, routes));
+            }
+            page = page.size() < PAGE ? List.of() : store.scan(first.after(page.get(PAGE - 1)), PAGE);
         }
     }
 
@@ -149,7 +164,7 @@ final class Transit {
     /** How many it holds for each of these nodes. One with none is left out. */
     Map<String, Long> depths(Collection<String> nodes) {
         Map<Long, Size> sizes =
-                store.sizes(nodes.stream().map(Transit::queueOf).distinct().toList());
+                store.sizes(nodes.stream().map(Relay::queueOf).distinct().toList());
         Map<String, Long> depths = nodes.stream()
                 .collect(Collectors.toMap(
                         node -> node,
@@ -159,7 +174,11 @@ final class Transit {
     }
 
     private @Nullable Offer offer(Entry entry, String neighbour, Routes routes) {
-        Label known = labels.get(requireNonNull(entry.envelope().correlation()));
+        OpaqueKey id = requireNonNull(entry.envelope().correlation());
+        if (suspects.containsKey(id)) {
+            return null;
+        }
+        Label known = labels.get(id);
         byte[] payload =
                 known == null || goesBy(known, neighbour, routes) ? store.peek(entry.queue(), entry.id()) : null;
         if (payload == null) {
@@ -176,7 +195,11 @@ final class Transit {
         }
         Label onward =
                 label.from().equals(own.name()) ? label : label.via(own.name(), clock.millis() - entry.arrivedAt());
-        return new Offer(new Parcel(onward, in.getBytes()), this::refused, () -> {});
+        return new Offer(new Parcel(onward, in.getBytes()), this::refused, () -> {
+            if (entry.sizeBytes() > LARGE_BYTES) {
+                suspects.put(id, ticks.getAsLong() + SUSPICION_MILLIS);
+            }
+        });
     }
 
     /** A parcel that can go no further would stand in the way of the one that its source sends instead. */
@@ -194,6 +217,6 @@ final class Transit {
     }
 
     private static long queueOf(String node) {
-        return TransitQueues.of(StoredMessage.opaque(Utf8.encode(node)));
+        return RelayQueues.of(StoredMessage.opaque(Utf8.encode(node)));
     }
 }

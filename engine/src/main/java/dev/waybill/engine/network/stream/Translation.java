@@ -13,10 +13,10 @@ import dev.waybill.security.Principal;
 import dev.waybill.security.keys.Secrets;
 
 /** Gives a message the names that it has on another node, and knows the receipts that come back for it. */
-final class Border {
+final class Translation {
     private final Membership own;
 
-    Border(Membership own) {
+    Translation(Membership own) {
         this.own = own;
     }
 
