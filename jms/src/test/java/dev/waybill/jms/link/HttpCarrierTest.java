@@ -42,7 +42,7 @@ class HttpCarrierTest {
         var carrier = new HttpCarrier();
         try (ServerSocket listener = serving(key, certificate)
                 .getServerSocketFactory()
-                .createServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+                .createServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
             var upload = new FutureTask<>(() -> carrier.post(
                     URI.create("https://127.0.0.1:" + listener.getLocalPort()),
                     Certificates.pem(certificate),
