@@ -437,9 +437,6 @@ public final class Catalogue {
         long messages = ordinaryParts.stream()
                 .mapToLong(queue -> store.depth(queue.id()))
                 .sum();
-        if (address.isRemote()) {
-            messages += store.depth(LiveQueue.Role.IN_TRANSIT.idIn(definition));
-        }
         audit.add(
                 batch,
                 new AuditEvent(principal, address.kind() + ".delete", address.name(), true, messages + " messages"));
