@@ -44,6 +44,7 @@ function refusal(problem) {
 const subscriberTable = (topic, rows) => table('The topic’s subscribers', [
   ['Name', ({ queue }) => link(queueHref(queue.name), ownName(queue)), 'main'],
   ['Rule', ({ subscriber }) => subscriber && (subscriber.rule ? code(subscriber.rule) : quiet('Every message'))],
+  ['Target', ({ subscriber }) => subscriber && (subscriber.target ? [subscriber.target, subscriber.lastError && h('p', quiet(subscriber.lastError))] : NONE)],
   ['Owner', ({ subscriber }) => subscriber?.owner, 'minor'],
   ['Attention', ({ queue }) => (queue.findings.length ? findingBadge(queue.findings[0]) : NONE), 'tight'],
   ['Messages', ({ queue }) => figure(queue.depth), 'number'],
@@ -63,12 +64,15 @@ function askForRule(topic, subscriber, others) {
       !subscriber && field('Name', 'name', { required: true }),
       field('Rule', 'rule', { value: subscriber?.rule, hint: 'A JMS selector, tried at each send. Empty takes every message.' }),
       field('Owner', 'owner', { value: subscriber?.owner, hint: 'Who reads it, such as app:billing. Empty is you.' }),
+      field('Target', 'target', { value: subscriber?.target, hint: 'A queue that gets its messages, such as orders@central. Empty is none.' }),
     ],
     verb: subscriber ? 'Save' : 'Add',
     async act(values) {
       const name = subscriber?.name ?? values.name.trim();
       if (others.some((other) => other.name === name)) throw mistake('name', `There is a subscriber ${name} already.`);
-      await call('PUT', pathOf(topic, name), { rule: values.rule.trim() || undefined, owner: values.owner.trim() || undefined });
+      // Setting a target needs more rights than editing the rest.
+      const target = values.target.trim() === (subscriber?.target ?? '') ? undefined : values.target.trim();
+      await call('PUT', pathOf(topic, name), { rule: values.rule.trim() || undefined, owner: values.owner.trim() || undefined, target });
       return `Saved the subscriber ${name}.`;
     },
   });

@@ -59,7 +59,7 @@ class WildFlyIT extends AddressChangeFlow {
         await("the log lets go of what is finished")
                 .atMost(Command.PATIENCE)
                 .until(() -> decisions.stream().noneMatch(Files::exists));
-        workload.awaitDatabaseRecoveryOn(server);
+        workload.awaitRecoveryOn(server);
         workload.assertFinishesOn(server);
     }
 

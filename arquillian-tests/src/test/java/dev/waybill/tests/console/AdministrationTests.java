@@ -4,6 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static dev.waybill.tests.console.Console.having;
 import static dev.waybill.tests.console.Warehouse.API;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Locator;
 import dev.waybill.api.admin.Right;
@@ -135,6 +136,20 @@ abstract class AdministrationTests extends OnTheConsole {
         assertThat(console.dialog()).containsText("the subscriber and its 1 message");
         console.confirmWith("pager");
         assertThat(console.main()).containsText("No subscribers");
+    }
+
+    @Test
+    void givesASubscriberATarget() {
+        warehouse.create("bulletins", Map.of("topic", true));
+        warehouse.create("noticeboard", Map.of());
+        console.open("queues/bulletins/subscribers");
+        console.button("Add a subscriber…").click();
+        console.type("board\t\t\tnoticeboard\n");
+        assertThat(having(console.main().locator("tr"), "board")).containsText("noticeboard");
+
+        warehouse.send("bulletins", "{}", "");
+
+        await().until(() -> warehouse.messages("noticeboard").size() == 1);
     }
 
     @Test

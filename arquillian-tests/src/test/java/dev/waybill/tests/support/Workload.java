@@ -12,7 +12,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Two changes for each of many members, from eight agents' desks at once, across the end of a server. */
 public final class Workload {
@@ -22,7 +24,7 @@ public final class Workload {
     private final int changes;
     private final Map<String, String> accepted = new ConcurrentHashMap<>();
     private CompletableFuture<Void> submitting;
-    private Set<String> inDatabaseAtTheKill;
+    private Set<String> inDoubtAtTheKill;
 
     private Workload(int firstMember, int count) {
         members = IntStream.range(firstMember, firstMember + count)
@@ -67,18 +69,18 @@ public final class Workload {
         assertEndedPartway();
         Snapshot files = Snapshot.of(server);
         assertThat(files.halfCommitted()).isNotEmpty();
-        inDatabaseAtTheKill = files.inDatabase();
+        inDoubtAtTheKill = branchesIn(files);
     }
 
     /** For a server that recovers while it serves. Until then a member's row stays locked, and their change is refused. */
-    public void awaitDatabaseRecoveryOn(Server server) {
-        await("the database has finished what the kill left in doubt")
+    public void awaitRecoveryOn(Server server) {
+        await("the server has finished what the kill left in doubt")
                 .pollInterval(Duration.ofSeconds(2))
                 .atMost(Command.PATIENCE)
                 .untilAsserted(() -> {
                     server.signal("STOP");
                     try {
-                        assertThat(Snapshot.of(server).inDatabase()).noneMatch(inDatabaseAtTheKill::contains);
+                        assertThat(branchesIn(Snapshot.of(server))).noneMatch(inDoubtAtTheKill::contains);
                     } finally {
                         server.signal("CONT");
                     }
@@ -119,6 +121,12 @@ public final class Workload {
         Snapshot files = Snapshot.of(server);
         assertThat(files.inWaybill()).as("in doubt in Waybill").isEmpty();
         assertThat(files.inDatabase()).as("in doubt in the database").isEmpty();
+    }
+
+    /** Waybill prepares first, so an undecided branch may be there alone. */
+    private static Set<String> branchesIn(Snapshot files) {
+        return Stream.concat(files.inWaybill().stream(), files.inDatabase().stream())
+                .collect(Collectors.toSet());
     }
 
     private CompletableFuture<Void> submitTheRest(List<Client> nodes) {

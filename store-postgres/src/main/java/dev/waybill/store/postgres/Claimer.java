@@ -3,9 +3,6 @@ package dev.waybill.store.postgres;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.engine.store.Claim;
-import dev.waybill.engine.store.Entry;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,17 +14,11 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Claims entries. All consumers that ask at once share one statement. Thread-safe. */
+/** Claims the next entries of queues. All consumers that ask at once share one statement. Thread-safe. */
 final class Claimer {
-    /** For claims that come by the thousand. */
-    private static final String WITH_SMALL_PAYLOAD = "SELECT " + Rows.ENTRY
-            + ", CASE WHEN size <= 8192 THEN coalesce(payload, waybill.shared_payload(shared_payload)) END,"
-            + " shared_payload IS NULL, presumed FROM ";
-
     private static final String NEXT =
             "SELECT * FROM waybill.claim_next(?, ?, ?, ?, ?::int8multirange, ?::waybill.mark)";
 
@@ -121,38 +112,6 @@ final class Claimer {
         return requests.stream()
                 .<Claim>flatMap(request -> Stream.ofNullable(request.claim))
                 .toList();
-    }
-
-    @Nullable
-    Claim byId(long queue, long id) {
-        giveBackAhead(queue);
-        List<Held> taken = claims.acquire(() ->
-                database.read(WITH_SMALL_PAYLOAD + "waybill.claim(?, ?, ?)", this::held, session.id(), queue, id));
-        if (taken.isEmpty() && Reads.isAvailable(database, queue, id)) {
-            reports.remindLater(queue, Rows.only(id));
-        }
-        return taken.isEmpty() ? null : taken.get(0);
-    }
-
-    List<Held> all(List<Entry> entries) {
-        long[] queues = entries.stream().mapToLong(Entry::queue).toArray();
-        LongStream.of(queues).distinct().forEach(this::giveBackAhead);
-        return claims.acquire(() -> database.read(
-                WITH_SMALL_PAYLOAD + "unnest(?::bigint[], ?::bigint[]) wanted (q, its_id), waybill.claim(?, q, its_id)",
-                this::held,
-                queues,
-                entries.stream().mapToLong(Entry::id).toArray(),
-                session.id()));
-    }
-
-    List<Held> expired(long earliest, long now, int most) {
-        return claims.acquire(() -> database.read(
-                WITH_SMALL_PAYLOAD + "waybill.claim_expired(?, ?, ?, ?)",
-                this::held,
-                session.id(),
-                earliest,
-                now,
-                most));
     }
 
     void giveBackAhead(long queue) {
@@ -287,7 +246,7 @@ final class Claimer {
                 Ask ask = requireNonNull(asks.get(row.getLong(1)));
                 String mark = row.getString(Rows.AFTER_ENTRY + 4);
                 if (mark == null) {
-                    ask.taken.add(held(row));
+                    ask.taken.add(Held.read(database, row));
                 } else {
                     ask.place = new Head.Place(row.getString(Rows.AFTER_ENTRY + 3), mark, breaks);
                 }
@@ -307,14 +266,5 @@ final class Claimer {
             values.add(place == null ? null : place.mark());
         }
         return new Sql(String.join(" UNION ALL ", Collections.nCopies(asks.size(), NEXT)), values);
-    }
-
-    /** One that was read ahead counts no attempt if this node is lost, so only its first delivery may go unwritten. */
-    private Held held(ResultSet row) throws SQLException {
-        Entry entry = Rows.entry(row);
-        int presumed = row.getInt(Rows.AFTER_ENTRY + 2);
-        var origin = new Held.Origin(
-                presumed == 2 || (presumed == 1 && entry.deliveries() == 0), row.getBoolean(Rows.AFTER_ENTRY + 1));
-        return new Held(database, entry, row.getBytes(Rows.AFTER_ENTRY), origin);
     }
 }

@@ -2,6 +2,8 @@ package dev.waybill.store.postgres;
 
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Entry;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.LongStream;
@@ -90,5 +92,14 @@ final class Held implements Claim {
 
     Entry counted() {
         return entry.withCounts(deliveries, attempts);
+    }
+
+    /** One that was read ahead counts no attempt if this node is lost, so only its first delivery may go unwritten. */
+    static Held read(Database database, ResultSet row) throws SQLException {
+        Entry entry = Rows.entry(row);
+        int presumed = row.getInt(Rows.AFTER_ENTRY + 2);
+        var origin = new Held.Origin(
+                presumed == 2 || (presumed == 1 && entry.deliveries() == 0), row.getBoolean(Rows.AFTER_ENTRY + 1));
+        return new Held(database, entry, row.getBytes(Rows.AFTER_ENTRY), origin);
     }
 }

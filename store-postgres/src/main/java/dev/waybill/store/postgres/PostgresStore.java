@@ -47,6 +47,7 @@ final class PostgresStore implements Store {
     private final Writer writer;
     private final Claims claims;
     private final Claimer claimer;
+    private final Picker picker;
     private final HandOffs handOffs;
     private final Reads reads;
     private final Branches branches;
@@ -66,6 +67,7 @@ final class PostgresStore implements Store {
         writer = new Writer(database, session, reports, this::handOffs);
         claims = new Claims(database, session, writer);
         claimer = new Claimer(database, session, claims, reports);
+        picker = new Picker(database, session, claims, reports, claimer);
         handOffs = new HandOffs(database, claims, claimer);
         reads = new Reads(database, writer, claims);
         branches = new Branches(database, writer, claims);
@@ -131,12 +133,12 @@ final class PostgresStore implements Store {
 
     @Override
     public @Nullable Claim claim(long queue, long id) {
-        return claimer.byId(queue, id);
+        return picker.byId(queue, id);
     }
 
     @Override
     public List<Claim> claimAll(List<Entry> entries) {
-        return List.copyOf(claimer.all(entries));
+        return List.copyOf(picker.all(entries));
     }
 
     @Override
@@ -144,7 +146,7 @@ final class PostgresStore implements Store {
         database.requireOpen();
         List<Claim> expired = new ArrayList<>();
         reports.expiry.sweepIfDue(now, (earliest, latest) -> {
-            expired.addAll(claimer.expired(earliest, now, limit));
+            expired.addAll(picker.expired(earliest, now, limit));
             try {
                 return database.readOne("SELECT waybill.first_expiry(?, ?)", row -> row.getLong(1), earliest, latest);
             } catch (WaybillException e) {
