@@ -212,9 +212,11 @@ class ExistingDomainIT {
     private static Map<Path, String> transactionLog() throws IOException {
         Map<Path, String> contents = new TreeMap<>();
         try (Stream<Path> files = Files.list(domain.transactionLog())) {
-            // Payara notes its name in "recoveryfile" as it boots.
-            for (Path file :
-                    files.filter(file -> !file.endsWith("recoveryfile")).toList()) {
+            // Payara notes its name in "recoveryfile" as it boots, and Waybill the server's id. Neither is part of the
+            // log.
+            for (Path file : files.filter(
+                            file -> !file.endsWith("recoveryfile") && !file.endsWith("waybill-server-id.properties"))
+                    .toList()) {
                 contents.put(file, Files.readString(file, ISO_8859_1));
             }
         }

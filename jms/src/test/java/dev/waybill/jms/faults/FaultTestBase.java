@@ -1,5 +1,6 @@
 package dev.waybill.jms.faults;
 
+import dev.waybill.jms.ClosingTestBase;
 import dev.waybill.jms.WaybillConnectionFactory;
 import dev.waybill.jms.WaybillQueue;
 import jakarta.jms.JMSConsumer;
@@ -8,40 +9,22 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Embedded nodes on PostgreSQL that share their keys. */
-abstract class FaultTestBase {
+abstract class FaultTestBase extends ClosingTestBase {
     static final Queue ORDERS = new WaybillQueue("orders");
     static final Queue SHIPPED = new WaybillQueue("shipped");
     static final Duration AGES = Duration.ofSeconds(90);
 
     @TempDir
     Path data;
-
-    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
-
-    /** Closes it after the test, before what was opened earlier. */
-    <T extends AutoCloseable> T keep(T resource) {
-        opened.push(resource);
-        return resource;
-    }
-
-    @AfterEach
-    void closeAll() throws Exception {
-        for (AutoCloseable resource : opened) {
-            resource.close();
-        }
-    }
 
     WaybillConnectionFactory node(String url) {
         // An embedded node reads its settings from the process, which tests share.

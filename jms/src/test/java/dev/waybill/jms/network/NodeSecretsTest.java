@@ -46,9 +46,7 @@ class NodeSecretsTest extends NetworkTestBase {
         TestNode laptop = node("laptop");
         TestNode hub = node("hub");
         TestNode central = node("central");
-        hub.route();
-        laptop.calls(hub);
-        hub.calls(central);
+        hub.routesBetween(laptop, central);
         laptop.trusts(central);
         central.opens("secret_queue", laptop);
         hub.network().setPaused("central", true);

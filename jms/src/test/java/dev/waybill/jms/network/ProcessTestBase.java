@@ -4,12 +4,11 @@ import static dev.waybill.jms.network.TestNode.eventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.jms.ClosingTestBase;
 import dev.waybill.jms.network.NodeProcess.Order;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +17,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.awaitility.core.ConditionTimeoutException;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Nodes in processes of their own, on wires that a test can break, with numbered messages going from a to c. */
-abstract class ProcessTestBase {
+abstract class ProcessTestBase extends ClosingTestBase {
     /** A fault comes after so many bytes. That is more than idle links carry in a test, and less than 500 messages. */
     private static final int FLOWING_BYTES = 60_000;
 
@@ -32,22 +30,8 @@ abstract class ProcessTestBase {
     /** How many messages the source has been told to send. */
     int sent;
 
-    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     private final List<NodeProcess> processes = new ArrayList<>();
     private final Map<String, String> certificates = new HashMap<>();
-
-    /** Closes it after the test, before what was opened earlier. */
-    <T extends AutoCloseable> T keep(T resource) {
-        opened.push(resource);
-        return resource;
-    }
-
-    @AfterEach
-    void closeAll() throws Exception {
-        for (AutoCloseable resource : opened) {
-            resource.close();
-        }
-    }
 
     NodeProcess onFiles(String node) {
         return server(node, "waybill:file:" + folder.resolve(node).resolve("store"));

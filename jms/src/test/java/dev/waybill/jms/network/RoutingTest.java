@@ -45,9 +45,7 @@ class RoutingTest extends NetworkTestBase {
         TestNode laptop = node("laptop");
         TestNode hub = node("hub");
         TestNode central = node("central");
-        hub.route();
-        laptop.calls(hub);
-        hub.calls(central);
+        hub.routesBetween(laptop, central);
         laptop.trusts(central);
         central.opens("orders", laptop);
         central.stop();

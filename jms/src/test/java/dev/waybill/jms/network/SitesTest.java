@@ -74,9 +74,7 @@ class SitesTest extends NetworkTestBase {
         TestNode laptop = node("laptop");
         TestNode hub = node("hub");
         TestNode central = node("central");
-        hub.route();
-        laptop.calls(hub);
-        hub.calls(central);
+        hub.routesBetween(laptop, central);
         central.opens("orders", QueueSettings.defaults().withPublic(true).withLabel("New orders"), laptop);
         eventually().until(() -> !laptop.network().publicQueues().isEmpty());
         assertThat(known(laptop, "central").joined()).isFalse();

@@ -136,6 +136,13 @@ final class TestNode implements AutoCloseable {
         other.network().join(Peer.of(card()).withLink(false));
     }
 
+    /** Makes this a routing node that the first calls, and that calls the second. */
+    void routesBetween(TestNode first, TestNode second) {
+        route();
+        first.calls(this);
+        calls(second);
+    }
+
     void route() {
         network().setRole(network().role().withRouting(true));
     }
