@@ -15,6 +15,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <artemis.version>2.57.0</artemis.version>
   </properties>
 
   <dependencies>
@@ -42,6 +43,17 @@
       <artifactId>checker-qual</artifactId>
       <version>3.55.1</version>
       <scope>provided</scope>
+    </dependency>
+    <!-- The peers. They are measured here, and ship nowhere. -->
+    <dependency>
+      <groupId>org.apache.artemis</groupId>
+      <artifactId>artemis-jakarta-server</artifactId>
+      <version>${artemis.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.activemq</groupId>
+      <artifactId>activemq-kahadb-store</artifactId>
+      <version>6.3.3</version>
     </dependency>
     <!-- These two start the PostgreSQL server. -->
     <dependency>
