@@ -1,5 +1,7 @@
 package dev.waybill.benchmarks;
 
+import dev.waybill.benchmarks.insurance.InsuranceBenchmark;
+import dev.waybill.benchmarks.mdb.MdbBenchmark;
 import dev.waybill.benchmarks.network.NetworkBenchmark;
 import dev.waybill.benchmarks.postgresql.PostgresBenchmark;
 import java.util.Locale;
@@ -13,7 +15,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
-        subcommands = {PostgresBenchmark.class, NetworkBenchmark.class})
+        subcommands = {PostgresBenchmark.class, NetworkBenchmark.class, MdbBenchmark.class, InsuranceBenchmark.class})
 public final class Benchmarks {
     private Benchmarks() {}
 

@@ -1,0 +1,17 @@
+package dev.waybill.benchmarks.mdb.deployed;
+
+import jakarta.inject.Inject;
+import jakarta.jms.JMSConnectionFactory;
+import jakarta.jms.JMSContext;
+
+/** Sends each body on, through an injected context. */
+public class InjectedSendingMdb extends SendingMdb {
+    @Inject
+    @JMSConnectionFactory(Names.FACTORY)
+    private JMSContext jms;
+
+    @Override
+    void handle(byte[] body) {
+        send(jms, body);
+    }
+}

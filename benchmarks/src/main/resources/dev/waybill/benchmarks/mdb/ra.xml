@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<connector xmlns="https://jakarta.ee/xml/ns/jakartaee" version="2.1" metadata-complete="true">
+  <resourceadapter>
+    <resourceadapter-class>dev.waybill.benchmarks.mdb.deployed.ArtemisWithBroker</resourceadapter-class>
+    <config-property>
+      <config-property-name>Folder</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+      <config-property-value>%s</config-property-value>
+    </config-property>
+    <config-property>
+      <config-property-name>Tuning</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+      <config-property-value>%s</config-property-value>
+    </config-property>
+    <outbound-resourceadapter>
+      <connection-definition>
+        <managedconnectionfactory-class>org.apache.activemq.artemis.ra.ActiveMQRAManagedConnectionFactory</managedconnectionfactory-class>
+        <connectionfactory-interface>jakarta.jms.ConnectionFactory</connectionfactory-interface>
+        <connectionfactory-impl-class>org.apache.activemq.artemis.ra.ActiveMQRAConnectionFactoryImpl</connectionfactory-impl-class>
+        <connection-interface>jakarta.jms.Session</connection-interface>
+        <connection-impl-class>org.apache.activemq.artemis.ra.ActiveMQRASession</connection-impl-class>
+      </connection-definition>
+      <transaction-support>XATransaction</transaction-support>
+      <reauthentication-support>false</reauthentication-support>
+    </outbound-resourceadapter>
+    <inbound-resourceadapter>
+      <messageadapter>
+        <messagelistener>
+          <messagelistener-type>jakarta.jms.MessageListener</messagelistener-type>
+          <activationspec>
+            <activationspec-class>org.apache.activemq.artemis.ra.inflow.ActiveMQActivationSpec</activationspec-class>
+          </activationspec>
+        </messagelistener>
+      </messageadapter>
+    </inbound-resourceadapter>
+  </resourceadapter>
+</connector>
