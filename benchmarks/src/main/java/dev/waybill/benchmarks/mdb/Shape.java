@@ -10,7 +10,7 @@ enum Shape {
     CONSUME("Consume", ConsumingMdb.class, "NIO:0:1048576"),
     SEND("Consume and send", SendingMdb.class, "NIO:0:1048576"),
     INJECTED("Consume and send, injected context", InjectedSendingMdb.class, "NIO:0:1048576"),
-    DATABASE("Consume and insert, XA", InsertingMdb.class, "NIO:0:1048576");
+    DATABASE("Consume and insert, XA", InsertingMdb.class, "NIO:20000:1048576");
 
     final String label;
     final Class<? extends ConsumingMdb> bean;
