@@ -15,12 +15,16 @@ import jakarta.json.spi.JsonProvider;
 import java.io.StringReader;
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Orders and verdicts as JSON, the same on the queues as on the line to a host. Readers throw on a wrong shape. */
 public final class Wire {
     // Json's static methods search the class path for the provider on every call.
     private static final JsonProvider JSON = JsonProvider.provider();
+
+    private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
+    private static final Pattern HALF_CHARACTER = Pattern.compile("\\p{Cs}");
 
     private Wire() {}
 
@@ -107,8 +111,10 @@ public final class Wire {
     }
 
     private static String clip(String text, int longest) {
-        String tidy = Form.tidy(text.replaceAll("\\p{Cc}", " "));
+        String tidy = Form.tidy(CONTROL.matcher(text).replaceAll(" "));
         // Cutting can leave half of a character at the end.
-        return tidy.substring(0, Math.min(longest, tidy.length())).replaceAll("\\p{Cs}", "");
+        return HALF_CHARACTER
+                .matcher(tidy.substring(0, Math.min(longest, tidy.length())))
+                .replaceAll("");
     }
 }

@@ -19,6 +19,9 @@ public final class Applications {
     /** An application's own threads have no JNDI context, but they inherit its class loader. */
     private static final Map<ClassLoader, Principal> BY_LOADER = Collections.synchronizedMap(new WeakHashMap<>());
 
+    /** By the name that it was deployed as. Each connection asks, and so each send of an MDB's. */
+    private static final Map<String, Principal> BY_NAME = new ConcurrentHashMap<>();
+
     private static final Map<Thread, Principal> DELIVERING = new ConcurrentHashMap<>();
 
     private Applications() {}
@@ -58,6 +61,7 @@ public final class Applications {
 
     /** A server names an application after its file, and {@code shop-1.3.war} must be who {@code shop-1.2.war} was. */
     static Principal named(String deployedAs) {
-        return Principal.application(VERSION.matcher(deployedAs).replaceFirst(""));
+        return BY_NAME.computeIfAbsent(
+                deployedAs, name -> Principal.application(VERSION.matcher(name).replaceFirst("")));
     }
 }

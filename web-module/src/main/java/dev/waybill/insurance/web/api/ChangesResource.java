@@ -11,7 +11,7 @@ import dev.waybill.insurance.service.Notices;
 import dev.waybill.insurance.web.http.Body;
 import dev.waybill.insurance.web.http.Problem;
 import dev.waybill.insurance.web.http.Replies;
-import jakarta.enterprise.context.RequestScoped;
+import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObject;
 import jakarta.ws.rs.GET;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Submits an address change, and reports on it. */
 @Path("address-changes")
-@RequestScoped
+@ApplicationScoped
 public class ChangesResource {
     @Inject
     private Changes changes;

@@ -10,7 +10,7 @@ import dev.waybill.insurance.service.Roles;
 import dev.waybill.insurance.service.Roster;
 import dev.waybill.insurance.service.Supervision;
 import dev.waybill.insurance.web.http.Replies;
-import jakarta.enterprise.context.RequestScoped;
+import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.ws.rs.GET;
@@ -22,7 +22,7 @@ import jakarta.ws.rs.core.SecurityContext;
 
 /** Everything on one agent's page, so that one poll covers it all. */
 @Path("desk")
-@RequestScoped
+@ApplicationScoped
 public class DeskResource {
     private static final int RECENT_CHANGES = 20;
 

@@ -8,7 +8,7 @@ import dev.waybill.insurance.service.Roles;
 import dev.waybill.insurance.web.http.Body;
 import dev.waybill.insurance.web.http.Problem;
 import dev.waybill.insurance.web.http.Replies;
-import jakarta.enterprise.context.RequestScoped;
+import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -22,7 +22,7 @@ import java.util.Map;
 
 /** Member look-up, and the way in for real members. */
 @Path("")
-@RequestScoped
+@ApplicationScoped
 public class MembersResource {
     private static final int MOST_MATCHES = 8;
 

@@ -2,7 +2,7 @@ package dev.waybill.insurance.web.api;
 
 import dev.waybill.insurance.domain.AddressChange;
 import dev.waybill.insurance.service.Supervision;
-import jakarta.enterprise.context.RequestScoped;
+import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -13,7 +13,7 @@ import jakarta.ws.rs.core.UriInfo;
 
 /** Everybody's unfinished work, for supervisors. */
 @Path("open-work")
-@RequestScoped
+@ApplicationScoped
 public class OpenWorkResource {
     @Inject
     private Supervision supervision;
