@@ -3,6 +3,7 @@ package dev.waybill.engine.catalogue;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -14,6 +15,9 @@ public final class Arrivals {
     private final AtomicLong count = new AtomicLong();
     private final Set<Runnable> callbacks = new LinkedHashSet<>();
 
+    /** Those who wait, or are about to. Each is counted before it reads the count, and a waker counts before it reads this. */
+    private final AtomicInteger waiters = new AtomicInteger();
+
     /** Read this before looking in the queue, so that no arrival falls between the look and the wait. */
     public long count() {
         return count.get();
@@ -24,10 +28,12 @@ public final class Arrivals {
     public void await(long seen, long timeoutNanos) throws InterruptedException {
         lock.lockInterruptibly();
         try {
+            waiters.incrementAndGet();
             if (count.get() == seen) {
                 arrived.awaitNanos(timeoutNanos);
             }
         } finally {
+            waiters.decrementAndGet();
             lock.unlock();
         }
     }
@@ -36,10 +42,13 @@ public final class Arrivals {
     public void callBack(long seen, Runnable callback) {
         lock.lock();
         try {
+            if (callbacks.add(callback)) {
+                waiters.incrementAndGet();
+            }
             if (count.get() == seen) {
-                callbacks.add(callback);
                 return;
             }
+            forget(callback);
         } finally {
             lock.unlock();
         }
@@ -49,7 +58,7 @@ public final class Arrivals {
     public void cancel(Runnable callback) {
         lock.lock();
         try {
-            callbacks.remove(callback);
+            forget(callback);
         } finally {
             lock.unlock();
         }
@@ -71,11 +80,12 @@ public final class Arrivals {
     }
 
     boolean hasWaiters() {
-        lock.lock();
-        try {
-            return lock.hasWaiters(arrived) || !callbacks.isEmpty();
-        } finally {
-            lock.unlock();
+        return waiters.get() > 0;
+    }
+
+    private void forget(Runnable callback) {
+        if (callbacks.remove(callback)) {
+            waiters.decrementAndGet();
         }
     }
 
@@ -86,15 +96,18 @@ public final class Arrivals {
     }
 
     private void wake(Runnable signal, long most) {
+        count.incrementAndGet();
+        if (!hasWaiters()) {
+            return;
+        }
         List<Runnable> due;
         lock.lock();
         try {
-            count.incrementAndGet();
             signal.run();
             due = callbacks.isEmpty()
                     ? List.of()
                     : callbacks.stream().limit(most).toList();
-            due.forEach(callbacks::remove);
+            due.forEach(this::forget);
         } finally {
             lock.unlock();
         }

@@ -153,7 +153,10 @@ public final class LiveQueue {
 
     /** A consumer has asked for a message. */
     public void noteActivity(long now) {
-        activeAt = now;
+        // A write would take this object from the cache of every sender's core.
+        if (activeAt != now) {
+            activeAt = now;
+        }
     }
 
     /** Whether a consumer on this node waits, or has asked for a message at this time or later. */

@@ -83,7 +83,7 @@ public final class Failures {
     /** Settles a claim that must not be delivered, and returns whether it was one. */
     boolean buryIfDead(LiveQueue queue, Claim claim, ConsumerKind kind) {
         Entry entry = claim.entry();
-        if (entry.envelope().isExpired(clock.millis())) {
+        if (entry.envelope().expiresAt() != 0 && entry.envelope().isExpired(clock.millis())) {
             Settlement.each(store, List.of(claim), this::expire);
             return true;
         }

@@ -119,10 +119,10 @@ public final class Receiver implements Activity.Reader, AutoCloseable {
     /** Claims the next message, or returns null once the time is up or this is closed. 0 does not wait. */
     public @Nullable Delivery receive(long timeoutNanos) throws InterruptedException {
         long start = System.nanoTime();
-        while (true) {
+        for (long leftNanos = timeoutNanos; ; leftNanos = timeoutNanos - (System.nanoTime() - start)) {
             Arrivals arrivals = source.arrivals();
             long seen = arrivals.count();
-            Valve.Turn turn = valve.awaitTurn(Math.min(RECHECK_NANOS, timeoutNanos - (System.nanoTime() - start)));
+            Valve.Turn turn = valve.awaitTurn(Math.min(RECHECK_NANOS, leftNanos));
             if (turn == Valve.Turn.NONE) {
                 if (valve.isClosed() || System.nanoTime() - start >= timeoutNanos) {
                     return null;
@@ -141,11 +141,11 @@ public final class Receiver implements Activity.Reader, AutoCloseable {
                 passOnWakeUp();
                 throw e;
             }
-            long leftNanos = timeoutNanos - (System.nanoTime() - start);
-            if (delivery != null || leftNanos <= 0) {
+            long waitNanos = delivery == null ? timeoutNanos - (System.nanoTime() - start) : 0;
+            if (waitNanos <= 0) {
                 return delivery;
             }
-            awaitOpenArrival(arrivals, seen, leftNanos);
+            awaitOpenArrival(arrivals, seen, waitNanos);
         }
     }
 

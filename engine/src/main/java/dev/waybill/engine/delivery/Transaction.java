@@ -58,7 +58,7 @@ public final class Transaction implements UnitOfWork {
      * @throws WaybillException after rolling back, unless its code is {@code OUTCOME_UNKNOWN}
      */
     public synchronized void commit() {
-        finishOrRollBack(batch -> store.commit(batch).await());
+        finishOrRollBack(batch -> store.commit(batch.toBeAwaited()).await());
         consumed();
     }
 

@@ -32,14 +32,15 @@ final class Valve {
 
     /** Gives {@code NONE} once the time is up or the consumer is closed. A probe must be ended. */
     synchronized Turn awaitTurn(long timeoutNanos) throws InterruptedException {
-        long start = System.nanoTime();
+        long leftNanos = timeoutNanos;
         while (!closed && !isOpen()) {
-            long leftNanos = timeoutNanos - (System.nanoTime() - start);
             if (leftNanos <= 0) {
                 return Turn.NONE;
             }
+            long start = System.nanoTime();
             long untilProbe = stopped || probeOut ? leftNanos : TimeUnit.MILLISECONDS.toNanos(pauseLeftMillis());
             TimeUnit.NANOSECONDS.timedWait(this, Math.min(leftNanos, untilProbe));
+            leftNanos -= System.nanoTime() - start;
         }
         if (closed) {
             return Turn.NONE;

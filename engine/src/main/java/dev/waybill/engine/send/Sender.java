@@ -180,7 +180,7 @@ public final class Sender {
     }
 
     private static Batch batchOf(List<Send> sends) {
-        var batch = new Batch();
+        Batch batch = new Batch().toBeAwaited();
         sends.forEach(send -> send.addTo(batch));
         return batch;
     }

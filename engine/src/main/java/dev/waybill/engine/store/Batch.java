@@ -19,6 +19,7 @@ public final class Batch {
     private final Map<Long, Long> forcedBytes = new HashMap<>();
     private final Map<OpaqueKey, Long> uniqueKeys = new HashMap<>();
     private Set<OpaqueKey> keysTakenBefore = Set.of();
+    private boolean willBeAwaited;
 
     /** Stands for the sum of all queues but the reserved ones, in {@link #limit}. */
     public static final long ALL_QUEUES = -1;
@@ -93,6 +94,16 @@ public final class Batch {
         return this;
     }
 
+    /** Says that nothing relies on it until its {@link Commit} has been awaited, so that a store may put its write off. */
+    public Batch toBeAwaited() {
+        willBeAwaited = true;
+        return this;
+    }
+
+    public boolean willBeAwaited() {
+        return willBeAwaited;
+    }
+
     /** Whether it takes this key, or comes {@link #after} it. */
     public boolean hasKey(OpaqueKey key) {
         return uniqueKeys.containsKey(key) || keysTakenBefore.contains(key);
@@ -142,6 +153,10 @@ public final class Batch {
 
     public boolean isEmpty() {
         return puts.isEmpty() && removes.isEmpty() && catalogueChanges.isEmpty() && uniqueKeys.isEmpty();
+    }
+
+    public boolean isLoneRemoval() {
+        return removes.size() == 1 && puts.isEmpty() && catalogueChanges.isEmpty() && uniqueKeys.isEmpty();
     }
 
     private static void grow(Map<Long, Long> growth, long queue, Envelope envelope, long bytes) {

@@ -11,8 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys that one atomic write will change, and the slots that must stay hidden until it is durable. */
 final class Changes {
+    /** A key costs RocksDB about as much as this many bytes of a value. */
+    private static final long KEY_WEIGHT = 1024;
+
     private final Map<ByteBuffer, @Nullable ByteBuffer> values = new LinkedHashMap<>();
     private final List<Slot> hidden = new ArrayList<>();
+    private long valueBytes;
 
     void put(byte[] key, byte[] value) {
         put(key, ByteBuffer.wrap(value));
@@ -21,10 +25,21 @@ final class Changes {
     /** The value may be a part of a large array, which is not copied until it is written. */
     void put(byte[] key, ByteBuffer value) {
         values.put(ByteBuffer.wrap(key), value);
+        valueBytes += value.remaining();
     }
 
     void delete(byte[] key) {
         values.put(ByteBuffer.wrap(key), null);
+    }
+
+    /** Takes on the keys of a later write. */
+    void addAll(Changes later) {
+        values.putAll(later.values);
+    }
+
+    /** The work of writing it, in bytes. */
+    long weight() {
+        return valueBytes + values.size() * KEY_WEIGHT;
     }
 
     /** The key's value as it will be after this write. */

@@ -37,6 +37,7 @@ final class Database implements AutoCloseable {
     /** Null if the database is only read. */
     private final @Nullable SyncMark mark;
 
+    private final Outbox outbox = new Outbox(this::handToRocks);
     private final WriteOptions unsynced = new WriteOptions();
     private final CompactRangeOptions compaction = new CompactRangeOptions();
     private boolean closed;
@@ -104,11 +105,13 @@ final class Database implements AutoCloseable {
     }
 
     byte @Nullable [] get(byte[] key) {
+        outbox.writeAll();
         return call(() -> Optional.ofNullable(rocks.get(key))).orElse(null);
     }
 
     /** Visits the keys from {@code from} up to but not including {@code to}, until the visitor returns false. */
     void scan(byte[] from, byte[] to, BiPredicate<byte[], byte[]> visitor) {
+        outbox.writeAll();
         run(() -> {
             // Without the bound, RocksDB would walk past any number of deleted keys to find the next live one.
             try (var bound = new Slice(to);
@@ -123,9 +126,18 @@ final class Database implements AutoCloseable {
         });
     }
 
-    /** Applies the changes as one, and hands them to the operating system with no sync. Returns their sequence. */
-    long write(Changes changes) {
-        return call(() -> {
+    /** For changes that need not be written yet. Every read writes them first. */
+    Outbox outbox() {
+        return outbox;
+    }
+
+    /** Applies the changes as one, and hands them to the operating system with no sync. */
+    void write(Changes changes) {
+        outbox.writeUpTo(outbox.add(changes));
+    }
+
+    private void handToRocks(Changes changes) {
+        run(() -> {
             try (var batch = new WriteBatch()) {
                 for (var change : changes.all()) {
                     byte[] value = Changes.bytesOf(change.getValue());
@@ -137,17 +149,15 @@ final class Database implements AutoCloseable {
                 }
                 rocks.write(unsynced, batch);
             }
-            return rocks.getLatestSequenceNumber();
         });
     }
 
-    /** Makes every write so far durable, and returns the last one's sequence. One thread at a time may call this. */
-    long sync() {
-        return call(() -> {
+    /** Makes every write so far durable. One thread at a time may call this. */
+    void sync() {
+        run(() -> {
             long sequence = rocks.getLatestSequenceNumber();
             rocks.syncWal();
             requireNonNull(mark).record(sequence);
-            return sequence;
         });
     }
 

@@ -27,6 +27,7 @@ final class Entries {
     private final Totals totals;
     private final Payloads payloads;
     private final ExpressMemory expressMemory;
+    private final HeadMemory headMemory;
     private final Quotas quotas;
     private final Notes notes;
     private final Groups groups;
@@ -40,8 +41,10 @@ final class Entries {
             Totals totals,
             Payloads payloads,
             ExpressMemory expressMemory,
+            HeadMemory headMemory,
             Quotas quotas,
             Notes notes) {
+        this.headMemory = headMemory;
         this.quotas = quotas;
         this.notes = notes;
         this.database = database;
@@ -53,7 +56,7 @@ final class Entries {
         dueTimes = new Deadlines(database, Keys.DUE);
         expiries = new Deadlines(database, Keys.EXPIRY);
         database.scan(Keys.DEPTH.of(), Keys.DEPTH.end(), (key, value) -> {
-            QueueHead head = QueueHead.decode(database, key, value);
+            QueueHead head = QueueHead.decode(database, headMemory, key, value);
             heads.put(Keys.number(key, 0), head);
             quotas.add(Keys.number(key, 0), head.usage(0).bytes());
             return true;
@@ -65,7 +68,12 @@ final class Entries {
     }
 
     QueueHead head(long queue) {
-        return heads.computeIfAbsent(queue, absent -> new QueueHead(database, queue, totals.peekSequence()));
+        QueueHead head = heads.get(queue);
+        if (head == null) {
+            head = new QueueHead(database, headMemory, queue, totals.peekSequence());
+            heads.put(queue, head);
+        }
+        return head;
     }
 
     long depth(long queue) {
@@ -82,8 +90,11 @@ final class Entries {
     }
 
     /** An empty queue needs no memory, and temporary ones come and go without end. */
-    void forgetEmptyQueues() {
+    void freeMemory() {
         heads.values().removeIf(head -> head.depth() == 0);
+        if (headMemory.isInDemand()) {
+            heads.values().forEach(QueueHead::emptyIdleLanes);
+        }
     }
 
     List<Entry> scan(Scan scan, int limit) {
@@ -102,13 +113,15 @@ final class Entries {
         return heads.keySet().stream().filter(queue -> head(queue).depth() > 0).collect(Collectors.toSet());
     }
 
-    void put(Changes changes, Content content, long queue, long now) {
+    /** The payload is given if it is at hand. */
+    void put(Changes changes, Content content, byte @Nullable [] payload, long queue, long now) {
         Envelope envelope = content.envelope();
         long id = Ids.of(envelope.priority(), totals.nextSequence());
         boolean blocked = envelope.group() != null && groups.join(changes, queue, id, envelope.group());
         Entry.State state = blocked ? Entry.State.BLOCKED : unblockedState(envelope);
         var slot = new Slot(new Entry(queue, id, envelope, state, 0, 0, content.sizeBytes(), now), content);
         slot.accepted = false;
+        slot.payload = slot.isOnDisk() && Payloads.isOnePiece(content) ? payload : null;
         hideUntilDurable(changes, slot);
         record(changes, slot);
         if (envelope.expiresAt() != 0) {
@@ -237,7 +250,7 @@ final class Entries {
 
     private void record(Changes changes, Slot slot) {
         if (slot.isOnDisk()) {
-            changes.put(slot.key(), slot.encode());
+            slot.writeTo(changes);
         }
         if (slot.entry.state() == Entry.State.DELAYED) {
             dueTimes.add(changes, slot, slot.entry.envelope().dueAt());

@@ -4,6 +4,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Entry;
+import org.jspecify.annotations.Nullable;
 
 /** A claim is its own fencing token: it holds for as long as its slot points back at it. */
 final class FileClaim implements Claim {
@@ -15,10 +16,19 @@ final class FileClaim implements Claim {
     private final Entry entry;
     private final Payloads payloads;
 
+    /** Given once, since a transaction may hold many claims and must not hold all their payloads. */
+    private byte @Nullable [] atHand;
+
     FileClaim(Slot slot, Payloads payloads) {
         this.slot = slot;
         this.entry = slot.entry;
         this.payloads = payloads;
+        atHand = slot.payload;
+        slot.payload = null;
+    }
+
+    boolean mustReadDisk() {
+        return atHand == null && slot.isOnDisk();
     }
 
     /** False too for a claim from before the store was reopened. */
@@ -33,7 +43,11 @@ final class FileClaim implements Claim {
 
     @Override
     public byte[] payload() {
-        byte[] payload = payloads.read(slot.content);
+        byte[] payload = atHand;
+        atHand = null;
+        if (payload == null) {
+            payload = payloads.read(slot.content);
+        }
         if (payload == null) {
             throw new WaybillException(
                     ErrorCode.STORE_DAMAGED,

@@ -18,6 +18,7 @@ import dev.waybill.engine.store.Snapshot;
 import dev.waybill.engine.store.Space;
 import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.Usage;
+import dev.waybill.store.file.Writer.Safeguard;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -53,13 +54,16 @@ final class FileStore implements Store {
     private final Entries entries;
     private final PreparedBatches prepared;
     private final StoredCatalogue catalogue;
+    private final Deliveries deliveries;
     private final Writer writer;
     private final Reclaimer reclaimer;
     private volatile long tidiedAtNanos = System.nanoTime();
     private volatile InstantSource clock = InstantSource.fixed(Instant.EPOCH);
     private boolean closed;
 
-    private FileStore(StoreFolder folder, Database database, long expressLimitBytes, long diskReserveBytes) {
+    private FileStore(
+            StoreFolder folder, Database database, long expressLimitBytes, long headLimitBytes, long diskReserveBytes)
+            throws IOException {
         this.folder = folder;
         this.database = database;
         totals = new Totals(database);
@@ -69,18 +73,24 @@ final class FileStore implements Store {
         quotas = new Quotas(database);
         notes = new Notes(database, totals, expressMemory);
         uniqueKeys = new UniqueKeys(database, totals);
-        entries = new Entries(database, totals, payloads, expressMemory, quotas, notes);
+        entries = new Entries(database, totals, payloads, expressMemory, new HeadMemory(headLimitBytes), quotas, notes);
+        writer = new Writer(database, totals, entries);
+        deliveries = new Deliveries(folder.deliveryLog(), entries, writer);
         prepared = new PreparedBatches(database, entries, payloads, quotas, uniqueKeys);
         catalogue = new StoredCatalogue(database, totals);
-        writer = new Writer(database, totals, entries);
         reclaimer = new Reclaimer(database, RocksOptions.writeBufferBytes(folder.path()));
     }
 
     static FileStore open(Path path) {
-        return open(path, ExpressMemory.defaultLimitBytes(), DiskReserve::defaultWorkingBytes);
+        return open(
+                path,
+                ExpressMemory.defaultLimitBytes(),
+                HeadMemory.defaultLimitBytes(),
+                DiskReserve::defaultWorkingBytes);
     }
 
-    static FileStore open(Path path, long expressLimitBytes, ToLongFunction<Path> diskReserveBytes) {
+    static FileStore open(
+            Path path, long expressLimitBytes, long headLimitBytes, ToLongFunction<Path> diskReserveBytes) {
         Path absolute = path.toAbsolutePath().normalize();
         try {
             StoreFolder folder = StoreFolder.open(absolute);
@@ -89,7 +99,8 @@ final class FileStore implements Store {
                 database = Database.open(folder);
                 folder.recordFormat();
                 Recount.run(database);
-                return new FileStore(folder, database, expressLimitBytes, diskReserveBytes.applyAsLong(absolute));
+                return new FileStore(
+                        folder, database, expressLimitBytes, headLimitBytes, diskReserveBytes.applyAsLong(absolute));
             } catch (IOException | RuntimeException | Error e) {
                 try (folder) {
                     if (database != null) {
@@ -106,10 +117,14 @@ final class FileStore implements Store {
 
     @Override
     public Commit commit(Batch batch) {
-        return writer.locked(() -> {
+        if (batch.isLoneRemoval() && !batch.willBeAwaited()) {
+            Claim claim = batch.removes().get(0);
+            return writer.follow(writer.locked(() -> deliveries.acknowledge(current(claim).slot)), Safeguard.LOG);
+        }
+        long now = clock.millis();
+        long ticket = writer.locked(() -> {
             List<FileClaim> removes = current(batch.removes());
             batch.catalogueChanges().forEach(catalogue::requireExpectedVersion);
-            long now = clock.millis();
             requireKeysAndQuota(batch, now);
             expressMemory.requireRoom(batch.puts(), removes);
             diskReserve.take(newBytes(batch, put -> !Payloads.fitsMemory(put)), !removes.isEmpty());
@@ -117,17 +132,22 @@ final class FileStore implements Store {
                 removes.forEach(claim -> entries.remove(changes, claim.slot));
                 for (Batch.Put put : batch.puts()) {
                     Content content = Payloads.fitsMemory(put) ? Payloads.inMemory(put) : payloads.write(changes, put);
-                    put.queues().forEach(queue -> entries.put(changes, content, queue, now));
+                    put.queues().forEach(queue -> entries.put(changes, content, put.payload(), queue, now));
                 }
                 uniqueKeys.take(changes, batch.uniqueKeys());
                 batch.catalogueChanges().forEach(change -> catalogue.apply(changes, change));
             });
         });
+        return writer.follow(ticket, batch.willBeAwaited() ? Safeguard.NONE : Safeguard.WRITE);
     }
 
     @Override
     public @Nullable Claim claimNext(long queue) {
-        return writer.locked(() -> entries.claim(entries.head(queue).firstReady()));
+        FileClaim claim = writer.locked(() -> entries.claim(entries.head(queue).firstReady()));
+        if (claim != null && claim.mustReadDisk()) {
+            readAhead(claim.slot);
+        }
+        return claim;
     }
 
     @Override
@@ -142,12 +162,7 @@ final class FileStore implements Store {
 
     @Override
     public Entry countDelivery(Claim claim) {
-        return writer.locked(() -> {
-            Slot slot = current(claim).slot;
-            Entry counted = slot.entry.withCounts(slot.entry.deliveries() + 1, slot.entry.attempts() + 1);
-            writer.writeUnsynced(changes -> entries.update(changes, slot, counted));
-            return counted;
-        });
+        return writer.locked(() -> deliveries.count(current(claim).slot));
     }
 
     @Override
@@ -155,7 +170,7 @@ final class FileStore implements Store {
         writer.runLocked(() -> {
             Slot slot = current(claim).slot;
             Entry released = released(slot.entry, dueAt, refundAttempt);
-            if (!released.equals(slot.entry)) {
+            if (slot.countsOnlyLogged || !released.equals(slot.entry)) {
                 writer.writeUnsynced(changes -> entries.update(changes, slot, released));
             }
             slot.claim = null;
@@ -192,7 +207,7 @@ final class FileStore implements Store {
         boolean taken = writer.locked(() -> uniqueKeys.isTaken(key, clock.millis()));
         if (taken) {
             // Or a power cut could lose the first message, after its repeat was dropped.
-            writer.awaitDurable(writer.locked(writer::lastCommit));
+            writer.awaitDurable(writer.lastCommit());
         }
         return taken;
     }
@@ -205,7 +220,8 @@ final class FileStore implements Store {
     @Override
     public byte @Nullable [] peek(long queue, long id) {
         Slot slot = writer.locked(() -> entries.head(queue).find(id));
-        return slot == null ? null : payloads.read(slot.content);
+        byte[] atHand = slot == null ? null : slot.payload;
+        return slot == null || atHand != null ? atHand : payloads.read(slot.content);
     }
 
     @Override
@@ -253,7 +269,7 @@ final class FileStore implements Store {
         if (!batch.catalogueChanges().isEmpty()) {
             throw new IllegalArgumentException("A prepared batch cannot change the catalogue");
         }
-        Commit commit = writer.locked(() -> {
+        long ticket = writer.locked(() -> {
             if (prepared.contains(branch.id())) {
                 throw new WaybillException(ErrorCode.CONFLICT, "Branch " + branch.id() + " is prepared already");
             }
@@ -262,7 +278,7 @@ final class FileStore implements Store {
             diskReserve.take(newBytes(batch, put -> true), !removes.isEmpty());
             return writer.commit(changes -> prepared.prepare(changes, branch, batch, removes));
         });
-        commit.await();
+        writer.follow(ticket, Safeguard.NONE).await();
     }
 
     @Override
@@ -298,13 +314,15 @@ final class FileStore implements Store {
 
     @Override
     public Snapshot snapshot() throws IOException {
-        writer.awaitDurable(writer.locked(writer::lastCommit));
+        writer.runLocked(deliveries::save);
+        writer.awaitDurable(writer.lastCommit());
         return FolderSnapshot.take(folder, database);
     }
 
     @Override
     public void maintain(long now) {
-        long lastCommit = writer.locked(writer::lastCommit);
+        writer.runLocked(deliveries::save);
+        long lastCommit = writer.lastCommit();
         writer.awaitDurable(lastCommit);
         int readied;
         do {
@@ -315,7 +333,7 @@ final class FileStore implements Store {
         if (System.nanoTime() - tidiedAtNanos >= TIDY_INTERVAL_NANOS) {
             tidiedAtNanos = System.nanoTime();
             database.forceSyncMark();
-            writer.runLocked(entries::forgetEmptyQueues);
+            writer.runLocked(entries::freeMemory);
             reclaimer.consider(writer.locked(totals::liveBytes), lastCommit, diskReserve.isShort());
         }
     }
@@ -347,8 +365,9 @@ final class FileStore implements Store {
         }
         closed = true;
         try (folder;
+                deliveries;
                 reclaimer) {
-            writer.close();
+            writer.close(deliveries::save);
         } catch (IOException e) {
             throw new WaybillException(
                     ErrorCode.STORE_UNAVAILABLE, "The store in " + folder.path() + " did not close cleanly: " + e, e);
@@ -360,6 +379,19 @@ final class FileStore implements Store {
         quotas.requireRoom(batch, queue -> entries.usage(queue).quotaBytes());
     }
 
+    /** The lock is free while the disk is read. */
+    private void readAhead(Slot claimed) {
+        try {
+            ReadAhead run = writer.locked(
+                    () -> entries.head(claimed.entry.queue()).laneOf(claimed).toReadAhead());
+            if (run.read(database)) {
+                writer.runLocked(run::handOver);
+            }
+        } catch (WaybillException ignored) {
+            // The claim that needs the payload meets the fault again, and reports it.
+        }
+    }
+
     private int readyDue(long now) {
         List<Slot> due = new ArrayList<>();
         writer.writeUnsynced(changes -> due.addAll(entries.readyDue(changes, now, DUE_PER_WRITE)));
@@ -368,11 +400,9 @@ final class FileStore implements Store {
     }
 
     private boolean finishPrepared(String branchId, Consumer<Changes> outcome) {
-        Commit commit = writer.locked(() -> prepared.contains(branchId) ? writer.commit(outcome) : null);
-        if (commit != null) {
-            commit.await();
-        }
-        return commit != null;
+        long ticket = writer.locked(() -> prepared.contains(branchId) ? writer.commit(outcome) : 0);
+        writer.follow(ticket, Safeguard.NONE).await();
+        return ticket != 0;
     }
 
     private static Entry released(Entry entry, long dueAt, boolean refundAttempt) {

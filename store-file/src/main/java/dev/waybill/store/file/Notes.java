@@ -18,7 +18,7 @@ final class Notes {
         resize(slot, note.length);
         if (slot.isOnDisk()) {
             changes.put(key(slot), note);
-            changes.put(slot.key(), slot.encode());
+            slot.writeTo(changes);
             totals.save(changes);
         } else {
             slot.noteInMemory = note;

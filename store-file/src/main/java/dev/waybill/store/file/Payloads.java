@@ -6,6 +6,8 @@ import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.store.Batch;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps each payload once, for as long as an entry needs it. */
@@ -13,8 +15,13 @@ final class Payloads {
     /** RocksDB reads a table a block at a time, so one huge value would slow every look-up of a key near it. */
     private static final int PIECE_BYTES = 32 << 10;
 
+    private static final int MAX_RECENT_SHARERS = 10_000;
+
     private final Database database;
     private final Totals totals;
+
+    /** The counts that were last written, by payload id. Subscribers mostly take a message at about the same time. */
+    private final Map<Long, Integer> recentSharers = new HashMap<>();
 
     Payloads(Database database, Totals totals) {
         this.database = database;
@@ -24,6 +31,10 @@ final class Payloads {
     /** A group's order is kept on disk, so an express message that has a group goes there too. */
     static boolean fitsMemory(Batch.Put put) {
         return put.envelope().express() && put.envelope().group() == null;
+    }
+
+    static boolean isOnePiece(Content content) {
+        return content.sizeBytes() <= PIECE_BYTES;
     }
 
     static Content inMemory(Batch.Put put) {
@@ -50,7 +61,7 @@ final class Payloads {
             return content.inMemory();
         }
         long id = content.payloadId();
-        if (content.sizeBytes() <= PIECE_BYTES) {
+        if (isOnePiece(content)) {
             return database.get(Keys.PAYLOAD.of(id, 0));
         }
         ByteBuffer whole = ByteBuffer.allocate(content.sizeBytes());
@@ -63,11 +74,7 @@ final class Payloads {
 
     /** One entry no longer needs it. */
     void release(Changes changes, Content content) {
-        int others = 0;
-        if (content.shared()) {
-            byte[] sharers = requireNonNull(changes.get(database, Keys.SHARERS.of(content.payloadId())));
-            others = new Decoder(sharers).getInt() - 1;
-        }
+        int others = content.shared() ? sharers(changes, content) - 1 : 0;
         if (others > 0) {
             setSharers(changes, content, others);
         } else {
@@ -81,6 +88,7 @@ final class Payloads {
         }
         if (content.shared()) {
             changes.delete(Keys.SHARERS.of(content.payloadId()));
+            recentSharers.remove(content.payloadId());
         }
         totals.addLiveBytes(-content.sizeBytes());
     }
@@ -89,7 +97,18 @@ final class Payloads {
         return offset == 0 || offset < content.sizeBytes();
     }
 
-    private static void setSharers(Changes changes, Content content, int sharers) {
+    private int sharers(Changes changes, Content content) {
+        Integer recent = recentSharers.get(content.payloadId());
+        return recent != null
+                ? recent
+                : new Decoder(requireNonNull(changes.get(database, Keys.SHARERS.of(content.payloadId())))).getInt();
+    }
+
+    private void setSharers(Changes changes, Content content, int sharers) {
+        if (recentSharers.size() >= MAX_RECENT_SHARERS) {
+            recentSharers.clear();
+        }
+        recentSharers.put(content.payloadId(), sharers);
         changes.put(
                 Keys.SHARERS.of(content.payloadId()),
                 new Encoder(Integer.BYTES).putInt(sharers).toBytes());

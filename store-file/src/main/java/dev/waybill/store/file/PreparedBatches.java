@@ -88,7 +88,7 @@ final class PreparedBatches {
         Prepared prepared = take(changes, branchId);
         prepared.removes().forEach(claim -> entries.remove(changes, claim.slot));
         for (Put put : prepared.puts()) {
-            put.queues().forEach(queue -> entries.put(changes, put.content(), queue, now));
+            put.queues().forEach(queue -> entries.put(changes, put.content(), null, queue, now));
         }
         uniqueKeys.take(changes, prepared.keys());
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What is in memory of one queue: the head of each lane, its express messages, and whatever is held. */
 final class QueueHead {
-    private static final int WAITING_LOOKED_AT = 100;
+    private static final int LOOKED_AT = 128;
 
     private final Database database;
     private final long queue;
@@ -25,14 +25,14 @@ final class QueueHead {
     private Counts onDisk = new Counts();
 
     /** No entry of the queue has a sequence number below the floor. */
-    QueueHead(Database database, long queue, long sequenceFloor) {
+    QueueHead(Database database, HeadMemory memory, long queue, long sequenceFloor) {
         this.database = database;
         this.queue = queue;
-        Arrays.setAll(lanes, lane -> new Lane(queue, lane, sequenceFloor));
+        Arrays.setAll(lanes, lane -> new Lane(memory, queue, lane, sequenceFloor));
     }
 
-    static QueueHead decode(Database database, byte[] key, byte[] value) {
-        var head = new QueueHead(database, Keys.number(key, 0), 0);
+    static QueueHead decode(Database database, HeadMemory memory, byte[] key, byte[] value) {
+        var head = new QueueHead(database, memory, Keys.number(key, 0), 0);
         head.onDisk = Counts.decode(value);
         return head;
     }
@@ -87,16 +87,16 @@ final class QueueHead {
         List<Slot> slots = new ArrayList<>(held.values());
         for (int lane = 0; lane < lanes.length; lane++) {
             if (onDisk.entries > 0 && lanes[lane].first(database, held.keySet()) != null) {
-                slots.addAll(lanes[lane].loaded());
+                lanes[lane].loaded().stream().limit(LOOKED_AT).forEach(slots::add);
             }
             var express = expressReady.ceilingEntry(Ids.firstInLane(lane));
             if (express != null) {
                 slots.add(express.getValue());
             }
         }
-        expressDelayed.values().stream().limit(WAITING_LOOKED_AT).forEach(slots::add);
+        expressDelayed.values().stream().limit(LOOKED_AT).forEach(slots::add);
         if (onDisk.retrying > 0) {
-            int enough = slots.size() + WAITING_LOOKED_AT;
+            int enough = slots.size() + LOOKED_AT;
             database.scan(Keys.WAITING.of(queue), Keys.WAITING.of(queue, Long.MAX_VALUE), (key, value) -> {
                 slots.add(Slot.decode(key, value));
                 return slots.size() < enough;
@@ -125,6 +125,10 @@ final class QueueHead {
                 return slot;
             }
         }
+        Slot loaded = Ids.lane(id) < lanes.length ? lanes[Ids.lane(id)].find(id) : null;
+        if (loaded != null) {
+            return loaded;
+        }
         for (Keys kind : List.of(Keys.WAITING, Keys.READY)) {
             byte[] key = kind.of(queue, id);
             byte[] value = database.get(key);
@@ -141,7 +145,7 @@ final class QueueHead {
             return;
         }
         if (slot.isOnDisk()) {
-            lanes[Ids.lane(slot.id())].remove(slot.id());
+            laneOf(slot).remove(slot.id());
         } else {
             expressSlots(slot).remove(slot.id());
         }
@@ -152,7 +156,17 @@ final class QueueHead {
         if (!slot.isOnDisk()) {
             expressSlots(slot).put(slot.id(), slot);
         } else if (slot.entry.state() == Entry.State.READY) {
-            lanes[Ids.lane(slot.id())].offer(slot);
+            laneOf(slot).offer(slot);
+        }
+    }
+
+    Lane laneOf(Slot slot) {
+        return lanes[Ids.lane(slot.id())];
+    }
+
+    void emptyIdleLanes() {
+        for (Lane lane : lanes) {
+            lane.emptyIfIdle();
         }
     }
 

@@ -58,9 +58,10 @@ final class Restoration {
         }
     }
 
-    /** Removes what a restore that was killed has left. */
+    /** Removes what a restore that was killed has left, and an earlier store's counts. */
     private void clear() throws IOException {
-        for (Path leftover : List.of(place.resolve("db"), place.resolve("SYNCED"), staging)) {
+        for (Path leftover : List.of(
+                place.resolve("db"), place.resolve("SYNCED"), place.resolve(StoreFolder.DELIVERY_LOG), staging)) {
             StoreFolder.deleteTree(leftover);
         }
     }

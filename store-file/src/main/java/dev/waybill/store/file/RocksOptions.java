@@ -29,8 +29,7 @@ final class RocksOptions implements AutoCloseable {
     }
 
     RocksOptions(StoreFolder folder) {
-        options = verifyingLogs()
-                .setCreateIfMissing(folder.isNew())
+        options = byName().setCreateIfMissing(folder.isNew())
                 // Syncing a recycled log changes no file size, so it is far cheaper. Only this recovery mode
                 // recycles; SyncMark supplies the strictness that it lacks.
                 .setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery)
@@ -52,16 +51,18 @@ final class RocksOptions implements AutoCloseable {
                 .setStatsPersistPeriodSec(0);
     }
 
-    /**
-     * Has each log record where the one before it ended. Without that, a newer log hides a gap in an older one from
-     * SyncMark. The option has no setter.
-     */
-    private static Options verifyingLogs() {
-        var properties = new Properties();
-        properties.setProperty("track_and_verify_wals", "true");
-        try (DBOptions database = DBOptions.getDBOptionsFromProps(properties);
-                var defaults = new ColumnFamilyOptions()) {
-            return new Options(database, defaults);
+    /** The options that have no setter. */
+    private static Options byName() {
+        var ofDatabase = new Properties();
+        // Each log records where the one before it ended. Otherwise a newer log hides a gap in an older one from
+        // SyncMark.
+        ofDatabase.setProperty("track_and_verify_wals", "true");
+        var ofKeys = new Properties();
+        // A key mostly goes next to the last of its letter, so the search for its place starts there.
+        ofKeys.setProperty("memtable_insert_with_hint_prefix_extractor", "capped:1");
+        try (DBOptions database = DBOptions.getDBOptionsFromProps(ofDatabase);
+                ColumnFamilyOptions keys = ColumnFamilyOptions.getColumnFamilyOptionsFromProps(ofKeys)) {
+            return new Options(database, keys);
         }
     }
 

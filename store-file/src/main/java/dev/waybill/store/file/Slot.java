@@ -25,6 +25,14 @@ final class Slot {
 
     boolean removed;
 
+    /** Whether its counts have risen since the database was given them. */
+    boolean countsOnlyLogged;
+
+    /** A copy of what is on disk, from the put until the first claim or until memory is short. */
+    volatile byte @Nullable [] payload;
+
+    boolean isReadAhead;
+
     /** When it fell due, if it was sent for a later time; else 0. */
     long firstDueAt;
 
@@ -60,6 +68,11 @@ final class Slot {
 
     byte[] key() {
         return (entry.state() == Entry.State.READY ? Keys.READY : Keys.WAITING).of(entry.queue(), entry.id());
+    }
+
+    void writeTo(Changes changes) {
+        changes.put(key(), encode());
+        countsOnlyLogged = false;
     }
 
     byte[] encode() {

@@ -28,6 +28,7 @@ final class StoreFolder implements AutoCloseable {
     /** Where a restore builds the store. */
     static final String RESTORING = "restoring";
 
+    static final String DELIVERY_LOG = "DELIVERIES";
     static final String SNAPSHOT_PREFIX = "snapshot-";
 
     private final Path path;
@@ -80,6 +81,10 @@ final class StoreFolder implements AutoCloseable {
 
     Path syncMark() {
         return path.resolve("SYNCED");
+    }
+
+    Path deliveryLog() {
+        return path.resolve(DELIVERY_LOG);
     }
 
     Path nativeLibraries() {

@@ -8,14 +8,13 @@ import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The store's lock, and its one path to disk. Changes are made and written under the lock, with no sync; the sync is
- * shared, and runs outside it.
+ * The store's lock, and its one path to disk. A commit is made in memory under the lock. Its write and its sync are
+ * shared with others', and run outside it.
  *
  * <p>Memory changes before the disk does. So once a change has failed midway the two may differ, and the store
  * refuses everything until it is reopened.
@@ -23,33 +22,47 @@ import org.jspecify.annotations.Nullable;
 final class Writer {
     private static final Logger LOG = System.getLogger(Writer.class.getName());
 
-    private final ReentrantLock lock = new ReentrantLock();
+    /** More gains nothing from a shared write, and is better written while other threads still work. */
+    private static final long MAX_UNWRITTEN_WEIGHT = 48 << 10;
+
+    /** A monitor, because it spins before it sleeps: it is mostly held for far less time than a wake-up takes. */
+    private final Object lock = new Object();
+
     private final Deque<Unsynced> unsynced = new ArrayDeque<>();
-    private final GroupCommit groupCommit = new GroupCommit(this::syncAndReveal);
+    private final GroupCommit groupCommit = new GroupCommit(this::syncAndReveal, new Committers(System::nanoTime));
     private final Database database;
+    private final Outbox outbox;
     private final Totals totals;
     private final Entries entries;
     private long lastCommit;
     private volatile @Nullable WaybillException refusal;
 
-    private record Unsynced(long sequence, List<Slot> hidden) {}
+    /** How a commit outlives a process that is killed before its sync. */
+    enum Safeguard {
+        /** It is written at once. */
+        WRITE,
+        /** {@link Deliveries} has logged it. */
+        LOG,
+        /** It need not, because nobody relies on it before it is awaited. */
+        NONE
+    }
+
+    private record Unsynced(long ticket, List<Slot> hidden) {}
 
     Writer(Database database, Totals totals, Entries entries) {
         this.database = database;
+        this.outbox = database.outbox();
         this.totals = totals;
         this.entries = entries;
     }
 
     <T extends @Nullable Object> T locked(Supplier<T> work) {
-        lock.lock();
-        try {
+        synchronized (lock) {
             WaybillException refused = refusal;
             if (refused != null) {
                 throw new WaybillException(refused.code(), String.valueOf(refused.getMessage()), refused.getCause());
             }
             return work.get();
-        } finally {
-            lock.unlock();
         }
     }
 
@@ -60,7 +73,7 @@ final class Writer {
         });
     }
 
-    /** Makes changes that a power cut may undo without harm. The caller holds the lock. */
+    /** Makes changes that outlive the process, and that a power cut may undo without harm. The caller holds the lock. */
     void writeUnsynced(Consumer<Changes> work) {
         var changes = new Changes();
         try {
@@ -73,43 +86,59 @@ final class Writer {
         }
     }
 
-    /** Makes changes that must become durable. The caller holds the lock, and awaits the result without it. */
-    Commit commit(Consumer<Changes> work) {
+    /** Makes changes that must become durable, and gives their ticket, or 0 if none is for the disk. The caller holds the lock. */
+    long commit(Consumer<Changes> work) {
         var changes = new Changes();
         try {
             work.accept(changes);
             if (changes.isEmpty()) {
                 changes.hidden().forEach(entries::reveal);
-                return Commit.DURABLE;
+                return 0;
             }
             totals.save(changes);
-            long sequence = database.write(changes);
-            lastCommit = sequence;
-            unsynced.add(new Unsynced(sequence, changes.hidden()));
-            return () -> groupCommit.await(sequence);
+            lastCommit = outbox.add(changes);
+            unsynced.add(new Unsynced(lastCommit, changes.hidden()));
+            return lastCommit;
         } catch (RuntimeException | Error e) {
             throw stop(ErrorCode.OUTCOME_UNKNOWN, e);
         }
     }
 
-    /** The sequence of the newest commit. The caller holds the lock. */
+    /** Does what follows a {@link #commit}, without the lock. */
+    Commit follow(long ticket, Safeguard safeguard) {
+        if (ticket == 0) {
+            return Commit.DURABLE;
+        }
+        if (safeguard == Safeguard.WRITE || outbox.weight() > MAX_UNWRITTEN_WEIGHT) {
+            write(ErrorCode.OUTCOME_UNKNOWN);
+        }
+        groupCommit.committed(safeguard == Safeguard.NONE);
+        return () -> awaitDurable(ticket);
+    }
+
+    /** Has every commit so far outlive the process. */
+    void writeAll() {
+        write(ErrorCode.STORE_UNAVAILABLE);
+    }
+
+    /** The ticket of the newest commit. */
     long lastCommit() {
-        return lastCommit;
+        return locked(() -> lastCommit);
     }
 
-    void awaitDurable(long sequence) {
-        groupCommit.await(sequence);
+    void awaitDurable(long ticket) {
+        groupCommit.await(ticket);
     }
 
-    /** Refuses all further work, and makes what was committed durable. */
-    void close() {
-        long last;
-        lock.lock();
-        try {
-            last = refusal == null ? lastCommit : 0;
+    /** Does the last work under the lock, refuses all further, and makes what was committed durable. */
+    void close(Runnable lastWork) {
+        long last = 0;
+        synchronized (lock) {
+            if (refusal == null) {
+                lastWork.run();
+                last = lastCommit;
+            }
             refusal = new WaybillException(ErrorCode.CLOSED, "The store is closed");
-        } finally {
-            lock.unlock();
         }
         groupCommit.await(last);
     }
@@ -117,19 +146,25 @@ final class Writer {
     private long syncAndReveal() {
         long synced;
         try {
-            synced = database.sync();
-        } catch (RuntimeException e) {
+            synced = outbox.writeAll();
+            database.sync();
+        } catch (RuntimeException | Error e) {
             throw stop(ErrorCode.OUTCOME_UNKNOWN, e);
         }
-        lock.lock();
-        try {
-            while (!unsynced.isEmpty() && unsynced.getFirst().sequence() <= synced) {
+        synchronized (lock) {
+            while (!unsynced.isEmpty() && unsynced.getFirst().ticket() <= synced) {
                 unsynced.removeFirst().hidden().forEach(entries::reveal);
             }
-        } finally {
-            lock.unlock();
         }
         return synced;
+    }
+
+    private void write(ErrorCode onFailure) {
+        try {
+            outbox.writeAll();
+        } catch (RuntimeException | Error e) {
+            throw stop(onFailure, e);
+        }
     }
 
     private WaybillException stop(ErrorCode code, Throwable cause) {

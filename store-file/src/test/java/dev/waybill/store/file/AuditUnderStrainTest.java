@@ -172,7 +172,10 @@ class AuditUnderStrainTest {
 
     private Store fullStore() {
         return FileStore.open(
-                folder.resolve("store"), 1 << 20, path -> path.toFile().getTotalSpace() * 2);
+                folder.resolve("store"),
+                1 << 20,
+                HeadMemory.defaultLimitBytes(),
+                path -> path.toFile().getTotalSpace() * 2);
     }
 
     private static Engine start(Store store, Path folder, Executor threads) {

@@ -48,7 +48,10 @@ class EffectsOnAFullDiskTest {
                     .await();
         }
         try (Engine engine = start(FileStore.open(
-                folder.resolve("store"), 1 << 20, path -> path.toFile().getTotalSpace() * 2))) {
+                folder.resolve("store"),
+                1 << 20,
+                HeadMemory.defaultLimitBytes(),
+                path -> path.toFile().getTotalSpace() * 2))) {
             assertThat(engine.consume(OWNER, "orders", Selector.ALL, ConsumerKind.SESSION)
                             .receive(0))
                     .isNull();

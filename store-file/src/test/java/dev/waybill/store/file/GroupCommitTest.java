@@ -4,6 +4,7 @@ import static dev.waybill.engine.FailureAssertions.assertFails;
 import static dev.waybill.store.file.Fixtures.PLAIN;
 import static dev.waybill.store.file.Fixtures.Q;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
 
 import dev.waybill.api.ErrorCode;
@@ -16,6 +17,7 @@ import dev.waybill.engine.store.Store;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -30,12 +32,14 @@ class GroupCommitTest {
     @Test
     void allWhoArriveDuringOneSyncShareTheNextAndNoneReturnsEarly() throws InterruptedException {
         var disk = new Semaphore(0);
-        var commits = new GroupCommit(() -> {
-            long covered = written.get();
-            syncs.incrementAndGet();
-            disk.acquireUninterruptibly();
-            return covered;
-        });
+        var commits = new GroupCommit(
+                () -> {
+                    long covered = written.get();
+                    syncs.incrementAndGet();
+                    disk.acquireUninterruptibly();
+                    return covered;
+                },
+                new Committers(System::nanoTime));
         Thread first = commitInThread(commits);
         await().until(() -> syncs.get() == 1);
         List<Thread> later =
@@ -54,13 +58,54 @@ class GroupCommitTest {
     }
 
     @Test
-    void aFailedSyncIsNeverRetriedOrReportedAsSuccess() {
-        var commits = new GroupCommit(() -> {
-            if (syncs.incrementAndGet() == 1) {
-                throw new IllegalStateException("I/O error");
+    void twoBusyThreadsThatHaveMetShareEverySync() throws InterruptedException {
+        // On this clock a hold never runs out.
+        var commits = new GroupCommit(
+                () -> {
+                    syncs.incrementAndGet();
+                    return written.get();
+                },
+                new Committers(() -> 0));
+        var met = new CyclicBarrier(2);
+        Runnable session = () -> {
+            for (int i = 0; i < 200; i++) {
+                long ticket = commit(commits);
+                if (i == 0) {
+                    assertThatCode(met::await).doesNotThrowAnyException();
+                }
+                commits.await(ticket);
             }
-            return Long.MAX_VALUE;
-        });
+        };
+        List<Thread> threads = List.of(new Thread(session), new Thread(session));
+        threads.forEach(Thread::start);
+        for (Thread thread : threads) {
+            thread.join();
+        }
+
+        assertThat(syncs).hasValue(200);
+    }
+
+    @Test
+    void anInterruptNeitherEndsTheWaitNorIsLost() {
+        var commits = new GroupCommit(syncs::incrementAndGet, new Committers(System::nanoTime));
+        Thread.currentThread().interrupt();
+
+        commits.await(2);
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(syncs).hasValue(2);
+    }
+
+    @Test
+    void aFailedSyncIsNeverRetriedOrReportedAsSuccess() {
+        var commits = new GroupCommit(
+                () -> {
+                    if (syncs.incrementAndGet() == 1) {
+                        throw new IllegalStateException("I/O error");
+                    }
+                    return Long.MAX_VALUE;
+                },
+                new Committers(System::nanoTime));
 
         assertFails(ErrorCode.OUTCOME_UNKNOWN, "I/O error", () -> commits.await(1));
         assertFails(ErrorCode.OUTCOME_UNKNOWN, "I/O error", () -> commits.await(2));
@@ -91,6 +136,12 @@ class GroupCommitTest {
         }
 
         assertThat(SyncMark.read(folder.resolve("SYNCED"))).isPositive();
+    }
+
+    private long commit(GroupCommit commits) {
+        long ticket = written.incrementAndGet();
+        commits.committed(true);
+        return ticket;
     }
 
     private Thread commitInThread(GroupCommit commits) {

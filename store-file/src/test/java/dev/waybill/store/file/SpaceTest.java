@@ -113,7 +113,7 @@ class SpaceTest {
 
     @Test
     void expressMessagesNeverTouchTheDiskAndTheirMemoryIsBounded() throws IOException {
-        try (Store store = FileStore.open(folder, MIB, path -> 0)) {
+        try (Store store = FileStore.open(folder, MIB, HeadMemory.defaultLimitBytes(), path -> 0)) {
             put(store, new byte[600_000], EXPRESS);
 
             assertFails(ErrorCode.FULL, "may take 1048576 bytes", () -> put(store, new byte[600_000], EXPRESS));
@@ -132,7 +132,11 @@ class SpaceTest {
             put(store, new byte[1], PLAIN);
             put(store, new byte[2], PLAIN);
         }
-        try (Store store = FileStore.open(folder, MIB, path -> path.toFile().getTotalSpace())) {
+        try (Store store = FileStore.open(
+                folder,
+                MIB,
+                HeadMemory.defaultLimitBytes(),
+                path -> path.toFile().getTotalSpace())) {
             assertFails(ErrorCode.FULL, "bytes are free", () -> put(store, new byte[1], PLAIN));
 
             store.commit(new Batch().move(store.claimNext(Q), new byte[1], PLAIN, 2))
@@ -147,7 +151,11 @@ class SpaceTest {
             put(store, new byte[1], PLAIN);
         }
         // The disk is short by a third of the working room, whatever else is using it.
-        try (Store store = FileStore.open(folder, MIB, path -> path.toFile().getUsableSpace() * 3 / 2)) {
+        try (Store store = FileStore.open(
+                folder,
+                MIB,
+                HeadMemory.defaultLimitBytes(),
+                path -> path.toFile().getUsableSpace() * 3 / 2)) {
             put(store, new byte[1_000_000], EXPRESS);
 
             for (Envelope envelope : List.of(PLAIN, EXPRESS)) {
@@ -166,7 +174,7 @@ class SpaceTest {
         }
         long wholeDisk = folder.toFile().getTotalSpace();
 
-        try (Store store = FileStore.open(folder, MIB, path -> wholeDisk)) {
+        try (Store store = FileStore.open(folder, MIB, HeadMemory.defaultLimitBytes(), path -> wholeDisk)) {
             String kept = (wholeDisk + bytesOnDisk(".sst")) + " are kept";
             assertFails(ErrorCode.FULL, kept, () -> put(store, new byte[1], PLAIN));
         }
