@@ -1,9 +1,12 @@
 package dev.waybill.benchmarks;
 
+import dev.waybill.benchmarks.growth.GrowthBenchmark;
 import dev.waybill.benchmarks.insurance.InsuranceBenchmark;
 import dev.waybill.benchmarks.mdb.MdbBenchmark;
 import dev.waybill.benchmarks.network.NetworkBenchmark;
+import dev.waybill.benchmarks.peers.PeersBenchmark;
 import dev.waybill.benchmarks.postgresql.PostgresBenchmark;
+import dev.waybill.benchmarks.syncs.SyncsBenchmark;
 import java.util.Locale;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -15,14 +18,27 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
-        subcommands = {PostgresBenchmark.class, NetworkBenchmark.class, MdbBenchmark.class, InsuranceBenchmark.class})
+        subcommands = {
+            AllBenchmarks.class,
+            PeersBenchmark.class,
+            SyncsBenchmark.class,
+            MdbBenchmark.class,
+            InsuranceBenchmark.class,
+            GrowthBenchmark.class,
+            PostgresBenchmark.class,
+            NetworkBenchmark.class
+        })
 public final class Benchmarks {
     private Benchmarks() {}
 
     public static void main(String[] arguments) {
         Locale.setDefault(Locale.ROOT);
-        System.exit(new CommandLine(new Benchmarks())
+        System.exit(run(arguments));
+    }
+
+    static int run(String... arguments) {
+        return new CommandLine(new Benchmarks())
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .execute(arguments));
+                .execute(arguments);
     }
 }

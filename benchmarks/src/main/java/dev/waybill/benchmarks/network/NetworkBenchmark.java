@@ -1,12 +1,12 @@
 package dev.waybill.benchmarks.network;
 
+import dev.waybill.benchmarks.Fork;
 import dev.waybill.benchmarks.Samples;
 import dev.waybill.benchmarks.Table;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -55,11 +55,7 @@ public final class NetworkBenchmark implements Callable<Integer> {
             showRates(trips);
             showLatencies(trips);
         } finally {
-            try (Stream<Path> files = Files.walk(folder)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(file);
-                }
-            }
+            Fork.deleteTree(folder);
         }
         return 0;
     }
