@@ -19,7 +19,7 @@ public enum Provider {
 
     /** A start is timed, so no provider searches another's jars. */
     public boolean needs(String jar) {
-        boolean waybills = jar.matches("(waybill-|rocksdbjni|bcprov).*");
+        boolean waybills = jar.matches("(waybill-|rocksdbjni|bcprov|bcpkix|bcutil).*");
         return jar.startsWith("jakarta.jms-api")
                 || (this == WAYBILL ? waybills && !jar.matches(".*(postgres|tests).*") : !waybills);
     }
