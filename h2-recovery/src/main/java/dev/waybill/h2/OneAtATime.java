@@ -42,7 +42,10 @@ final class OneAtATime implements InvocationHandler {
     private static final Duration ROW_LOCK_TIMEOUT = Duration.ofSeconds(15);
     private static final long RECHECK_MILLIS = 1000;
     private static final Pattern SCRIPT = Pattern.compile(";\\s*\\S");
-    private static final Lock TURN = new ReentrantLock(true);
+
+    /** Not fair, since that would wake another thread for each parameter that a statement sets. */
+    private static final Lock TURN = new ReentrantLock();
+
     private static final Condition TRANSACTION_ENDED = TURN.newCondition();
 
     private final SessionLocal session;

@@ -32,6 +32,7 @@ public final class InsuranceBenchmark implements Callable<Integer> {
     private static final int FIRST_MEMBER = 1003;
 
     private static final int MEMBERS_EACH = 16;
+    private static final Duration IDLE = Duration.ofSeconds(15);
 
     @Option(names = "--rounds", description = "Measured rounds.")
     private int rounds = 5;
@@ -40,7 +41,7 @@ public final class InsuranceBenchmark implements Callable<Integer> {
     private double seconds = 6;
 
     @Option(names = "--warmup", description = "Seconds that they submit before the first round.")
-    private double warmup = 60;
+    private double warmup = 180;
 
     @Option(names = "--singles", description = "Changes that are then timed one at a time.")
     private int singles = 200;
@@ -82,16 +83,26 @@ public final class InsuranceBenchmark implements Callable<Integer> {
         for (int i = 0; i < singles; i++) {
             agents.get(0).timeOne(accepted, completed);
         }
+        double idlePercent = idlePercent(server);
         Safeguards.require(new Caller(server, "admin"));
 
         new Table(
                         "%d agents at once: median (least-most) of %d rounds".formatted(AGENTS, rounds),
                         "Changes a second",
-                        "The server's processor time for each, ms")
-                .row(rates.spread("%,.0f"), processorMillis.spread("%.2f"));
+                        "The server's processor time for each, ms",
+                        "Then idle, % of a core")
+                .row(rates.spread("%,.0f"), processorMillis.spread("%.2f"), idlePercent);
         var times = new Table("%d changes, one at a time, ms".formatted(singles), "From the POST to", "p50", "p99");
         times.row("202 Accepted", accepted.median(), accepted.percentile(99));
         times.row("COMPLETED", completed.median(), completed.percentile(99));
+    }
+
+    /** The first wait lets the compiler finish. */
+    private static double idlePercent(ServerProcess server) throws InterruptedException {
+        Thread.sleep(IDLE.toMillis());
+        Duration before = server.processorTime();
+        Thread.sleep(IDLE.toMillis());
+        return 100.0 * server.processorTime().minus(before).toNanos() / IDLE.toNanos();
     }
 
     /** Returns how many changes the agents finished. */

@@ -1,6 +1,5 @@
 package dev.waybill.store.file;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedSet;
@@ -10,19 +9,15 @@ import java.util.TreeSet;
 final class Deadlines {
     private static final byte[] NO_VALUE = {};
 
-    private final Database database;
+    private final Timeline onDisk;
     private final Keys kind;
     private final TreeSet<byte[]> inMemory = new TreeSet<>(Arrays::compareUnsigned);
-
-    /** Every key on disk below this has been reported. */
-    private byte[] floor;
 
     record Reached(long queue, long id) {}
 
     Deadlines(Database database, Keys kind) {
-        this.database = database;
+        this.onDisk = new Timeline(database, kind);
         this.kind = kind;
-        this.floor = kind.of();
     }
 
     void add(Changes changes, Slot slot, long time) {
@@ -42,22 +37,17 @@ final class Deadlines {
 
     void revisit(Slot slot, long time) {
         byte[] key = key(slot, time);
-        if (!slot.isOnDisk()) {
+        if (slot.isOnDisk()) {
+            onDisk.expect(key);
+        } else {
             inMemory.add(key);
-        } else if (Arrays.compareUnsigned(key, floor) < 0) {
-            floor = key;
         }
     }
 
     /** Returns fewer than the limit only when no more have been reached. */
     List<Reached> takeReached(long now, int limit) {
-        byte[] end = kind.of(now + 1);
-        List<byte[]> keys = new ArrayList<>();
-        if (Arrays.compareUnsigned(floor, end) < 0) {
-            database.scan(floor, end, (key, value) -> keys.add(key) && keys.size() < limit);
-            floor = keys.size() < limit ? end : successor(keys.get(limit - 1));
-        }
-        SortedSet<byte[]> reached = inMemory.headSet(end);
+        List<byte[]> keys = onDisk.takeReached(now, limit);
+        SortedSet<byte[]> reached = inMemory.headSet(kind.of(now + 1));
         while (keys.size() < limit && !reached.isEmpty()) {
             keys.add(inMemory.pollFirst());
         }
@@ -68,9 +58,5 @@ final class Deadlines {
 
     private byte[] key(Slot slot, long time) {
         return kind.of(time, slot.entry.queue(), slot.id());
-    }
-
-    private static byte[] successor(byte[] key) {
-        return Arrays.copyOf(key, key.length + 1);
     }
 }

@@ -5,7 +5,7 @@ final class HeadMemory {
     /** About what a slot's own objects take. */
     private static final int SLOT_BYTES = 256;
 
-    private static final int USUAL_SLOTS = 128;
+    private static final int USUAL_SLOTS = 512;
     private static final int FEWEST_SLOTS = 4;
 
     private final long limitBytes;

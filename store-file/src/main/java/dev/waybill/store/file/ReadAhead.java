@@ -5,7 +5,7 @@ import java.util.List;
 
 /** Payloads of a backlog that lie close together on disk. One scan reads them in a third of the time that look-ups take. */
 final class ReadAhead {
-    private static final int MAX_BYTES = 256 << 10;
+    private static final int MAX_BYTES = 512 << 10;
 
     /** Other queues' payloads may lie between, or be deleted there, and the scan must step over each. */
     private static final int MAX_ID_GAP = 16;

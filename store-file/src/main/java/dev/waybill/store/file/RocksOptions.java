@@ -37,6 +37,11 @@ final class RocksOptions implements AutoCloseable {
                 .setWriteBufferSize(writeBufferBytes(folder.path()))
                 .setMaxCompactionBytes(MAX_COMPACTION_BYTES)
                 .setMaxWriteBufferNumber(WRITE_BUFFERS)
+                // A flush holds both ends of a queue, so merging it rewrites all of the top level. That is kept small.
+                .setMaxBytesForLevelBase(32 * MIB)
+                .setTargetFileSizeBase(32 * MIB)
+                // A commit's sync would otherwise queue behind a whole table's.
+                .setBytesPerSync(MIB)
                 .setCompressionType(CompressionType.NO_COMPRESSION)
                 .setTableFormatConfig(new BlockBasedTableConfig()
                         .setBlockCache(cache)
@@ -60,6 +65,8 @@ final class RocksOptions implements AutoCloseable {
         var ofKeys = new Properties();
         // A key mostly goes next to the last of its letter, so the search for its place starts there.
         ofKeys.setProperty("memtable_insert_with_hint_prefix_extractor", "capped:1");
+        // With one letter to a table, a backlog's bodies sink through the levels without being written again.
+        ofKeys.setProperty("sst_partitioner_factory", "{id=SstPartitionerFixedPrefixFactory;length=1}");
         try (DBOptions database = DBOptions.getDBOptionsFromProps(ofDatabase);
                 ColumnFamilyOptions keys = ColumnFamilyOptions.getColumnFamilyOptionsFromProps(ofKeys)) {
             return new Options(database, keys);

@@ -5,7 +5,6 @@ import dev.waybill.api.WaybillException;
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.store.OpaqueKey;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,13 +22,12 @@ final class UniqueKeys {
     private final Database database;
     private final Totals totals;
     private final Set<OpaqueKey> prepared = new HashSet<>();
-
-    /** No key lapses before this. It spares each search the deleted keys that earlier ones left. */
-    private long floor;
+    private final Timeline lapses;
 
     UniqueKeys(Database database, Totals totals) {
         this.database = database;
         this.totals = totals;
+        this.lapses = new Timeline(database, Keys.UNIQUE_LAPSE);
     }
 
     boolean isTaken(OpaqueKey key, long now) {
@@ -57,8 +55,9 @@ final class UniqueKeys {
                 changes.delete(Keys.UNIQUE_LAPSE.of(new Decoder(lapsed).getLong(), key.high(), key.low()));
             }
             changes.put(name, new Encoder(Long.BYTES).putLong(until).toBytes());
-            changes.put(Keys.UNIQUE_LAPSE.of(until, key.high(), key.low()), NO_VALUE);
-            floor = Math.min(floor, until);
+            byte[] lapse = Keys.UNIQUE_LAPSE.of(until, key.high(), key.low());
+            changes.put(lapse, NO_VALUE);
+            lapses.expect(lapse);
         });
     }
 
@@ -72,14 +71,7 @@ final class UniqueKeys {
     }
 
     void deleteLapsed(Changes changes, long now, int limit) {
-        List<byte[]> lapsed = new ArrayList<>();
-        if (floor <= now) {
-            database.scan(
-                    Keys.UNIQUE_LAPSE.of(floor),
-                    Keys.UNIQUE_LAPSE.of(now + 1),
-                    (key, value) -> lapsed.add(key) && lapsed.size() < limit);
-            floor = lapsed.size() < limit ? now + 1 : Keys.number(lapsed.get(limit - 1), 0);
-        }
+        List<byte[]> lapsed = lapses.takeReached(now, limit);
         for (byte[] key : lapsed) {
             changes.delete(key);
             changes.delete(Keys.UNIQUE.of(Keys.number(key, 1), Keys.number(key, 2)));

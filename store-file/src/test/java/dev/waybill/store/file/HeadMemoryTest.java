@@ -91,7 +91,7 @@ class HeadMemoryTest {
         }
     }
 
-    /** With 128 entries of each queue in memory, it would need twice its heap. */
+    /** With every entry in memory, it would need twice its heap. */
     static final class ManyBacklogs {
         public static void main(String[] arguments) {
             List<Long> queues = LongStream.rangeClosed(1, 3000).boxed().toList();
