@@ -250,6 +250,12 @@ public final class Engine implements AutoCloseable {
         return sender.send(principal, publisher, message, transaction);
     }
 
+    /** As {@link #send}, for a caller who goes on before it awaits the result. */
+    public Commit sendAhead(
+            Principal principal, @Nullable String publisher, Message message, @Nullable UnitOfWork transaction) {
+        return sender.sendAhead(principal, publisher, message, transaction);
+    }
+
     public Optional<String> sendOnce(Principal principal, Message message, KeyedSend terms) {
         return sender.sendOnce(principal, message, terms);
     }

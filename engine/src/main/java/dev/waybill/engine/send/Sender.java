@@ -35,6 +35,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a send in full, so that a refusal stores nothing, and then commits it or adds it to its transaction. */
@@ -72,6 +73,21 @@ public final class Sender {
 
     public Commit send(
             Principal sender, @Nullable String publisher, Message message, @Nullable UnitOfWork transaction) {
+        return send(sender, publisher, message, transaction, batch -> store.commit(batch.toBeAwaited()));
+    }
+
+    /** For a caller who goes on before it awaits the result. */
+    public Commit sendAhead(
+            Principal sender, @Nullable String publisher, Message message, @Nullable UnitOfWork transaction) {
+        return send(sender, publisher, message, transaction, store::commit);
+    }
+
+    private Commit send(
+            Principal sender,
+            @Nullable String publisher,
+            Message message,
+            @Nullable UnitOfWork transaction,
+            Function<Batch, Commit> commit) {
         SendOptions options = SendOptions.of(message);
         boolean deferred = transaction != null && !options.immediate();
         List<Send> sends = admit(sender, publisher, message, options, deferred);
@@ -79,7 +95,7 @@ public final class Sender {
             transaction.addSends(sends);
             return Commit.DURABLE;
         }
-        return Send.submit(store, () -> batchOf(sends), store::commit);
+        return Send.submit(store, () -> batchOf(sends), commit);
     }
 
     /** Checks a send for a caller who adds it to a batch of their own. */
@@ -180,7 +196,7 @@ public final class Sender {
     }
 
     private static Batch batchOf(List<Send> sends) {
-        Batch batch = new Batch().toBeAwaited();
+        Batch batch = new Batch();
         sends.forEach(send -> send.addTo(batch));
         return batch;
     }

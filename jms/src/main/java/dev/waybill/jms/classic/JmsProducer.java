@@ -44,7 +44,7 @@ final class JmsProducer implements QueueSender, TopicPublisher {
 
     @Override
     public void send(Message message, int mode, int urgency, long timeToLive) throws JMSException {
-        Calls.run(start(own(), message, mode, urgency, timeToLive)::await);
+        sendAndWait(own(), message, mode, urgency, timeToLive);
     }
 
     @Override
@@ -54,7 +54,7 @@ final class JmsProducer implements QueueSender, TopicPublisher {
 
     @Override
     public void send(Destination target, Message message, int mode, int urgency, long timeToLive) throws JMSException {
-        Calls.run(start(named(target), message, mode, urgency, timeToLive)::await);
+        sendAndWait(named(target), message, mode, urgency, timeToLive);
     }
 
     @Override
@@ -235,10 +235,15 @@ final class JmsProducer implements QueueSender, TopicPublisher {
             throw new IllegalArgumentException("The CompletionListener is null");
         }
         session.requireOwnThreads("asynchronous send");
-        session.completions.add(start(target, message, mode, urgency, timeToLive), message, listener);
+        session.completions.add(start(target, message, mode, urgency, timeToLive, false), message, listener);
     }
 
-    private Commit start(Destination target, Message message, int mode, int urgency, long timeToLive)
+    private void sendAndWait(Destination target, Message message, int mode, int urgency, long timeToLive)
+            throws JMSException {
+        Calls.run(start(target, message, mode, urgency, timeToLive, true)::await);
+    }
+
+    private Commit start(Destination target, Message message, int mode, int urgency, long timeToLive, boolean waits)
             throws JMSException {
         JmsConnection connection = session.connection;
         long now = connection.engine.nowMillis();
@@ -252,8 +257,10 @@ final class JmsProducer implements QueueSender, TopicPublisher {
                 checkedMode(mode) == DeliveryMode.PERSISTENT);
         return LargeSends.inTurn(JmsMessages.roughBodyBytes(message), () -> {
             var snapshot = Tracing.carry(JmsMessages.toEngine(message, headers));
-            return Calls.get(() -> connection.engine.send(
-                    connection.principal, connection.publisherName(), snapshot, session.work.forSend()));
+            String publisher = connection.publisherName();
+            return Calls.get(() -> waits
+                    ? connection.engine.send(connection.principal, publisher, snapshot, session.work.forSend())
+                    : connection.engine.sendAhead(connection.principal, publisher, snapshot, session.work.forSend()));
         });
     }
 

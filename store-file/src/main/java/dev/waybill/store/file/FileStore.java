@@ -28,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -57,6 +58,10 @@ final class FileStore implements Store {
     private final Deliveries deliveries;
     private final Writer writer;
     private final Reclaimer reclaimer;
+
+    /** The ticket of the last put whose caller may go on before it is durable. */
+    private final AtomicLong lastPutAhead = new AtomicLong();
+
     private volatile long tidiedAtNanos = System.nanoTime();
     private volatile InstantSource clock = InstantSource.fixed(Instant.EPOCH);
     private boolean closed;
@@ -117,7 +122,8 @@ final class FileStore implements Store {
 
     @Override
     public Commit commit(Batch batch) {
-        if (batch.isLoneRemoval() && !batch.willBeAwaited()) {
+        // A line in the delivery log could outlive an earlier put, such as of the copy that its message was sent on as.
+        if (batch.isLoneRemoval() && !batch.willBeAwaited() && writer.isDurable(lastPutAhead.get())) {
             Claim claim = batch.removes().get(0);
             return writer.follow(writer.locked(() -> deliveries.acknowledge(current(claim).slot)), Safeguard.LOG);
         }
@@ -138,6 +144,9 @@ final class FileStore implements Store {
                 batch.catalogueChanges().forEach(change -> catalogue.apply(changes, change));
             });
         });
+        if (!batch.willBeAwaited() && !batch.puts().isEmpty()) {
+            lastPutAhead.accumulateAndGet(ticket, Math::max);
+        }
         return writer.follow(ticket, batch.willBeAwaited() ? Safeguard.NONE : Safeguard.WRITE);
     }
 

@@ -55,6 +55,9 @@ public final class FileStoreProvider implements StoreProvider {
             // A copy may lack the lock's files, and a server could then start there during the move.
             FolderLock.acquire(folder).close();
         }
+        if (StoreFolder.hasLoggedDeliveries(folder)) {
+            FileStore.open(folder).close();
+        }
         return StoppedFileStore.open(folder, scratch);
     }
 

@@ -47,11 +47,15 @@ final class GroupCommit {
         }
     }
 
+    boolean hasSynced(long ticket) {
+        return synced >= ticket;
+    }
+
     /** Returns once the commit with this ticket is durable. An interrupt is kept for later. */
     void await(long ticket) {
         boolean interrupted = false;
         try {
-            while (synced < ticket) {
+            while (!hasSynced(ticket)) {
                 interrupted |= Thread.interrupted();
                 nextStep(ticket).run();
             }
@@ -64,7 +68,7 @@ final class GroupCommit {
 
     /** Decides under the lock what the thread does without it. */
     private synchronized Runnable nextStep(long ticket) {
-        if (synced >= ticket) {
+        if (hasSynced(ticket)) {
             return () -> {};
         }
         // A second sync could report success for pages that the first one lost.

@@ -13,11 +13,15 @@ import org.jspecify.annotations.Nullable;
  * writes as they do syncs, and a counter that each of them changed is written once.
  */
 final class Outbox {
+    /** More gains nothing from a shared write, and is better written while other threads still work. */
+    private static final long MAX_WAITING_WEIGHT = 48 << 10;
+
     private final Object writing = new Object();
     private final Consumer<Changes> writer;
     private List<Changes> waiting = new ArrayList<>();
-    private final AtomicLong weight = new AtomicLong();
+    private long weight;
     private final AtomicLong added = new AtomicLong();
+    private volatile long lastOverweight;
     private volatile long written;
     private @Nullable Throwable failure;
 
@@ -29,13 +33,17 @@ final class Outbox {
     /** Returns the changes' ticket. Tickets rise from 1. */
     synchronized long add(Changes changes) {
         waiting.add(changes);
-        weight.addAndGet(changes.weight());
-        return added.incrementAndGet();
+        weight += changes.weight();
+        long ticket = added.incrementAndGet();
+        if (weight > MAX_WAITING_WEIGHT) {
+            lastOverweight = ticket;
+        }
+        return ticket;
     }
 
-    /** Of those that wait. */
-    long weight() {
-        return weight.get();
+    /** Whether its committer should see it written before going on, also if another thread has begun to write it. */
+    boolean isPressing(long ticket) {
+        return ticket <= lastOverweight;
     }
 
     /** Returns the last ticket that is written. */
@@ -72,7 +80,7 @@ final class Outbox {
             taken = waiting;
             last = added.get();
             waiting = new ArrayList<>();
-            weight.set(0);
+            weight = 0;
         }
         Changes all = taken.get(0);
         taken.subList(1, taken.size()).forEach(all::addAll);

@@ -83,6 +83,11 @@ final class StoreFolder implements AutoCloseable {
         return path.resolve("SYNCED");
     }
 
+    /** A store that was killed may have counts and acknowledgements that only a start gives to RocksDB. */
+    static boolean hasLoggedDeliveries(Path path) {
+        return path.resolve(DELIVERY_LOG).toFile().length() > 0;
+    }
+
     Path deliveryLog() {
         return path.resolve(DELIVERY_LOG);
     }

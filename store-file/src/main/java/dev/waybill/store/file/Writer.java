@@ -22,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class Writer {
     private static final Logger LOG = System.getLogger(Writer.class.getName());
 
-    /** More gains nothing from a shared write, and is better written while other threads still work. */
-    private static final long MAX_UNWRITTEN_WEIGHT = 48 << 10;
-
     /** A monitor, because it spins before it sleeps: it is mostly held for far less time than a wake-up takes. */
     private final Object lock = new Object();
 
@@ -109,8 +106,8 @@ final class Writer {
         if (ticket == 0) {
             return Commit.DURABLE;
         }
-        if (safeguard == Safeguard.WRITE || outbox.weight() > MAX_UNWRITTEN_WEIGHT) {
-            write(ErrorCode.OUTCOME_UNKNOWN);
+        if (safeguard == Safeguard.WRITE || outbox.isPressing(ticket)) {
+            write(ticket, ErrorCode.OUTCOME_UNKNOWN);
         }
         groupCommit.committed(safeguard == Safeguard.NONE);
         return () -> awaitDurable(ticket);
@@ -118,12 +115,16 @@ final class Writer {
 
     /** Has every commit so far outlive the process. */
     void writeAll() {
-        write(ErrorCode.STORE_UNAVAILABLE);
+        write(lastCommit(), ErrorCode.STORE_UNAVAILABLE);
     }
 
     /** The ticket of the newest commit. */
     long lastCommit() {
         return locked(() -> lastCommit);
+    }
+
+    boolean isDurable(long ticket) {
+        return groupCommit.hasSynced(ticket);
     }
 
     void awaitDurable(long ticket) {
@@ -159,9 +160,9 @@ final class Writer {
         return synced;
     }
 
-    private void write(ErrorCode onFailure) {
+    private void write(long ticket, ErrorCode onFailure) {
         try {
-            outbox.writeAll();
+            outbox.writeUpTo(ticket);
         } catch (RuntimeException | Error e) {
             throw stop(onFailure, e);
         }

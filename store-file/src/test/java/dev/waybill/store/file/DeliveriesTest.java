@@ -61,6 +61,34 @@ class DeliveriesTest {
     }
 
     @Test
+    void anAcknowledgementDoesNotOutliveThePutThatWentAheadOfIt() throws IOException {
+        put(store, new byte[1], PLAIN);
+        Claim forwarded = store.claimNext(Q);
+        Fixtures.copyAsACrashWouldLeave(original, crashed);
+        store.commit(new Batch().put(forwarded.payload(), PLAIN, List.of(Q + 1)));
+        store.commit(new Batch().remove(forwarded));
+        // A power cut may keep this file's page, and lose the newer ones of RocksDB's log.
+        Files.copy(original.resolve("DELIVERIES"), crashed.resolve("DELIVERIES"), StandardCopyOption.REPLACE_EXISTING);
+
+        assertThat(onlyEntryAfterTheCrash().sizeBytes()).isEqualTo(1);
+    }
+
+    @Test
+    void aKilledStoreMovesWithWhatOnlyItsLogHas(@TempDir Path scratch) throws IOException {
+        put(store, new byte[1], PLAIN);
+        put(store, new byte[2], PLAIN);
+        store.commit(new Batch().remove(store.claimNext(Q)));
+        store.countDelivery(store.claimNext(Q));
+        Fixtures.copyAsACrashWouldLeave(original, crashed);
+
+        try (var leaving = (StoppedFileStore) new FileStoreProvider().openToLeave(crashed.toString(), scratch)) {
+            assertThat(leaving.scan(Scan.of(Q), 10))
+                    .extracting(entry -> List.of(entry.sizeBytes(), entry.deliveries()))
+                    .containsExactly(List.of(2, 1));
+        }
+    }
+
+    @Test
     void aLoggedAcknowledgementLetsTheNextOfItsGroupGo() throws IOException {
         var grouped = new Envelope(4, 0, 0, false, new OpaqueKey(1, 1), null);
         put(store, new byte[1], grouped);

@@ -43,6 +43,21 @@ class OutboxTest {
         assertThat(writes).hasSize(1);
     }
 
+    /** Or its sender would give up its turn, and the next large send begin, while the body is still in the heap. */
+    @Test
+    void aLargeCommitStaysPressingOnceAnotherThreadHasTakenIt() {
+        var outbox = new Outbox(writes::add);
+        assertThat(outbox.isPressing(outbox.add(setting(1)))).isFalse();
+        var large = new Changes();
+        large.put(Keys.PAYLOAD.of(1, 0), new byte[1 << 20]);
+        long ticket = outbox.add(large);
+
+        outbox.writeAll();
+
+        assertThat(outbox.isPressing(ticket)).isTrue();
+        assertThat(outbox.isPressing(outbox.add(setting(2)))).isFalse();
+    }
+
     private static Changes setting(int value) {
         var changes = new Changes();
         changes.put(Keys.TOTALS.of(), new byte[] {(byte) value});
