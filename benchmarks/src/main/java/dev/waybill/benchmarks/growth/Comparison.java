@@ -9,48 +9,78 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
-/** A loaded store and an empty one take turns, in a forked JVM. Arguments: load, size, folder, rounds. */
+/**
+ * Times an empty store, a loaded one, and an empty one again, in a forked JVM. They do not take turns, because the
+ * loaded one's compactions would slow the other too. Arguments: load, size, folder, rounds.
+ */
 public final class Comparison {
     private static final List<Integer> BATCHES = List.of(1, 100);
 
     private static final Duration TURN = Duration.ofSeconds(1);
     private static final Duration IDLE = Duration.ofSeconds(5);
-    private static final int WARM_UP_ROUNDS = 2;
+    private static final int WARM_UP_ROUNDS = 3;
 
-    private Comparison() {}
+    private final Load load;
+    private final String url;
+    private final int rounds;
+    private final Map<Integer, Samples> emptyNanos = new HashMap<>();
+    private final Map<Integer, Samples> loadedNanos = new HashMap<>();
+
+    private Comparison(Load load, String url, int rounds) {
+        this.load = load;
+        this.url = url;
+        this.rounds = rounds;
+    }
 
     public static void main(String[] arguments) {
-        Load load = Load.valueOf(arguments[0]);
-        String url = "waybill:file:" + arguments[2];
-        Fork.orHalt(() -> {
-            try (var grown = new WaybillConnectionFactory(url + "/loaded/store")) {
-                Traffic loaded = load.build(plain(grown), Integer.parseInt(arguments[1]));
-                try (var fresh = new WaybillConnectionFactory(url + "/empty/store")) {
-                    compare(loaded, load.build(plain(fresh), 0), Integer.parseInt(arguments[3]));
-                }
-                reportMemory();
-                reportIdleCpu();
-            }
-        });
+        var comparison = new Comparison(
+                Load.valueOf(arguments[0]), "waybill:file:" + arguments[2], Integer.parseInt(arguments[3]));
+        Fork.orHalt(() -> comparison.run(Integer.parseInt(arguments[1])));
     }
 
-    private static Traffic.Plain plain(WaybillConnectionFactory waybill) {
-        return new Traffic.Plain(waybill.createContext(JMSContext.SESSION_TRANSACTED));
-    }
-
-    private static void compare(Traffic loaded, Traffic empty, int rounds) throws JMSException {
-        for (int batch : BATCHES) {
-            var ratios = new Samples();
-            for (int round = -WARM_UP_ROUNDS; round < rounds; round++) {
-                double ratio = nanosForEach(loaded, batch) / nanosForEach(empty, batch);
-                if (round >= 0) {
-                    ratios.add(ratio);
-                }
-            }
-            Fork.report(Integer.toString(batch), ratios.median());
+    private void run(int size) throws IOException, InterruptedException, JMSException {
+        timeEmpty("/before");
+        Map<String, Double> resources = new LinkedHashMap<>();
+        try (var loaded = new WaybillConnectionFactory(url + "/loaded")) {
+            time(loaded, size, loadedNanos);
+            resources.put("heap", liveHeapMib());
+            resources.put("besides the heap", peakBesidesHeapMib());
+            resources.put("idle", idlePercent());
         }
+        timeEmpty("/after");
+        for (int batch : BATCHES) {
+            Fork.report(
+                    "by " + batch,
+                    of(loadedNanos, batch).median() / of(emptyNanos, batch).median());
+        }
+        resources.forEach(Fork::report);
+    }
+
+    private void timeEmpty(String folder) throws JMSException {
+        try (var empty = new WaybillConnectionFactory(url + folder)) {
+            time(empty, 0, emptyNanos);
+        }
+    }
+
+    private void time(WaybillConnectionFactory waybill, int size, Map<Integer, Samples> nanos) throws JMSException {
+        Traffic traffic = load.build(new Traffic.Plain(waybill.createContext(JMSContext.SESSION_TRANSACTED)), size);
+        for (int round = -WARM_UP_ROUNDS; round < rounds; round++) {
+            for (int batch : BATCHES) {
+                double each = nanosForEach(traffic, batch);
+                if (round >= 0) {
+                    of(nanos, batch).add(each);
+                }
+            }
+        }
+    }
+
+    private static Samples of(Map<Integer, Samples> nanos, int batch) {
+        return nanos.computeIfAbsent(batch, absent -> new Samples());
     }
 
     private static double nanosForEach(Traffic traffic, int batch) throws JMSException {
@@ -62,25 +92,28 @@ public final class Comparison {
         return (double) (System.nanoTime() - start) / deliveries;
     }
 
-    /** The whole heap is resident from the start, so the rest of the peak is the JVM's own and RocksDB's. */
-    private static void reportMemory() throws IOException {
+    private static double liveHeapMib() {
         Runtime runtime = Runtime.getRuntime();
         runtime.gc();
-        Fork.report("heap", (double) ((runtime.totalMemory() - runtime.freeMemory()) >> 20));
+        return (double) ((runtime.totalMemory() - runtime.freeMemory()) >> 20);
+    }
+
+    /** The whole heap is resident from the start, so the rest of the peak is the JVM's own and RocksDB's. */
+    private static double peakBesidesHeapMib() throws IOException {
         long peakKib = Files.readAllLines(Path.of("/proc/self/status")).stream()
                 .filter(line -> line.startsWith("VmHWM:"))
                 .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
                 .findFirst()
                 .orElseThrow();
-        Fork.report("besides the heap", (double) ((peakKib >> 10) - (runtime.totalMemory() >> 20)));
+        return (double) ((peakKib >> 10) - (Runtime.getRuntime().totalMemory() >> 20));
     }
 
     /** The first wait lets compactions and the compiler finish. */
-    private static void reportIdleCpu() throws InterruptedException {
+    private static double idlePercent() throws InterruptedException {
         Thread.sleep(IDLE.toMillis());
         Duration before = cpu();
         Thread.sleep(IDLE.toMillis());
-        Fork.report("idle", 100.0 * cpu().minus(before).toNanos() / IDLE.toNanos());
+        return 100.0 * cpu().minus(before).toNanos() / IDLE.toNanos();
     }
 
     private static Duration cpu() {

@@ -24,8 +24,8 @@ public final class GrowthBenchmark implements Callable<Integer> {
     @Option(names = "--scale", description = "Multiplies each load's size.")
     double scale = 1;
 
-    @Option(names = "--rounds", description = "The two stores take turns in each.")
-    int rounds = 5;
+    @Option(names = "--rounds", description = "For each store and size of transaction, a second each.")
+    int rounds = 7;
 
     @Override
     public Integer call() throws IOException, InterruptedException {

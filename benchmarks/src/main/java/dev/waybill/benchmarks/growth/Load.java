@@ -11,9 +11,12 @@ enum Load {
     DEPTH("%,d messages in the queue", 10_000_000),
     DELETES("%,d messages, after half as many more were consumed", 6_000_000),
     QUEUES("%,d other queues, each with a message", 10_000),
-    SUBSCRIBERS("%,d subscribers, for each delivery", 1_000),
+    SUBSCRIBERS("%,d subscribers, against " + Load.FEW_SUBSCRIBERS + ", for each delivery", 1_000),
     DELAYED("%,d delayed messages in the queue", 1_000_000),
     GROUPS("%,d groups, and as many messages behind one that is blocked", 100_000);
+
+    /** With a lone subscriber, the send would be most of a delivery's cost. */
+    private static final int FEW_SUBSCRIBERS = 10;
 
     private final String title;
     final int size;
@@ -38,7 +41,7 @@ enum Load {
             }
             case QUEUES -> plain.fill(count, number -> plain.send(jms.createQueue("other-" + number), null));
             case SUBSCRIBERS -> {
-                return new Traffic.Published(jms, Math.max(1, count));
+                return new Traffic.Published(jms, Math.max(FEW_SUBSCRIBERS, count));
             }
             case DELAYED -> {
                 plain.producer.setDeliveryDelay(Duration.ofDays(1).toMillis());

@@ -34,17 +34,24 @@ abstract class Traffic {
 
     abstract void send() throws JMSException;
 
-    /** Receives all that one send leads to, and returns how many messages that is. */
-    abstract int receive();
+    abstract void receive();
 
-    /** Commits this many sends, and then their receives. Returns the deliveries. */
-    int exchange(int messages) throws JMSException {
+    /** The deliveries that one send leads to. */
+    int fanOut() {
+        return 1;
+    }
+
+    /** Commits sends, and then their receives with this many to a transaction. Returns the deliveries. */
+    final int exchange(int batch) throws JMSException {
+        int messages = Math.max(1, batch / fanOut());
         fill(messages, number -> send());
-        int deliveries = 0;
-        for (int i = 0; i < messages; i++) {
-            deliveries += receive();
+        int deliveries = messages * fanOut();
+        for (int number = 1; number <= deliveries; number++) {
+            receive();
+            if (number % batch == 0 || number == deliveries) {
+                jms.commit();
+            }
         }
-        jms.commit();
         return deliveries;
     }
 
@@ -67,9 +74,8 @@ abstract class Traffic {
         producer.send(destination, message);
     }
 
-    private static int receiveFrom(JMSConsumer consumer) {
+    private static void receiveFrom(JMSConsumer consumer) {
         Objects.requireNonNull(consumer.receive(10_000), "A message is missing");
-        return 1;
     }
 
     static final class Plain extends Traffic {
@@ -88,8 +94,8 @@ abstract class Traffic {
         }
 
         @Override
-        int receive() {
-            return receiveFrom(consumer);
+        void receive() {
+            receiveFrom(consumer);
         }
     }
 
@@ -109,15 +115,16 @@ abstract class Traffic {
         }
 
         @Override
-        int receive() {
-            return plain.receive();
+        void receive() {
+            plain.receive();
         }
     }
 
-    /** Its transactions hold as many deliveries as a queue's would, or else one message's. */
+    /** The subscribers receive in turn. */
     static final class Published extends Traffic {
         private final Topic topic;
         private final List<JMSConsumer> subscribers = new ArrayList<>();
+        private int next;
 
         Published(JMSContext jms, int count) {
             super(jms);
@@ -128,8 +135,8 @@ abstract class Traffic {
         }
 
         @Override
-        int exchange(int messages) throws JMSException {
-            return super.exchange(Math.max(1, messages / subscribers.size()));
+        int fanOut() {
+            return subscribers.size();
         }
 
         @Override
@@ -138,8 +145,9 @@ abstract class Traffic {
         }
 
         @Override
-        int receive() {
-            return subscribers.stream().mapToInt(Traffic::receiveFrom).sum();
+        void receive() {
+            receiveFrom(subscribers.get(next));
+            next = (next + 1) % subscribers.size();
         }
     }
 }

@@ -2,7 +2,6 @@ package dev.waybill.benchmarks.peers;
 
 import jakarta.jms.BytesMessage;
 import jakarta.jms.Connection;
-import jakarta.jms.ConnectionFactory;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -26,10 +25,10 @@ abstract class Client implements AutoCloseable {
     private final int batch;
     private int uncommitted;
 
-    private Client(ConnectionFactory factory, Workload workload, String name, @Nullable String clientId)
+    private Client(Provider.Connections connections, Workload workload, String name, @Nullable String clientId)
             throws JMSException {
         batch = workload.batch;
-        connection = factory.createConnection();
+        connection = connections.open();
         if (clientId != null) {
             connection.setClientID(clientId);
         }
@@ -60,8 +59,8 @@ abstract class Client implements AutoCloseable {
         final int id;
         int sent;
 
-        Sender(ConnectionFactory factory, Workload workload, String name, int id) throws JMSException {
-            super(factory, workload, name, null);
+        Sender(Provider.Connections connections, Workload workload, String name, int id) throws JMSException {
+            super(connections, workload, name, null);
             this.id = id;
             producer = session.createProducer(destination);
             producer.setDeliveryMode(
@@ -84,9 +83,9 @@ abstract class Client implements AutoCloseable {
         private final MessageConsumer consumer;
         private final Deliveries tally;
 
-        Receiver(ConnectionFactory factory, Workload workload, String name, int id, Deliveries tally)
+        Receiver(Provider.Connections connections, Workload workload, String name, int id, Deliveries tally)
                 throws JMSException {
-            super(factory, workload, name, workload == Workload.FANOUT ? name + "-" + id : null);
+            super(connections, workload, name, workload == Workload.FANOUT ? name + "-" + id : null);
             this.tally = tally;
             consumer = workload == Workload.FANOUT
                     ? session.createDurableSubscriber((Topic) destination, "sub")

@@ -2,7 +2,6 @@ package dev.waybill.benchmarks.peers;
 
 import dev.waybill.benchmarks.Fork;
 import dev.waybill.benchmarks.Samples;
-import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,17 +22,17 @@ final class Flow {
     private volatile Samples latencyMicros = new Samples();
     private volatile boolean stopping;
 
-    Flow(ConnectionFactory factory, Workload workload, String name) throws JMSException {
+    Flow(Provider.Connections connections, Workload workload, String name) throws JMSException {
         for (int c = 0; c < workload.consumers; c++) {
             if (c == 0 || workload == Workload.FANOUT) {
                 tallies.add(new Deliveries(workload.producers));
             }
-            var receiver = new Client.Receiver(factory, workload, name, c, tallies.get(tallies.size() - 1));
+            var receiver = new Client.Receiver(connections, workload, name, c, tallies.get(tallies.size() - 1));
             receivers.add(receiver);
             consumerThreads.add(Fork.spawn(() -> consume(receiver)));
         }
         for (int p = 0; p < workload.producers; p++) {
-            senders.add(new Client.Sender(factory, workload, name, p));
+            senders.add(new Client.Sender(connections, workload, name, p));
         }
     }
 

@@ -1,35 +1,36 @@
 package dev.waybill.benchmarks.peers;
 
-import dev.waybill.jms.WaybillConnectionFactory;
-import jakarta.jms.ConnectionFactory;
+import jakarta.jms.Connection;
+import jakarta.jms.JMSException;
 import java.nio.file.Path;
 
 public enum Provider {
-    WAYBILL("Waybill"),
-    ARTEMIS("Artemis"),
-    CLASSIC("ActiveMQ Classic");
+    WAYBILL("Waybill", "waybill-(?!.*(postgres|tests))|rocksdbjni|bcprov|bcpkix|bcutil"),
+    ARTEMIS("Artemis", "artemis|activemq-artemis|netty|commons|caffeine|jctools|micrometer|slf4j|jakarta.transaction"),
+    CLASSIC("ActiveMQ Classic", "activemq-(?!artemis)|hawtbuf|jackson|slf4j|jakarta.annotation");
 
     final String title;
+    private final String jars;
 
-    record Running(ConnectionFactory factory, AutoCloseable engine) {}
+    interface Connections {
+        Connection open() throws JMSException;
+    }
 
-    Provider(String title) {
+    record Running(Connections connections, AutoCloseable engine) {}
+
+    Provider(String title, String jars) {
         this.title = title;
+        this.jars = jars;
     }
 
     /** A start is timed, so no provider searches another's jars. */
     public boolean needs(String jar) {
-        boolean waybills = jar.matches("(waybill-|rocksdbjni|bcprov|bcpkix|bcutil).*");
-        return jar.startsWith("jakarta.jms-api")
-                || (this == WAYBILL ? waybills && !jar.matches(".*(postgres|tests).*") : !waybills);
+        return jar.matches("(jakarta.jms-api|" + jars + ").*");
     }
 
     Running start(Path folder, Workload workload) throws Exception {
         return switch (this) {
-            case WAYBILL -> {
-                var waybill = new WaybillConnectionFactory("waybill:file:" + folder);
-                yield new Running(waybill, waybill);
-            }
+            case WAYBILL -> Embedded.start(folder);
             case ARTEMIS -> Artemis.start(folder, workload);
             case CLASSIC -> Classic.start(folder);
         };

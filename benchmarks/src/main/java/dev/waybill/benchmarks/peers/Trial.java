@@ -2,15 +2,17 @@ package dev.waybill.benchmarks.peers;
 
 import dev.waybill.benchmarks.Fork;
 import dev.waybill.benchmarks.Samples;
-import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
 import java.nio.file.Path;
 
 /** One provider on one workload, in a forked JVM. Arguments: provider, workload, folder, step, warm-up, seconds. */
 public final class Trial {
     static final int PACED_A_SECOND = 200;
+    static final String DESTINATION = "measured";
 
-    private static final String DESTINATION = "measured";
+    /** So that a p99 rests on more than a handful of messages. */
+    private static final int PACED_SECONDS_FACTOR = 3;
+
     private static final int BACKLOG_MESSAGES = 200_000;
 
     enum Step {
@@ -28,24 +30,24 @@ public final class Trial {
             int seconds = Integer.parseInt(arguments[5]);
             long launched = System.nanoTime();
             Provider.Running provider = Provider.valueOf(arguments[0]).start(Path.of(arguments[2]), workload);
-            ConnectionFactory factory = provider.factory();
+            Provider.Connections connections = provider.connections();
             switch (Step.valueOf(arguments[3])) {
-                case FLOW -> flow(factory, workload, warmUp, seconds);
-                case FILL -> fill(factory);
-                case DRAIN -> drain(factory, launched);
+                case FLOW -> flow(connections, workload, warmUp, seconds);
+                case FILL -> fill(connections);
+                case DRAIN -> drain(connections, launched);
             }
             provider.engine().close();
         });
         System.exit(0);
     }
 
-    private static void flow(ConnectionFactory factory, Workload workload, int warmUp, int seconds)
+    private static void flow(Provider.Connections connections, Workload workload, int warmUp, int seconds)
             throws JMSException, InterruptedException {
-        var flow = new Flow(factory, workload, DESTINATION);
+        var flow = new Flow(connections, workload, DESTINATION);
         flow.saturate(warmUp);
         if (workload == Workload.LATENCY) {
             flow.pace(1, PACED_A_SECOND);
-            Samples micros = flow.pace(seconds, PACED_A_SECOND);
+            Samples micros = flow.pace(PACED_SECONDS_FACTOR * seconds, PACED_A_SECOND);
             Fork.report("p50, us", micros.median());
             Fork.report("p99, us", micros.percentile(99));
         } else {
@@ -54,8 +56,8 @@ public final class Trial {
         flow.finish();
     }
 
-    private static void fill(ConnectionFactory factory) throws JMSException {
-        try (var sender = new Client.Sender(factory, Workload.BACKLOG, DESTINATION, 0)) {
+    private static void fill(Provider.Connections connections) throws JMSException {
+        try (var sender = new Client.Sender(connections, Workload.BACKLOG, DESTINATION, 0)) {
             long start = System.nanoTime();
             while (sender.sent < BACKLOG_MESSAGES) {
                 sender.send(0);
@@ -64,9 +66,9 @@ public final class Trial {
         }
     }
 
-    private static void drain(ConnectionFactory factory, long launched) throws JMSException {
+    private static void drain(Provider.Connections connections, long launched) throws JMSException {
         var tally = new Deliveries(1);
-        try (var receiver = new Client.Receiver(factory, Workload.BACKLOG, DESTINATION, 0, tally)) {
+        try (var receiver = new Client.Receiver(connections, Workload.BACKLOG, DESTINATION, 0, tally)) {
             boolean more = receiver.receive(60_000);
             long first = System.nanoTime();
             while (more && tally.count() < BACKLOG_MESSAGES) {

@@ -16,9 +16,11 @@ import picocli.CommandLine.Option;
 @Command(
         name = "syncs",
         description =
-                "Counts the file store's syncs with strace, and fails if a lone session takes fewer than promised.")
+                "Counts the file store's syncs with strace, and fails if a lone session takes fewer than promised,"
+                        + " or if many do not share them.")
 public final class SyncsBenchmark implements Callable<Integer> {
     private static final int MANY_SESSIONS = 16;
+    private static final int LEAST_SHARING = 4;
     private static final List<String> STRACE =
             List.of("strace", "-f", "--seccomp-bpf", "-c", "--summary-columns=calls", "--trace=fsync,fdatasync,msync");
 
@@ -39,11 +41,13 @@ public final class SyncsBenchmark implements Callable<Integer> {
         boolean kept = true;
         for (Work.Kind kind : Work.Kind.values()) {
             long alone = count(kind, 1, steps) - besides;
-            table.row(kind.title, alone, (count(kind, MANY_SESSIONS, steps) - besides) / MANY_SESSIONS);
-            kept &= alone >= (long) kind.promisedSyncs * steps;
+            long together = (count(kind, MANY_SESSIONS, steps) - besides) / MANY_SESSIONS;
+            table.row(kind.title, alone, together);
+            long promised = (long) kind.promisedSyncs * steps;
+            kept &= alone >= promised && together * LEAST_SHARING <= Math.max(promised, steps);
         }
         if (!kept) {
-            System.err.println("A lone session took fewer syncs than its steps promise.");
+            System.err.println("A lone session took fewer syncs than its steps promise, or many did not share theirs.");
         }
         return kept ? 0 : 1;
     }
