@@ -9,7 +9,6 @@ import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.bouncycastle.crypto.digests.SHA256Digest;
 
 /**
  * An API token as stored. Its secret is {@code waybill_}, the id, {@code _} and 256 random bits.
@@ -31,12 +30,7 @@ public record ApiToken(Users.Token facts, String hash) {
     }
 
     public static String hashOf(String secret) {
-        byte[] bytes = secret.strip().getBytes(UTF_8);
-        var sha256 = new SHA256Digest();
-        byte[] digest = new byte[sha256.getDigestSize()];
-        sha256.update(bytes, 0, bytes.length);
-        sha256.doFinal(digest, 0);
-        return HexFormat.of().formatHex(digest);
+        return Sha256.hex(secret.strip().getBytes(UTF_8));
     }
 
     public boolean matches(String secret) {

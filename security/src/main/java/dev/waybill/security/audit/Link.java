@@ -3,9 +3,7 @@ package dev.waybill.security.audit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.admin.AuditRecord;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import dev.waybill.security.Sha256;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +22,7 @@ public record Link(AuditRecord record, String previous, String hashed) {
     /** Writes the record that has these {@link Fact#members}. */
     public static Written write(long sequence, String members, String previous) {
         String hashed = "{\"sequence\":" + sequence + "," + members + ",\"previous\":\"" + previous + '"';
-        String hash = sha256(hashed);
+        String hash = Sha256.hex(hashed.getBytes(UTF_8));
         return new Written(hashed + ",\"hash\":\"" + hash + "\"}", hash);
     }
 
@@ -75,14 +73,6 @@ public record Link(AuditRecord record, String previous, String hashed) {
     }
 
     boolean fitsItsHash() {
-        return sha256(hashed).equals(record.hash());
-    }
-
-    private static String sha256(String text) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
+        return Sha256.hex(hashed.getBytes(UTF_8)).equals(record.hash());
     }
 }

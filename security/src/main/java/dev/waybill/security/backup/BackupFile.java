@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.security.Sha256;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +17,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.DateTimeException;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -52,10 +52,10 @@ public final class BackupFile {
     /** After a failure, what was written lacks its checksum. It does not close the stream. */
     public static void write(OutputStream out, Manifest manifest, Body snapshot) throws IOException {
         byte[] text = (MAGIC + FORMAT + "\n" + manifest.text()).getBytes(US_ASCII);
-        MessageDigest whole = sha256();
+        MessageDigest whole = Sha256.newDigest();
         var digesting = new BufferedOutputStream(new DigestOutputStream(out, whole), BUFFER_BYTES);
         digesting.write(text);
-        digesting.write((MANIFEST_END + hex(sha256().digest(text)) + "\n").getBytes(US_ASCII));
+        digesting.write((MANIFEST_END + Sha256.hex(text) + "\n").getBytes(US_ASCII));
         snapshot.writeTo(digesting);
         digesting.flush();
         out.write(hex(whole.digest()).getBytes(US_ASCII));
@@ -86,7 +86,7 @@ public final class BackupFile {
                             .formatted(file, format.group(1), FORMAT));
         }
         String text = start.substring(0, start.indexOf("\n" + MANIFEST_END) + 1);
-        String end = MANIFEST_END + hex(sha256().digest(text.getBytes(ISO_8859_1))) + "\n";
+        String end = MANIFEST_END + Sha256.hex(text.getBytes(ISO_8859_1)) + "\n";
         if (!start.startsWith(end, text.length())) {
             throw damaged(file);
         }
@@ -103,7 +103,7 @@ public final class BackupFile {
 
     /** Reads the whole file, and fails with {@code STORE_DAMAGED} unless it fits its checksum. */
     public void verify() throws IOException {
-        MessageDigest whole = sha256();
+        MessageDigest whole = Sha256.newDigest();
         byte[] buffer = new byte[BUFFER_BYTES];
         try (InputStream in = Files.newInputStream(path)) {
             for (long left = Files.size(path) - CHECKSUM_BYTES; left > 0; left -= buffer.length) {
@@ -130,13 +130,5 @@ public final class BackupFile {
 
     private static String hex(byte[] bytes) {
         return HexFormat.of().formatHex(bytes);
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
     }
 }
