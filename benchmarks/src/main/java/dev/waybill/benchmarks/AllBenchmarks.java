@@ -6,8 +6,13 @@ import picocli.CommandLine.Command;
 
 @Command(name = "all", description = "All that docs/performance.md reports. It takes about an hour.")
 final class AllBenchmarks implements Callable<Integer> {
-    private static final List<String> COMMANDS =
-            List.of("peers", "peers --sync-delay=1000", "syncs", "mdb", "insurance", "growth");
+    private static final List<String> COMMANDS = List.of(
+            "peers",
+            "peers --sync-delay=1000 --warmup=3 --workloads=durable-1,durable-16,tx-batch,fanout,latency",
+            "syncs",
+            "mdb",
+            "insurance",
+            "growth");
 
     @Override
     public Integer call() {

@@ -13,6 +13,7 @@ public final class Trial {
     /** So that a p99 rests on more than a handful of messages. */
     private static final int PACED_SECONDS_FACTOR = 3;
 
+    private static final int WARMING_A_SECOND = 2000;
     private static final int BACKLOG_MESSAGES = 200_000;
 
     enum Step {
@@ -46,6 +47,8 @@ public final class Trial {
         var flow = new Flow(connections, workload, DESTINATION);
         flow.saturate(warmUp);
         if (workload == Workload.LATENCY) {
+            // A waiting consumer takes other branches, and the compiler would hold a core while they are timed.
+            flow.pace(warmUp / 2, WARMING_A_SECOND);
             flow.pace(1, PACED_A_SECOND);
             Samples micros = flow.pace(PACED_SECONDS_FACTOR * seconds, PACED_A_SECOND);
             Fork.report("p50, us", micros.median());
