@@ -15,7 +15,6 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <artemis.version>2.57.0</artemis.version>
   </properties>
 
   <dependencies>

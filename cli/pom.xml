@@ -27,6 +27,10 @@
       <artifactId>payara-micro</artifactId>
       <version>${payara.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-tls</artifactId>
+    </dependency>
 
     <!-- For the commands that administer. -->
     <dependency>
@@ -58,6 +62,11 @@
     </dependency>
 
     <!-- The rest is only packed into the distribution. -->
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-doors</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-store-postgres</artifactId>
@@ -153,7 +162,7 @@
             </manifest>
             <manifestEntries>
               <!-- Applications see this class path, so the engine's libraries stay off it. -->
-              <Class-Path>picocli.jar</Class-Path>
+              <Class-Path>picocli.jar waybill-tls.jar</Class-Path>
               <Launcher-Agent-Class>dev.waybill.cli.MicroJar</Launcher-Agent-Class>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
               <!-- As in Payara Micro's own manifest: the JVM reads these from the main jar only. -->

@@ -51,6 +51,11 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-doors</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>jakarta.platform</groupId>
       <artifactId>jakarta.jakartaee-api</artifactId>
       <scope>provided</scope>
@@ -162,6 +167,41 @@
                   <groupId>org.flywaydb</groupId>
                   <artifactId>flyway-database-cockroachdb</artifactId>
                   <destFileName>flyway-database-cockroachdb.library</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>dev.waybill</groupId>
+                  <artifactId>waybill-tls</artifactId>
+                  <destFileName>waybill-tls.library</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>dev.waybill</groupId>
+                  <artifactId>waybill-doors</artifactId>
+                  <destFileName>waybill-doors.library</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.qpid</groupId>
+                  <artifactId>protonj2</artifactId>
+                  <destFileName>protonj2.library</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.mail</groupId>
+                  <artifactId>jakarta.mail-api</artifactId>
+                  <destFileName>jakarta.mail-api.library</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.angus</groupId>
+                  <artifactId>angus-mail</artifactId>
+                  <destFileName>angus-mail.library</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.activation</groupId>
+                  <artifactId>jakarta.activation-api</artifactId>
+                  <destFileName>jakarta.activation-api.library</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.angus</groupId>
+                  <artifactId>angus-activation</artifactId>
+                  <destFileName>angus-activation.library</destFileName>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -33,6 +33,7 @@
         <include>dev.waybill:waybill-cli</include>
         <include>dev.waybill:waybill-h2-recovery</include>
         <include>dev.waybill:waybill-micro-extension</include>
+        <include>dev.waybill:waybill-tls</include>
         <include>info.picocli:picocli</include>
         <include>dev.waybill:waybill-payara-domain</include>
       </includes>

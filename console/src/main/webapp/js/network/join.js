@@ -54,7 +54,7 @@ function peerForm(dialog, peer, advice, verb, report) {
   return form(save, [
     facts(['Name', name], ['Fingerprint', fingerprintText(peer)]),
     advice,
-    field('Address', 'address', { value: peer.address, hint: 'This node will call it there. Leave it empty if it calls this node' }),
+    field('Address', 'address', { value: peer.address, hint: 'This node will call it there, or write to a mailto: address. Leave it empty if it calls this node' }),
     checkbox('Direct link', 'link', { checked: peer.link, hint: 'Otherwise the two meet only through routing nodes' }),
     h('details', h('summary', 'Cost, senders and TLS'), h('div.stack',
       field('Cost', 'cost', { type: 'number', min: 1, value: peer.cost || '', placeholder: 'By site' }),

@@ -11,6 +11,7 @@ const OPERATE = [
   ['Queues', 'queues', 'queue'],
   ['Dead letters', 'dead-letters', 'dead'],
   ['Network', 'network', 'network'],
+  ['Doors', 'doors', 'door', 'monitor'],
   ['Triggers', 'triggers', 'trigger'],
   ['Transactions', 'transactions', 'transaction', 'run-xa'],
 ];

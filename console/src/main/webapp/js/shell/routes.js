@@ -4,6 +4,7 @@ import { messagePage } from '../message/page.js';
 import { sendTab } from '../message/send-tab.js';
 import { networkPage } from '../network/frame.js';
 import { auditPage } from '../pages/audit.js';
+import { doorsPage } from '../pages/doors.js';
 import { keysPage } from '../pages/keys.js';
 import { newQueuePage } from '../pages/new-queue.js';
 import { overviewPage } from '../pages/overview.js';
@@ -29,6 +30,7 @@ const PAGES = new Map([
   ['new-queue', newQueuePage],
   ['dead-letters', deadLettersPage],
   ['search', searchPage],
+  ['doors', doorsPage],
   ['triggers', triggersPage],
   ['transactions', transactionsPage],
   ['users', usersPage],

@@ -19,6 +19,7 @@ const PATHS = {
   journal: 'M3.5 2h9v12h-9zM6 5.5h4M6 8.5h4',
   system: 'M2 3h12v3H2zM3 6v7h10V6M6.5 9h3',
   outgoing: 'M7 3H2.5v10H7M6 8h8M11 5l3 3-3 3',
+  door: 'M2 14h12M4 14V2h8v12M9.5 8v1',
   network: 'M6 1.75h4v3.5H6zM1.5 10.75h4v3.5h-4zM10.5 10.75h4v3.5h-4zM8 5.25V8M3.5 10.75V8h9v2.75',
   dead: 'M2 3.5h12v9H2zM6 6l4 4M10 6l-4 4',
   trigger: 'M9 1.5 3.5 9H8l-1 5.5L12.5 7H8z',

@@ -23,10 +23,12 @@ class LayersTest {
     private static final Map<String, Set<String>> MAY_USE = Map.ofEntries(
             Map.entry("api", Set.of()),
             Map.entry("security", Set.of("api")),
+            Map.entry("tls", Set.of()),
             Map.entry("engine", Set.of("api", "security")),
             Map.entry("store-file", Set.of("api", "security", "engine")),
             Map.entry("store-postgres", Set.of("api", "security", "engine")),
             Map.entry("jms", Set.of("api", "security", "engine")),
+            Map.entry("doors", Set.of("api", "security", "tls", "engine")),
             Map.entry("cdi", Set.of("api")),
             Map.entry("resource-adapter", Set.of("api", "security", "engine", "jms", "cdi")),
             Map.entry("reactive-messaging", Set.of("api")),
@@ -37,7 +39,7 @@ class LayersTest {
             Map.entry("payara-domain", Set.of("micro-extension")),
             Map.entry("h2-recovery", Set.of()),
             Map.entry("micro-extension", Set.of()),
-            Map.entry("cli", Set.of("api", "security", "engine", "jms", "console")));
+            Map.entry("cli", Set.of("api", "security", "tls", "engine", "jms", "console")));
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .importPaths(MAY_USE.keySet().stream()

@@ -1,5 +1,8 @@
 package dev.waybill.cli;
 
+import dev.waybill.tls.TlsFailure;
+import dev.waybill.tls.TlsFiles;
+import dev.waybill.tls.TlsIdentity;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,7 +29,7 @@ record Listener(InetAddress address, int port, Optional<TlsIdentity> tls, boolea
 
     static Listener read(SettingSources sources, int port, Instant now) throws StartFailure {
         String bind = sources.get("waybill.bind").orElse(LOOPBACK);
-        var listener = new Listener(address(bind), port, TlsFiles.read(sources, now), isOn(sources));
+        var listener = new Listener(address(bind), port, identity(sources, now), isOn(sources));
         if (!listener.address.isLoopbackAddress() && listener.tls.isEmpty() && !listener.behindProxy) {
             throw new StartFailure(("On %s, passwords would cross the network in clear text. Give a certificate with"
                             + " --tls-certificate or WAYBILL_TLS_CERTIFICATE. Or, if only a proxy that ends TLS can reach"
@@ -104,7 +107,7 @@ record Listener(InetAddress address, int port, Optional<TlsIdentity> tls, boolea
         values.put(protocol(own, "http.http2-enabled"), "false");
         if (tls.isPresent()) {
             values.put(protocol(own, "ssl.classname"), "org.glassfish.grizzly.config.ssl.JSSEImplementation");
-            values.put(protocol(own, "ssl.key-algorithm"), tls.get().install());
+            values.put(protocol(own, "ssl.key-algorithm"), PayaraKeys.install(tls.get()));
         } else if (!address.isLoopbackAddress()) {
             // The proxy has ended TLS, so every application's cookies are Secure and its redirects say https.
             values.put(protocol(own, "http.scheme"), "https");
@@ -127,6 +130,14 @@ record Listener(InetAddress address, int port, Optional<TlsIdentity> tls, boolea
 
     private static String protocol(String listener, String attribute) {
         return NETWORK + "protocols.protocol." + listener + "." + attribute;
+    }
+
+    private static Optional<TlsIdentity> identity(SettingSources sources, Instant now) throws StartFailure {
+        try {
+            return TlsFiles.read(sources::get, now);
+        } catch (TlsFailure e) {
+            throw new StartFailure(String.valueOf(e.getMessage()), e);
+        }
     }
 
     private static InetAddress address(String text) throws StartFailure {

@@ -170,6 +170,9 @@ final class Server {
         System.out.printf("%nWaybill is ready at %s/%n", url);
         settings.listener().remarks().forEach(remark -> System.out.println("  " + remark));
         System.out.printf("  Console: %s/waybill/%n", url);
+        new SettingSources(System.getProperties(), System.getenv())
+                .get("waybill.amqp.port")
+                .ifPresent(port -> System.out.println("  AMQP 1.0: port " + port));
         contextRoots.stream()
                 .filter(root -> !root.equals("/") && !root.equals("/waybill/"))
                 .forEach(root -> System.out.printf("  Application: %s%s%n", url, root));

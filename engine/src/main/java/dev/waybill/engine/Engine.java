@@ -48,6 +48,8 @@ import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.delivery.Transaction;
 import dev.waybill.engine.delivery.UnitOfWork;
 import dev.waybill.engine.delivery.XaBranches;
+import dev.waybill.engine.door.Doors;
+import dev.waybill.engine.door.Doorway;
 import dev.waybill.engine.effects.Effects;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Message;
@@ -117,6 +119,7 @@ public final class Engine implements AutoCloseable {
     private final Forwards forwards;
     private final Propagations propagations;
     private final NetworkService network;
+    private final Doors doors;
     private final XaBranches branches;
     private final Loans loans;
     private final Backups backups;
@@ -172,6 +175,7 @@ public final class Engine implements AutoCloseable {
                 membership,
                 new Gaps(store, audit, clock));
         network = new NetworkService(parts, directory, resolver, guids, node, audit);
+        doors = new Doors(new Doorway(this, store, catalogue, gate, node.name()), store.peers(), gate, clock);
         desk = new Desk(
                 machinery,
                 gate,
@@ -179,6 +183,7 @@ public final class Engine implements AutoCloseable {
                 new Statuses(machinery, catalogue, gate, resolver, readers, doubts, neighbours, network.abroad()),
                 new Sweeps(machinery, catalogue, gate, resolver, readers, sender, audit),
                 doubts,
+                doors,
                 new NodeWatch(
                         machinery, node, gate, keyRing, keys(Principal.OWNER), doubts, neighbours, network.abroad()));
         forwards = new Forwards(sender, catalogue, gate, resolver);
@@ -199,6 +204,7 @@ public final class Engine implements AutoCloseable {
                 triggers,
                 propagations,
                 network,
+                doors,
                 gate,
                 audit,
                 protection,
@@ -449,6 +455,10 @@ public final class Engine implements AutoCloseable {
         return propagations;
     }
 
+    public Doors doors() {
+        return doors;
+    }
+
     public NetworkService network() {
         return network;
     }
@@ -497,6 +507,7 @@ public final class Engine implements AutoCloseable {
     /** Open transactions are lost, prepared ones are kept, and consumers that wait get {@code CLOSED}. */
     @Override
     public void close() {
+        doors.stop();
         triggers.stop();
         propagations.stop();
         network.stop();

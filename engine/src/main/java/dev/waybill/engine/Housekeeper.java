@@ -8,6 +8,7 @@ import dev.waybill.engine.delivery.AsyncReceives;
 import dev.waybill.engine.delivery.Failures;
 import dev.waybill.engine.delivery.Loans;
 import dev.waybill.engine.delivery.XaBranches;
+import dev.waybill.engine.door.Doors;
 import dev.waybill.engine.network.NetworkService;
 import dev.waybill.engine.operate.Statuses;
 import dev.waybill.engine.propagation.Propagations;
@@ -38,6 +39,7 @@ final class Housekeeper {
     private final TriggerService triggers;
     private final Propagations propagations;
     private final NetworkService network;
+    private final Doors doors;
     private final Gate gate;
     private final Audit audit;
     private final Protection protection;
@@ -58,6 +60,7 @@ final class Housekeeper {
             TriggerService triggers,
             Propagations propagations,
             NetworkService network,
+            Doors doors,
             Gate gate,
             Audit audit,
             Protection protection,
@@ -68,6 +71,7 @@ final class Housekeeper {
         this.triggers = triggers;
         this.propagations = propagations;
         this.network = network;
+        this.doors = doors;
         this.gate = gate;
         this.audit = audit;
         this.protection = protection;
@@ -91,6 +95,7 @@ final class Housekeeper {
         triggers.tick();
         propagations.tick();
         network.tick();
+        doors.tick();
         boolean moreAudit = audit.step();
         branches.finishOverdue();
         protection.tidy();

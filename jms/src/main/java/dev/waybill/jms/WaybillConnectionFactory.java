@@ -83,7 +83,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
         this(url, WaybillConnectionFactory::open, ProcessSettings::get, clock, webhooks);
     }
 
-    /** With no webhooks, triggers and propagations do not run, and no peer is called. */
+    /** With no webhooks, triggers and propagations do not run, no door opens, and no peer is called. */
     private WaybillConnectionFactory(
             String url,
             Function<String, Store> opening,
@@ -98,6 +98,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
             engine.triggers().start(threads, webhooks.all());
             engine.propagations().start(threads);
             engine.network().start(threads, new HttpCarrier());
+            openDoors();
         }
     }
 
@@ -194,6 +195,18 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
             connection.setClientID(clientId);
         }
         return connection;
+    }
+
+    private void openDoors() {
+        try {
+            Calls.unchecked(() -> Calls.get(() -> {
+                engine.doors().start(ProcessSettings::get);
+                return this;
+            }));
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
     }
 
     private static Store open(String url) {

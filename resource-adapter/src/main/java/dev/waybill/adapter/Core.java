@@ -21,7 +21,8 @@ public interface Core extends Adapter {
     /** Deactivates every MDB, and waits for the deliveries in flight. */
     void drain();
 
-    void startTriggers();
+    /** Opens the doors, and sets off triggers and propagations. */
+    void startWork();
 
     ConnectionFactory connectionFactory(WaybillManagedConnectionFactory managed, ConnectionManager manager);
 

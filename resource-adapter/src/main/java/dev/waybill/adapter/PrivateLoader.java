@@ -29,7 +29,14 @@ final class PrivateLoader extends URLClassLoader {
             "slf4j-nop",
             "flyway-core",
             "flyway-database-postgresql",
-            "flyway-database-cockroachdb");
+            "flyway-database-cockroachdb",
+            "waybill-tls",
+            "waybill-doors",
+            "protonj2",
+            "jakarta.mail-api",
+            "angus-mail",
+            "jakarta.activation-api",
+            "angus-activation");
 
     /** One class from each of Waybill's own jars. */
     private static final List<String> MODULES = List.of(

@@ -23,7 +23,12 @@ public final class WaybillResourceAdapter implements ResourceAdapter {
         Core started = SharedCore.acquire(server);
         core = started;
         SharedCore.showHealth();
-        started.startTriggers();
+        try {
+            started.startWork();
+        } catch (WaybillException e) {
+            stop();
+            throw new ResourceAdapterInternalException("Waybill cannot start: " + e.getMessage(), e);
+        }
     }
 
     /** Opens the store and sets off no trigger. A Payara Server domain calls this on the copy that it recovers through. */

@@ -19,6 +19,9 @@ public interface Operator {
     /** Needs {@code monitor} on the node. */
     NodeStatus node();
 
+    /** The doors that are configured, on each server of this store. Needs {@code monitor} on the node. */
+    List<DoorStatus> doors();
+
     /**
      * Every queue, topic and subscriber that the caller may browse, and each such journal that is on or holds messages, by name.
      * With {@code monitor} on the node, such a topic comes with all its subscribers.

@@ -34,6 +34,7 @@ abstract class AccessTests extends OnTheConsole {
                 "triggers",
                 "triggers/rush",
                 "transactions",
+                "doors",
                 "users",
                 "users/admin",
                 "permissions",

@@ -7,6 +7,7 @@ import static dev.waybill.api.admin.Right.MANAGE_ACL;
 import static dev.waybill.api.admin.Right.MANAGE_KEYS;
 import static dev.waybill.api.admin.Right.MANAGE_NETWORK;
 import static dev.waybill.api.admin.Right.MANAGE_USERS;
+import static dev.waybill.api.admin.Right.MONITOR;
 import static dev.waybill.api.admin.Right.PURGE;
 import static dev.waybill.api.admin.Right.READ_AUDIT;
 import static dev.waybill.api.admin.Right.READ_CONTENT;
@@ -151,6 +152,7 @@ final class Operations {
                     .notInJava()
                     .rest("POST /queues/{queue}/import")
                     .cli("import {queue} {folder}/export.jsonl"),
+            needing("list the doors", MONITOR).notInJava().rest("GET /doors").cli("door list"),
             needing("list branches in doubt", RUN_XA)
                     .notInJava()
                     .rest("GET /transactions")

@@ -14,6 +14,7 @@ import dev.waybill.cli.admin.message.MessageCommand;
 import dev.waybill.cli.admin.network.NodeCommand;
 import dev.waybill.cli.admin.network.OutgoingCommand;
 import dev.waybill.cli.admin.network.PeerCommand;
+import dev.waybill.cli.admin.node.DoorCommand;
 import dev.waybill.cli.admin.node.OperationCommand;
 import dev.waybill.cli.admin.node.StatusCommand;
 import dev.waybill.cli.admin.node.TransactionCommand;
@@ -50,6 +51,7 @@ public final class AdminCommands {
                 new DeadLetterCommand(installation),
                 new TriggerCommand(installation),
                 new TransactionCommand(installation),
+                new DoorCommand(installation),
                 new OperationCommand(installation),
                 new NodeCommand(installation),
                 new PeerCommand(installation),

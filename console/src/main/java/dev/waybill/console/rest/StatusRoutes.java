@@ -57,6 +57,7 @@ final class StatusRoutes {
     static List<Route> all() {
         return List.of(
                 Route.of("GET /status", StatusRoutes::overview),
+                Route.of("GET /doors", call -> Reply.ok(call.operator().doors())),
                 Route.of("GET /status/queues?q&kind&public&attention&sort&limit&cursor", StatusRoutes::list),
                 Route.of(
                         "GET /queues/{name}/status",

@@ -71,6 +71,13 @@ public final class SignIns {
                                 "password")));
     }
 
+    /** For a protocol that has no other place for an API token than the password's. */
+    public Optional<Principal> withPasswordOrToken(String name, String secret, Origin origin) {
+        return ApiToken.idOf(secret).isPresent()
+                ? withToken(secret, origin).filter(known -> known.name().equals(Names.fold(name)))
+                : withPassword(name, secret.toCharArray(), origin);
+    }
+
     /** A local user's password never goes to the company, so {@code admin} signs in while the directory is down. */
     public Optional<Principal> withPassword(
             String name, char[] password, Origin origin, CompanyDirectory company, Principal by) {

@@ -195,6 +195,11 @@ public final class Catalogue {
         return subscribed.to(topic);
     }
 
+    public @Nullable SubscriptionDefinition durable(SubscriptionName name) {
+        catchUp();
+        return subscribed.durable(name);
+    }
+
     /** The subscribers that have targets, by their queues' numbers, as this node last heard. It never calls the store. */
     public Map<Long, SubscriptionDefinition> propagating() {
         return subscribed.propagating();

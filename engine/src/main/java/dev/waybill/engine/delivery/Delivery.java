@@ -38,6 +38,9 @@ public final class Delivery {
     private @Nullable Entry counted;
     private @Nullable String failure;
     private @Nullable String rejection;
+    /** It was sent to a consumer that may never look at it. */
+    private boolean ahead;
+
     private boolean notNow;
     private boolean settled;
     private boolean turnEnded;
@@ -92,6 +95,33 @@ public final class Delivery {
     public synchronized void handOver() {
         receipt.handedOver();
         counted = receiver.store.countDelivery(claim);
+    }
+
+    /**
+     * Takes the place of {@link #handOver} for a consumer that is sent messages in advance. It counts a delivery and no attempt, or
+     * one message that kills its consumer would take all those behind it to the dead letters.
+     */
+    public synchronized void sendAhead() {
+        receipt.handedOver();
+        counted = receiver.store.recount(claim, deliveryCount(), claim.entry().attempts());
+        ahead = true;
+    }
+
+    /** Counts the attempt of one that was sent ahead, since its consumer has turned to it. */
+    public synchronized void chargeAttempt() {
+        if (ahead && !settled) {
+            counted =
+                    receiver.store.recount(claim, deliveryCount(), claim.entry().attempts() + 1);
+            ahead = false;
+        }
+    }
+
+    /** Takes back the delivery of one that was sent ahead, since its consumer says that it never looked. */
+    public synchronized void disclaim() {
+        if (ahead && !settled) {
+            counted = receiver.store.recount(
+                    claim, claim.entry().deliveries(), claim.entry().attempts());
+        }
     }
 
     /** Notes what went wrong, for the dead letter if this was the last attempt. */
@@ -158,8 +188,8 @@ public final class Delivery {
             receipt.returned();
         }
         try {
-            if (counted == null || notNow) {
-                receiver.store.release(claim, 0, counted != null);
+            if (counted == null || ahead || notNow) {
+                receiver.store.release(claim, 0, counted != null && !ahead);
             } else {
                 activity.failedAttempts.increment();
                 activity.lastFailure = receiver.remark(summary, failure);

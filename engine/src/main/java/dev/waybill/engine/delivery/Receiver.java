@@ -166,6 +166,18 @@ public final class Receiver implements Activity.Reader, AutoCloseable {
         }
     }
 
+    /**
+     * Takes the place of {@link #awaitArrival} for a caller with no thread to spare. A pause ends with no call.
+     *
+     * @param callback runs once. It must not block or call the store
+     * @return what cancels it
+     */
+    public Runnable callBack(long seen, Runnable callback) {
+        Arrivals arrivals = source.arrivals();
+        arrivals.callBack(seen, callback);
+        return () -> arrivals.cancel(callback);
+    }
+
     /** Ends every {@link #awaitArrival} on this queue. */
     public void wakeAll() {
         source.arrivals().wakeAll();

@@ -109,6 +109,9 @@ final class Departures {
     private @Nullable Route follow(Departure departure, Routes routes) {
         Member peer = engine.own().peer(departure.queue().origin().node());
         Route route = peer == null ? null : topology.leaving(peer.name(), routes);
+        if (route != null) {
+            departure.setPatience(topology.link(route.nextHop()).patience());
+        }
         departure.follow(peer == null || route == null || !route.isUp() ? null : topology.wayOf(peer, route));
         return route;
     }

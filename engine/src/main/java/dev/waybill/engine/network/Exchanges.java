@@ -40,7 +40,7 @@ final class Exchanges {
     private final Frames frames;
 
     /** What one frame calls for in the next. */
-    private record Owed(List<Handover> handovers, List<Parcel> replies) {
+    record Owed(List<Handover> handovers, List<Parcel> replies) {
         static final Owed NOTHING = new Owed(List.of(), List.of());
     }
 
@@ -82,8 +82,8 @@ final class Exchanges {
                 answer = carrier.post(
                         Addresses.transferAt(peer.peer().card().address()),
                         peer.peer().tlsCertificate(),
-                        frames.write(call, false, request),
-                        in -> frames.read(in, call).frame());
+                        frames.write(call, Frames.Part.REQUEST, request),
+                        in -> frames.read(in, Frames.Part.ANSWER, call).frame());
             } catch (IOException | RuntimeException | Error e) {
                 pending.forEach(one -> one.onLoss().run());
                 throw e;
@@ -101,8 +101,23 @@ final class Exchanges {
     }
 
     void answer(InputStream in, OutputStream out) throws IOException {
-        Frames.Received request = frames.read(in, null);
+        Frames.Received request = admit(in, Frames.Part.REQUEST);
         Member peer = request.call().peer();
+        Link link = topology.link(peer.name());
+        link.heard(request.frame().versions(), false);
+        Owed owed = receive(peer.name(), request.frame(), link.swapUnconfirmed(List.of()));
+        // Parcels that went both by this node's calls and by the peer's would overtake each other.
+        Cargo cargo = link.answersCalls() ? new Cargo() : load(peer.name(), new Cargo());
+        link.swapUnconfirmed(cargo.pending(clock.millis()));
+        for (byte[] part : frames.write(request.call(), Frames.Part.ANSWER, compose(link, owed, cargo))) {
+            out.write(part);
+        }
+    }
+
+    /** Reads a frame that came unasked, from a peer whose link is open. */
+    Frames.Received admit(InputStream in, Frames.Part part) throws IOException {
+        Frames.Received received = frames.read(in, part, null);
+        Member peer = received.call().peer();
         if (!peer.isOpen()) {
             throw new WaybillException(
                     ErrorCode.DISABLED,
@@ -112,26 +127,18 @@ final class Exchanges {
                                     peer.peer().link() ? "has paused its link to" : "has no link to",
                                     peer.name()));
         }
-        Link link = topology.link(peer.name());
-        link.heard(request.frame().versions(), false);
-        Owed owed = receive(peer.name(), request.frame(), link.swapUnconfirmed(List.of()));
-        // Parcels that went both by this node's calls and by the peer's would overtake each other.
-        Cargo cargo = link.answersCalls() ? new Cargo() : load(peer.name(), new Cargo());
-        link.swapUnconfirmed(cargo.pending(clock.millis()));
-        for (byte[] part : frames.write(request.call(), true, compose(link, owed, cargo))) {
-            out.write(part);
-        }
+        return received;
     }
 
     /** Which goes first is left to chance, so that neither starves the other. */
-    private Cargo load(String neighbour, Cargo cargo) {
+    Cargo load(String neighbour, Cargo cargo) {
         List<BiConsumer<String, Cargo>> sources = new ArrayList<>(List.of(relay::load, departures::load));
         Collections.shuffle(sources);
         sources.forEach(source -> source.accept(neighbour, cargo));
         return cargo;
     }
 
-    private Frame compose(Link link, Owed owed, Cargo cargo) {
+    Frame compose(Link link, Owed owed, Cargo cargo) {
         List<byte[]> adverts = new ArrayList<>();
         long bytes = 0;
         for (Listing listing : topology.listingsToShare()) {
@@ -151,7 +158,7 @@ final class Exchanges {
                         .toList());
     }
 
-    private Owed receive(String neighbour, Frame frame, List<Pending> offered) {
+    Owed receive(String neighbour, Frame frame, List<Pending> offered) {
         directory.learn(
                 frame.adverts(),
                 node -> node.equals(own.name())

@@ -1,5 +1,6 @@
 package dev.waybill.engine.network;
 
+import dev.waybill.engine.network.protocol.Dispatcher;
 import dev.waybill.engine.network.protocol.Verdict;
 import dev.waybill.engine.network.route.Listing;
 import dev.waybill.engine.network.stream.Departure;
@@ -17,9 +18,6 @@ final class Link {
     private static final long LONGEST_WAIT = 5_000;
     private static final long SILENCE = 4 * LONGEST_WAIT;
 
-    /** An advert that the peer still lacks is offered again after this long. */
-    private static final long OFFERS_LAST = 10_000;
-
     private final LongSupplier ticks;
     private final InstantSource clock;
     private final Runnable bell;
@@ -27,6 +25,8 @@ final class Link {
     private Map<String, Long> theirVersions = Map.of();
     private long offeredAt;
     private List<Pending> unconfirmed = List.of();
+    private long patience = Dispatcher.FIRST_PATIENCE;
+    private boolean postable;
     private boolean up;
     private boolean answers;
     private boolean calling;
@@ -45,7 +45,21 @@ final class Link {
     }
 
     synchronized boolean isUp() {
-        return up && (calling || ticks.getAsLong() - heardAt < SILENCE);
+        return postable || (up && (calling || ticks.getAsLong() - heardAt < SILENCE));
+    }
+
+    /** Nothing says that a letter has arrived, so a link by mail is up while the mail server takes letters. */
+    synchronized void setPostable(boolean value, long answerMillis) {
+        if (postable != value) {
+            bell.run();
+        }
+        postable = value;
+        patience = answerMillis;
+    }
+
+    /** How long an answer may take, before what it would confirm is sent again. */
+    synchronized long patience() {
+        return patience;
     }
 
     /** Whether this server's own calls get through, and so carry all that it has for the peer. */
@@ -62,6 +76,8 @@ final class Link {
     /** The peer's card or pause has changed, so what was known is of no use. */
     synchronized void reset() {
         up = false;
+        postable = false;
+        patience = Dispatcher.FIRST_PATIENCE;
         answers = false;
         wait = 0;
         callAt = Long.MIN_VALUE;
@@ -116,11 +132,12 @@ final class Link {
 
     /** Whether the peer lacks it, and has not just been offered it. */
     synchronized boolean lacks(Listing listing) {
-        if (ticks.getAsLong() - offeredAt > OFFERS_LAST) {
+        if (ticks.getAsLong() - offeredAt > patience) {
             offeredVersions.clear();
         }
         String node = listing.advert().name();
-        return up && Math.max(theirVersionOf(node), offeredVersions.getOrDefault(node, 0L)) < listing.version();
+        return (up || postable)
+                && Math.max(theirVersionOf(node), offeredVersions.getOrDefault(node, 0L)) < listing.version();
     }
 
     synchronized void offered(Listing listing) {

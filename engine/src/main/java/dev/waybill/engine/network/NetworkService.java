@@ -45,6 +45,7 @@ public final class NetworkService {
     private final Departures departures;
     private final Exchanges exchanges;
     private final NetworkStatus status;
+    private final LongSupplier ticks;
     private volatile @Nullable Means means;
     private @Nullable Routes lastRoutes;
 
@@ -61,7 +62,7 @@ public final class NetworkService {
         this.audit = audit;
         this.resolver = resolver;
         // The engine's clock may stand still or step.
-        LongSupplier ticks = () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+        ticks = () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
         Runnable ring = () -> bell.offer(true);
         var tickets = new Tickets(engine);
         var advertiser = new Advertiser(engine, directory, guids);
@@ -85,6 +86,11 @@ public final class NetworkService {
 
     public Network as(Principal caller) {
         return new NetworkAdministration(engine, audit, resolver, status, departures, exchanges, caller);
+    }
+
+    /** For the door that has this node's mailbox. */
+    public Letters letters(long resendMillis) {
+        return new Letters(engine, topology, exchanges, ticks, resendMillis);
     }
 
     public Abroad abroad() {

@@ -180,8 +180,11 @@ record NetworkStatus(
         }
         Departure.Trouble last = topology.link(first.name()).trouble();
         String words = "The link to " + first.name() + " is down";
+        String until = first.isMailed()
+                ? " until this node can send mail: see WAYBILL_MAIL_ADDRESS"
+                : " until that node calls";
         return last == null
-                ? new Departure.Trouble(words + (first.isCallable() ? "" : " until that node calls"), now)
+                ? new Departure.Trouble(words + (first.isCallable() ? "" : until), now)
                 : new Departure.Trouble(words + ": " + last.words(), last.at());
     }
 }

@@ -146,7 +146,9 @@ final class Relay {
                 if (!cargo.hasRoom()) {
                     return;
                 }
-                cargo.add(offer(entry, neighbour, routes));
+                if (!cargo.isUnderWay(requireNonNull(entry.envelope().correlation()))) {
+                    cargo.add(offer(entry, neighbour, routes));
+                }
             }
             page = page.size() < PAGE ? List.of() : store.scan(first.after(page.get(PAGE - 1)), PAGE);
         }

@@ -2,6 +2,7 @@ package dev.waybill.engine.operate;
 
 import dev.waybill.api.operate.DeadLetterPage;
 import dev.waybill.api.operate.Diagnosis;
+import dev.waybill.api.operate.DoorStatus;
 import dev.waybill.api.operate.FoundMessage;
 import dev.waybill.api.operate.Health;
 import dev.waybill.api.operate.InDoubt;
@@ -15,6 +16,7 @@ import dev.waybill.api.operate.Sweep;
 import dev.waybill.engine.Readers;
 import dev.waybill.engine.access.Gate;
 import dev.waybill.engine.delivery.Machinery;
+import dev.waybill.engine.door.Doors;
 import dev.waybill.security.Principal;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +31,7 @@ public record Desk(
         Statuses statuses,
         Sweeps sweeps,
         Doubts doubts,
+        Doors doors,
         NodeWatch watch) {
 
     /** The function makes a JMS message of a stored one. */
@@ -44,6 +47,11 @@ public record Desk(
             @Override
             public NodeStatus node() {
                 return watch.status(principal);
+            }
+
+            @Override
+            public List<DoorStatus> doors() {
+                return doors.list(principal);
             }
 
             @Override

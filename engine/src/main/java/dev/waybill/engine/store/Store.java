@@ -78,6 +78,9 @@ public interface Store extends StoreReader, AutoCloseable {
     /** Adds one delivery and one attempt. The count outlives the process at once, but is not synced. */
     Entry countDelivery(Claim claim);
 
+    /** Sets both counts, for a consumer that is sent messages before it wants them. A kill may leave the counts before. */
+    Entry recount(Claim claim, int deliveries, int attempts);
+
     /**
      * Gives an entry back its place, and ends the claim.
      *

@@ -144,6 +144,24 @@ public abstract class StoreContract extends StoreTestBase {
     }
 
     @Test
+    void countsCanBeSetEachByItself() {
+        put("a", PLAIN);
+        Claim claim = store.claimNext(Q);
+        store.recount(claim, 1, 0);
+        store.release(claim, 0, false);
+        Claim again = store.claimNext(Q);
+        assertThat(again.entry()).extracting(Entry::deliveries, Entry::attempts).containsExactly(1, 0);
+
+        store.recount(again, 2, 0);
+        store.recount(again, 1, 1);
+        restart();
+
+        assertThat(store.claimNext(Q).entry())
+                .extracting(Entry::deliveries, Entry::attempts)
+                .containsExactly(1, 1);
+    }
+
+    @Test
     void aSharedPayloadLastsUntilItsLastQueueIsDoneAndCountsAreSeparate() {
         store.commit(new Batch().put("both".getBytes(UTF_8), PLAIN, List.of(Q, OTHER)))
                 .await();

@@ -3,8 +3,6 @@ package dev.waybill.jms.classic;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Origin;
 import dev.waybill.engine.Engine;
-import dev.waybill.security.ApiToken;
-import dev.waybill.security.Names;
 import dev.waybill.security.Principal;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
@@ -22,12 +20,7 @@ public final class Credentials {
             return holder;
         }
         String secret = Objects.requireNonNullElse(password, "");
-        // JMS has no other place for an API token than the password's.
-        return Calls.get(() -> ApiToken.idOf(secret).isPresent()
-                        ? engine.signIns()
-                                .withToken(secret, Origin.LOCAL)
-                                .filter(known -> known.name().equals(Names.fold(user)))
-                        : engine.signIns().withPassword(user, secret.toCharArray(), Origin.LOCAL))
+        return Calls.get(() -> engine.signIns().withPasswordOrToken(user, secret, Origin.LOCAL))
                 .orElseThrow(() ->
                         new JMSSecurityException("The user name or password is wrong", ErrorCode.ACCESS_DENIED.name()));
     }

@@ -10,8 +10,6 @@ import java.io.OutputStream;
 import java.io.Reader;
 import java.net.HttpURLConnection;
 import java.net.URI;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,9 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManagerFactory;
 
 /** Posts frames with the JDK's blocking client, which needs no threads that would have to be ended. Thread-safe. */
 public final class HttpCarrier implements Carrier {
@@ -46,7 +42,9 @@ public final class HttpCarrier implements Carrier {
                 secure.setSSLSocketFactory(socketsByCertificate.computeIfAbsent(
                         tlsCertificate,
                         pem -> new AbortableSockets(
-                                pem.isEmpty() ? HttpsURLConnection.getDefaultSSLSocketFactory() : trusting(pem))));
+                                pem.isEmpty()
+                                        ? HttpsURLConnection.getDefaultSSLSocketFactory()
+                                        : Certificates.trusting(pem))));
             }
             send(call, parts);
             if (call.getResponseCode() != HttpURLConnection.HTTP_OK) {
@@ -104,22 +102,6 @@ public final class HttpCarrier implements Carrier {
     private void requireOpen() throws IOException {
         if (closed) {
             throw new IOException("Waybill is stopping");
-        }
-    }
-
-    /** Sockets for a server that shows this certificate, or one that it issued. */
-    public static SSLSocketFactory trusting(String pem) {
-        try {
-            KeyStore anchors = KeyStore.getInstance("PKCS12");
-            anchors.load(null, null);
-            anchors.setCertificateEntry("peer", Certificates.parse(pem.getBytes(UTF_8)));
-            var trust = TrustManagerFactory.getInstance("PKIX");
-            trust.init(anchors);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
-            return context.getSocketFactory();
-        } catch (GeneralSecurityException | IOException e) {
-            throw new IllegalStateException("Every JDK has TLS", e);
         }
     }
 

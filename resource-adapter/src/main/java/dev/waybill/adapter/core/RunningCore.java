@@ -43,6 +43,7 @@ public final class RunningCore implements Core {
     private final Map<MessageEndpointFactory, Activation> activations = new ConcurrentHashMap<>();
     private final Webhooks webhooks = Webhooks.ofProcess();
     private final BootstrapContext server;
+    private final Function<String, Optional<String>> source;
     private final Engine engine;
     private final boolean reconnects;
     private volatile boolean draining;
@@ -50,6 +51,7 @@ public final class RunningCore implements Core {
     public RunningCore(BootstrapContext server, Function<String, Optional<String>> source) {
         var settings = new Settings(source);
         this.server = server;
+        this.source = source;
         Tracing.trustSpansWhen(Telemetry::isOnForThisThread);
         KeySettings keys = KeySettings.read(source, settings.dataFolder().resolve("keys"))
                 .withEmbeddedDefault(StoreProvider.keysFolderOfUrl(settings.storeUrl()));
@@ -128,7 +130,8 @@ public final class RunningCore implements Core {
     }
 
     @Override
-    public void startTriggers() {
+    public void startWork() {
+        engine.doors().start(source);
         engine.propagations().start(task -> schedule(server, task));
         engine.triggers().start(task -> schedule(server, task), webhooks.all());
     }
@@ -151,6 +154,7 @@ public final class RunningCore implements Core {
     @Override
     public void drain() {
         draining = true;
+        engine.doors().stop();
         activations.values().forEach(Activation::stopTakingMessages);
         activations.keySet().forEach(this::deactivate);
     }

@@ -35,7 +35,7 @@ class TriggerStartTest extends AdapterTestBase {
         start();
         assertThat(status().lastError()).as("a copy that only recovers").contains("do not run");
         adapter.declareForServer(off);
-        adapter.startTriggers();
+        adapter.startWork();
 
         assertThat(status().state()).isEqualTo(State.DISABLED);
         assertThat(status().owner()).isEqualTo("app:shop");
@@ -61,7 +61,7 @@ class TriggerStartTest extends AdapterTestBase {
                 "WAYBILL_TRIGGER_SORT_EU_QUEUE", "orders",
                 "WAYBILL_TRIGGER_SORT_EU_MODE", "receive",
                 "WAYBILL_TRIGGER_SORT_EU_FORWARD", "eu"));
-        adapter.startTriggers();
+        adapter.startWork();
 
         assertThat(status().trigger())
                 .isEqualTo(Trigger.receiving("sort-eu", "orders", Rule.forward("eu"))

@@ -10,7 +10,7 @@ import java.util.List;
  * A delivery's count and its acknowledgement must outlive a killed process at once, and a write to RocksDB for each would
  * cost more than the rest of the delivery. So they are lines in a {@link DeliveryLog} until a shared write has them.
  *
- * <p>An old line does no harm: deliveries only rise, and an id is never used again. Callers hold the store's lock.
+ * <p>An old line does no harm: at worst it marks a message as redelivered, and an id is never used again. Callers hold the store's lock.
  */
 final class Deliveries implements AutoCloseable {
     private static final int MAX_LINES = 8192;
@@ -31,9 +31,9 @@ final class Deliveries implements AutoCloseable {
         log = new DeliveryLog(path);
     }
 
-    /** Adds a delivery and an attempt to a held slot. */
-    Entry count(Slot slot) {
-        Entry counted = slot.entry.withCounts(slot.entry.deliveries() + 1, slot.entry.attempts() + 1);
+    /** Sets a held slot's counts. */
+    Entry count(Slot slot, int deliveries, int attempts) {
+        Entry counted = slot.entry.withCounts(deliveries, attempts);
         makeRoom();
         writer.writeUnsynced(changes -> {
             if (slot.isOnDisk() && counted.state() == Entry.State.READY) {

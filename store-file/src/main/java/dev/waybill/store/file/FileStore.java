@@ -171,7 +171,15 @@ final class FileStore implements Store {
 
     @Override
     public Entry countDelivery(Claim claim) {
-        return writer.locked(() -> deliveries.count(current(claim).slot));
+        return writer.locked(() -> {
+            Slot slot = current(claim).slot;
+            return deliveries.count(slot, slot.entry.deliveries() + 1, slot.entry.attempts() + 1);
+        });
+    }
+
+    @Override
+    public Entry recount(Claim claim, int delivered, int attempts) {
+        return writer.locked(() -> deliveries.count(current(claim).slot, delivered, attempts));
     }
 
     @Override

@@ -113,9 +113,15 @@ final class Claims {
 
     Entry countDelivery(Claim claim) {
         Held one = require(claim);
-        int deliveries = one.deliveries + 1;
-        int attempts = one.attempts + 1;
-        if (!one.isPresumedDelivered()) {
+        return count(one, one.deliveries + 1, one.attempts + 1, !one.isPresumedDelivered());
+    }
+
+    Entry recount(Claim claim, int deliveries, int attempts) {
+        return count(require(claim), deliveries, attempts, true);
+    }
+
+    private Entry count(Held one, int deliveries, int attempts, boolean written) {
+        if (written) {
             long[] fields = {one.entry().queue(), one.entry().id(), 0, deliveries, attempts};
             writer.write(trip ->
                     trip.call(Sql.of("waybill.hand_over_all(?, ?, ?)", trip.session(), trip.session(), fields)));

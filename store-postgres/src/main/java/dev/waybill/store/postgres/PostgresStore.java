@@ -163,6 +163,11 @@ final class PostgresStore implements Store {
     }
 
     @Override
+    public Entry recount(Claim claim, int deliveries, int attempts) {
+        return claims.recount(claim, deliveries, attempts);
+    }
+
+    @Override
     public void release(Claim claim, long dueAt, boolean refundAttempt) {
         claims.release(claim, dueAt, refundAttempt);
     }

@@ -6,11 +6,12 @@ import dev.waybill.api.network.NodeCard;
 import dev.waybill.cli.admin.door.ServerAddress;
 import dev.waybill.cli.admin.terminal.Exit;
 import dev.waybill.engine.network.member.Addresses;
-import dev.waybill.jms.link.HttpCarrier;
+import dev.waybill.security.keys.Certificates;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -33,6 +34,10 @@ enum CardSource {
             return STANDARD_INPUT;
         } else if (typed.startsWith(Cards.TOKEN_START) && typed.contains(":")) {
             return TOKEN;
+        } else if (Addresses.mailbox(typed).isPresent() && !Files.isRegularFile(Path.of(typed))) {
+            throw Exit.USAGE.because(
+                    "A mailbox gives no card. Run 'waybill node card' on that node, and give its card here, with --address "
+                            + Addresses.checked(typed));
         } else if (typed.contains("://") || typed.matches("[^/\\\\]+:[0-9]+/?")) {
             return URL;
         }
@@ -61,6 +66,9 @@ enum CardSource {
 
     /** Takes a bare {@code host:port} as {@code --server} does, and the URL of a card too. */
     static String addressOf(String typed) {
+        if (Addresses.mailbox(typed).isPresent()) {
+            return Addresses.checked(typed);
+        }
         String text = typed.strip().replaceFirst("/api/(node|transfer)/?$", "");
         return Addresses.checked(
                 text.contains("://") || text.isEmpty()
@@ -82,7 +90,7 @@ enum CardSource {
         URI uri = Addresses.transferAt(address);
         var call = (HttpURLConnection) uri.toURL().openConnection();
         if (call instanceof HttpsURLConnection secure && !tlsCertificate.isEmpty()) {
-            secure.setSSLSocketFactory(HttpCarrier.trusting(tlsCertificate));
+            secure.setSSLSocketFactory(Certificates.trusting(tlsCertificate));
         }
         call.setConnectTimeout(PATIENCE_MILLIS);
         call.setReadTimeout(PATIENCE_MILLIS);

@@ -130,6 +130,9 @@ final class Joining {
             return "Its link is paused.";
         }
         String address = Words.text(peer, "address");
+        if (Addresses.isMail(address)) {
+            return "This node writes to it at " + address;
+        }
         return address.isEmpty() ? "This node waits for its calls." : "This node calls it at " + address;
     }
 

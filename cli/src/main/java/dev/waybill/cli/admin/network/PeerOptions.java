@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 
 /** What {@code peer add} and {@code peer set} can say of a peer. A peer keeps whatever is not given. */
 final class PeerOptions {
-    @Option(names = "--address", paramLabel = "URL", description = "Where this node calls it.")
+    @Option(names = "--address", paramLabel = "URL", description = "Where this node calls it, or mailto:NAME@DOMAIN.")
     private @Nullable String address;
 
     @Option(names = "--no-call", description = "This node never calls it, and waits for its calls.")

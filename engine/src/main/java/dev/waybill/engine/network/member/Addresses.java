@@ -7,11 +7,17 @@ import dev.waybill.engine.message.Limits;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Where nodes are called. An address is a server's, with the console's path if that is not {@code /waybill}. */
+/** Where nodes are reached: at a mailbox, or at a server, with the console's path if that is not {@code /waybill}. */
 public final class Addresses {
     private static final String CONSOLE = "/waybill";
     private static final int LONGEST = 1000;
+    private static final String MAILTO = "mailto:";
+    private static final Pattern MAILBOX =
+            Pattern.compile("(?i)(?:mailto:(?://)?)?\\s*([\\w.+='-]{1,64})@([a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?)");
 
     private Addresses() {}
 
@@ -22,7 +28,19 @@ public final class Addresses {
     }
 
     public static String hostOf(String address) {
-        return address.isEmpty() ? "" : URI.create(address).getHost();
+        return address.isEmpty() || isMail(address) ? "" : URI.create(address).getHost();
+    }
+
+    public static boolean isMail(String address) {
+        return address.startsWith(MAILTO);
+    }
+
+    /** The mailbox that people mean by this text, with or without {@code mailto:}. */
+    public static Optional<String> mailbox(String typed) {
+        Matcher parts = MAILBOX.matcher(typed.strip());
+        return parts.matches()
+                ? Optional.of(parts.group(1) + "@" + parts.group(2).toLowerCase(Locale.ROOT))
+                : Optional.empty();
     }
 
     /** Empty stays empty. */
@@ -32,6 +50,10 @@ public final class Addresses {
             return text;
         }
         Limits.require("Characters in an address", text.length(), LONGEST);
+        Optional<String> mailbox = mailbox(text);
+        if (mailbox.isPresent()) {
+            return MAILTO + mailbox.get();
+        }
         try {
             var uri = new URI(text);
             String scheme = String.valueOf(uri.getScheme()).toLowerCase(Locale.ROOT);
@@ -50,6 +72,6 @@ public final class Addresses {
         }
         throw new WaybillException(
                 ErrorCode.INVALID_SETTING,
-                "A node's address has the form https://HOST:PORT or http://HOST:PORT, with no user or query");
+                "A node's address has the form https://HOST:PORT or http://HOST:PORT, with no user or query, or mailto:NAME@DOMAIN");
     }
 }

@@ -70,7 +70,11 @@ public record Member(Peer peer, X509Certificate certificate, CmsVerifier verifie
     }
 
     public boolean isCallable() {
-        return isOpen() && !peer.card().address().isEmpty();
+        return isOpen() && !peer.card().address().isEmpty() && !isMailed();
+    }
+
+    public boolean isMailed() {
+        return isOpen() && Addresses.isMail(peer.card().address());
     }
 
     /** An application's name covers its beans. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A stream's sending end. It keeps nothing that a crash would miss. Its times are milliseconds that only rise. Thread-safe. */
 public final class Dispatcher<T> {
-    private static final long FIRST_PATIENCE = 10_000;
+    public static final long FIRST_PATIENCE = 10_000;
     private static final long LONGEST_PATIENCE = 300_000;
 
     /** While the destination is known to be away, a routing node has the messages. */
@@ -32,6 +32,9 @@ public final class Dispatcher<T> {
     private long round;
     private long waitingSince;
     private long patience = FIRST_PATIENCE;
+    /** How many times slower than a call its route is. */
+    private double slowness = 1;
+
     private long rest;
     private long failedCalls;
     private long failedAt = Long.MIN_VALUE / 2;
@@ -51,7 +54,8 @@ public final class Dispatcher<T> {
 
     /** Null if nothing is to go now. */
     public synchronized @Nullable Shipment<T> next(long now, boolean reachable) {
-        if (!shipped.isNone() && now - waitingSince >= (reachable ? patience : PATIENCE_WHILE_AWAY)) {
+        if (!shipped.isNone()
+                && now - waitingSince >= Math.max((long) (slowness * patience), reachable ? 0 : PATIENCE_WHILE_AWAY)) {
             rewind(reachable && !backlog.front(1).isEmpty());
             patience = probing ? Math.min(2 * patience, LONGEST_PATIENCE) : patience;
         }
@@ -122,8 +126,13 @@ public final class Dispatcher<T> {
         if (itsRound == round) {
             rewind(true);
             rest = Math.min(Math.max(FIRST_REST, 2 * rest), LONGEST_REST);
-            restingUntil = now + rest;
+            restingUntil = now + (long) (slowness * rest);
         }
+    }
+
+    /** Stretches its waits, for a route on which an answer may take this long. */
+    public synchronized void setFirstPatience(long millis) {
+        slowness = (double) millis / FIRST_PATIENCE;
     }
 
     /** What is on its way may be lost. */

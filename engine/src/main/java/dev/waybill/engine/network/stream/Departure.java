@@ -44,6 +44,7 @@ public final class Departure {
     private final Dispatcher<Consignment> dispatcher;
     private volatile @Nullable Trouble trouble;
     private final Set<Leg> legsUsed = ConcurrentHashMap.newKeySet();
+    private volatile long patience = Dispatcher.FIRST_PATIENCE;
     private @Nullable Way way;
     private long againAt = Long.MAX_VALUE;
 
@@ -62,7 +63,8 @@ public final class Departure {
         this.ticks = ticks;
         var chance = new SecureRandom();
         dispatcher = new Dispatcher<>(
-                new StoredBacklog(engine, queue), above -> Position.runAbove(above, engine.now(), chance));
+                new StoredBacklog(engine, queue, () -> Math.max(patience, Dispatcher.FIRST_PATIENCE)),
+                above -> Position.runAbove(above, engine.now(), chance));
     }
 
     public LiveQueue queue() {
@@ -92,6 +94,12 @@ public final class Departure {
             againAt = Long.MAX_VALUE;
             dispatcher.askAgain();
         }
+    }
+
+    /** How long an answer may take on its route's first link. */
+    public void setPatience(long millis) {
+        patience = millis;
+        dispatcher.setFirstPatience(millis);
     }
 
     public boolean isCheckDue() {

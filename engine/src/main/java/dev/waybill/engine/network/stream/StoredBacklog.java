@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,19 +48,21 @@ final class StoredBacklog implements Backlog<Consignment> {
     private static final int FORMAT = 1;
     private static final int SHIPMENT_BYTES = 1 << 20;
 
-    /** So that a message which arrived just in time is seldom taken for lost. */
-    private static final long GRACE_MILLIS = 10_000;
-
     private final EngineParts engine;
     private final Store store;
     private final Payloads payloads;
     private final LiveQueue waiting;
     private final long inTransit;
     private final String key;
+
+    /** So that a message which arrived just in time is seldom taken for lost. */
+    private final LongSupplier graceMillis;
+
     private long version;
     private List<Entry> front = List.of();
 
-    StoredBacklog(EngineParts engine, LiveQueue waiting) {
+    StoredBacklog(EngineParts engine, LiveQueue waiting, LongSupplier graceMillis) {
+        this.graceMillis = graceMillis;
         this.engine = engine;
         this.waiting = waiting;
         store = engine.store();
@@ -99,7 +102,7 @@ final class StoredBacklog implements Backlog<Consignment> {
                     var envelope = new Envelope(
                             0,
                             0,
-                            deadline == 0 ? 0 : Math.max(deadline, deadline + GRACE_MILLIS),
+                            deadline == 0 ? 0 : Math.max(deadline, deadline + graceMillis.getAsLong()),
                             false,
                             null,
                             keyOf(position));

@@ -9,6 +9,7 @@ import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.network.member.Member;
 import dev.waybill.engine.network.member.Membership;
 import dev.waybill.security.Names;
+import dev.waybill.security.Sha256;
 import dev.waybill.security.cms.CmsVerifier;
 import dev.waybill.security.cms.Sealed;
 import dev.waybill.security.keys.Secrets;
@@ -16,8 +17,8 @@ import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,6 +50,27 @@ public final class Frames {
         public static Call to(Member peer) {
             return new Call(peer, Secrets.randomBytes(NONCE_BYTES));
         }
+
+        /** For a letter, whose nonce begins with when it was written. */
+        public static Call dated(Member peer, long millis) {
+            return new Call(
+                    peer,
+                    ByteBuffer.wrap(Secrets.randomBytes(NONCE_BYTES))
+                            .putLong(millis)
+                            .array());
+        }
+
+        public long writtenAt() {
+            return new Decoder(nonce).getLong();
+        }
+    }
+
+    /** It is signed too, so that none can pass for another. The order is part of the format. */
+    public enum Part {
+        REQUEST,
+        ANSWER,
+        /** It goes one way, by mail. */
+        LETTER
     }
 
     public record Received(Call call, Frame frame) {}
@@ -58,7 +80,7 @@ public final class Frames {
     }
 
     /** Its bytes, in parts so that no body is copied. */
-    public List<byte[]> write(Call call, boolean isAnswer, Frame frame) {
+    public List<byte[]> write(Call call, Part part, Frame frame) {
         var head = new Encoder()
                 .putAll(
                         frame.versions().entrySet(),
@@ -73,7 +95,7 @@ public final class Frames {
         Sealed sealed = Sealed.of(
                 own.key().signer(),
                 call.peer().certificate(),
-                context(isAnswer, own.name(), to, call.nonce()),
+                context(part, own.name(), to, call.nonce()),
                 head.toBytes());
         byte[] first = new Encoder()
                 .putInt(MAGIC | VERSION)
@@ -87,8 +109,8 @@ public final class Frames {
                 .toList();
     }
 
-    /** Reads the answer to a call or, if that is null, a request. */
-    public Received read(InputStream bytes, @Nullable Call answered) throws IOException {
+    /** The call is the one that an answer is to, and otherwise null. */
+    public Received read(InputStream bytes, Part part, @Nullable Call answered) throws IOException {
         var in = new DataInputStream(bytes);
         try {
             int magic = in.readInt();
@@ -111,7 +133,7 @@ public final class Frames {
             }
             var call = answered == null ? new Call(peer, nonce) : answered;
             byte[] head = new Sealed(field(in, CmsVerifier.MAX_SIGNATURE_BYTES), field(in, LONGEST_HEAD))
-                    .open(peer.verifier(), own.key().key(), context(answered != null, peer.name(), to, call.nonce()));
+                    .open(peer.verifier(), own.key().key(), context(part, peer.name(), to, call.nonce()));
             if (head == null) {
                 throw stranger(from, to);
             }
@@ -164,11 +186,12 @@ public final class Frames {
         return bytes;
     }
 
-    private static byte[] context(boolean isAnswer, String from, String to, byte[] nonce) {
+    @SuppressWarnings("EnumOrdinal")
+    private static byte[] context(Part part, String from, String to, byte[] nonce) {
         return new Encoder()
                 .putString("waybill-frame")
                 .putByte(VERSION)
-                .putBoolean(isAnswer)
+                .putByte(part.ordinal())
                 .putString(from)
                 .putString(to)
                 .putBytes(nonce)
@@ -176,11 +199,7 @@ public final class Frames {
     }
 
     private static byte[] digest(byte[] body) {
-        try {
-            return MessageDigest.getInstance("SHA-256").digest(body);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
+        return Sha256.newDigest().digest(body);
     }
 
     /** One wording, so that a stranger cannot find out who the peers are. */

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  *
  * @param id the same for a parcel that is sent again unchanged, so that a routing node need hold only one
  * @param passed the nodes that have had it, beginning with the one that it is from
- * @param heldMillis how long routing nodes have held it
+ * @param heldMillis how long routing nodes and the mail have held it
  * @param ticket empty unless it is traced. Only its source can read it, and it goes back with each report
  * @param signature empty unless the body is sealed
  */
@@ -92,6 +92,19 @@ public record Label(
                 Stream.concat(passed.stream(), Stream.of(router)).toList(),
                 maxHops,
                 heldMillis + Math.max(0, millis),
+                ticket,
+                signature);
+    }
+
+    /** As it comes out of the mail. */
+    public Label heldFor(long millis) {
+        return new Label(
+                kind,
+                to,
+                id,
+                passed,
+                maxHops,
+                heldMillis + Math.min(Math.max(0, millis), LONGEST_HELD),
                 ticket,
                 signature);
     }

@@ -1,4 +1,4 @@
-package dev.waybill.cli;
+package dev.waybill.tls;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -26,13 +26,14 @@ import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the server's certificate and key, from PEM or PKCS#12. The engine's Bouncy Castle is not on a server's class path. */
-final class TlsFiles {
+public final class TlsFiles {
     private static final Pattern BLOCK =
             Pattern.compile("-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END \\1-----", Pattern.DOTALL);
     private static final int MAX_BYTES = 1 << 20;
@@ -42,14 +43,15 @@ final class TlsFiles {
 
     private TlsFiles() {}
 
-    /** Empty if no certificate is set. */
-    static Optional<TlsIdentity> read(SettingSources sources, Instant now) throws StartFailure {
-        Optional<Path> certificate = sources.get("waybill.tls.certificate").map(SettingSources::path);
-        Optional<Path> key = sources.get("waybill.tls.key").map(SettingSources::path);
-        Optional<Path> password = sources.get("waybill.tls.password.file").map(SettingSources::path);
+    /** Empty if no certificate is set. The function gives a setting by its property name. */
+    public static Optional<TlsIdentity> read(Function<String, Optional<String>> settings, Instant now)
+            throws TlsFailure {
+        Optional<Path> certificate = file(settings, "waybill.tls.certificate");
+        Optional<Path> key = file(settings, "waybill.tls.key");
+        Optional<Path> password = file(settings, "waybill.tls.password.file");
         if (certificate.isEmpty()) {
             if (key.isPresent() || password.isPresent()) {
-                throw new StartFailure(
+                throw new TlsFailure(
                         "A TLS key or password is set, but no certificate. Give --tls-certificate or WAYBILL_TLS_CERTIFICATE.");
             }
             return Optional.empty();
@@ -58,7 +60,7 @@ final class TlsFiles {
         byte[] bytes = bytes(file);
         boolean isPem = new String(bytes, ISO_8859_1).contains("-----BEGIN ");
         if (!isPem && key.isPresent()) {
-            throw new StartFailure(
+            throw new TlsFailure(
                     file + " is not PEM, so it takes no --tls-key. Give PEM for both, or one PKCS#12 file.");
         }
         TlsIdentity identity = isPem ? fromPem(file, key.orElse(file)) : fromPkcs12(file, bytes, password);
@@ -66,28 +68,36 @@ final class TlsFiles {
         return Optional.of(identity);
     }
 
-    private static TlsIdentity fromPem(Path certificateFile, Path keyFile) throws StartFailure {
+    private static Optional<Path> file(Function<String, Optional<String>> settings, String name) {
+        // A shell leaves a quoted ~ alone, and so do files of settings.
+        return settings.apply(name)
+                .map(String::strip)
+                .filter(text -> !text.isEmpty())
+                .map(text -> text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text)
+                .map(text -> Path.of(text).toAbsolutePath().normalize());
+    }
+
+    private static TlsIdentity fromPem(Path certificateFile, Path keyFile) throws TlsFailure {
         List<X509Certificate> chain = new ArrayList<>();
         for (MatchResult block : blocks(certificateFile, "CERTIFICATE")) {
             try {
                 chain.add((X509Certificate) CertificateFactory.getInstance("X.509")
                         .generateCertificate(new ByteArrayInputStream(content(block))));
             } catch (CertificateException | IllegalArgumentException e) {
-                throw new StartFailure("A certificate in " + certificateFile + " is damaged: " + e.getMessage(), e);
+                throw new TlsFailure("A certificate in " + certificateFile + " is damaged: " + e.getMessage(), e);
             }
         }
         if (chain.isEmpty()) {
-            throw new StartFailure(certificateFile + " holds no certificate. With certbot, give fullchain.pem.");
+            throw new TlsFailure(certificateFile + " holds no certificate. With certbot, give fullchain.pem.");
         }
         List<MatchResult> keys = blocks(keyFile, ".*PRIVATE KEY");
         if (keys.size() != 1) {
-            throw new StartFailure(keyFile + " must hold one private key in PEM, and has " + keys.size()
+            throw new TlsFailure(keyFile + " must hold one private key in PEM, and has " + keys.size()
                     + ". Name the key's file with --tls-key or WAYBILL_TLS_KEY: with certbot, privkey.pem.");
         }
         if (keys.get(0).group().matches("(?s)-----BEGIN ENCRYPTED.*|.*Proc-Type: 4,ENCRYPTED.*")) {
-            throw new StartFailure(
-                    "The private key in " + keyFile + " is encrypted. To keep a password on it, put it in"
-                            + " PKCS#12 with 'openssl pkcs12 -export', and give --tls-password-file.");
+            throw new TlsFailure("The private key in " + keyFile + " is encrypted. To keep a password on it, put it in"
+                    + " PKCS#12 with 'openssl pkcs12 -export', and give --tls-password-file.");
         }
         for (X509Certificate candidate : chain) {
             PrivateKey key = keyOf(candidate, keys.get(0));
@@ -98,11 +108,11 @@ final class TlsFiles {
                 return new TlsIdentity(key, ownFirst);
             }
         }
-        throw new StartFailure("The private key in %s does not belong to the certificate in %s, which is for %s."
+        throw new TlsFailure("The private key in %s does not belong to the certificate in %s, which is for %s."
                 .formatted(keyFile, certificateFile, chain.get(0).getSubjectX500Principal()));
     }
 
-    private static TlsIdentity fromPkcs12(Path file, byte[] bytes, Optional<Path> passwordFile) throws StartFailure {
+    private static TlsIdentity fromPkcs12(Path file, byte[] bytes, Optional<Path> passwordFile) throws TlsFailure {
         char[] password = passwordFile.isEmpty()
                 ? new char[0]
                 : new String(bytes(passwordFile.get()), UTF_8)
@@ -124,9 +134,9 @@ final class TlsFiles {
             }
         } catch (IOException | GeneralSecurityException e) {
             if (!(e instanceof UnrecoverableKeyException || e.getCause() instanceof UnrecoverableKeyException)) {
-                throw new StartFailure(file + " is neither PEM nor PKCS#12: " + e.getMessage(), e);
+                throw new TlsFailure(file + " is neither PEM nor PKCS#12: " + e.getMessage(), e);
             }
-            throw new StartFailure(
+            throw new TlsFailure(
                     passwordFile.isEmpty()
                             ? file
                                     + " needs its password. Name a file that holds it with --tls-password-file or WAYBILL_TLS_PASSWORD_FILE."
@@ -135,11 +145,11 @@ final class TlsFiles {
                     e);
         }
         if (found.size() != 1) {
-            throw new StartFailure(
+            throw new TlsFailure(
                     file + " must hold one private key with its certificate, and has " + found.size() + ".");
         }
         if (!found.get(0).keyFits()) {
-            throw new StartFailure("The private key in " + file + " does not belong to its certificate.");
+            throw new TlsFailure("The private key in " + file + " does not belong to its certificate.");
         }
         return found.get(0);
     }
@@ -186,7 +196,7 @@ final class TlsFiles {
         return out.toByteArray();
     }
 
-    private static List<MatchResult> blocks(Path file, String label) throws StartFailure {
+    private static List<MatchResult> blocks(Path file, String label) throws TlsFailure {
         return BLOCK.matcher(new String(bytes(file), ISO_8859_1))
                 .results()
                 .filter(block -> block.group(1).matches(label))
@@ -197,15 +207,15 @@ final class TlsFiles {
         return Base64.getMimeDecoder().decode(block.group(2));
     }
 
-    private static byte[] bytes(Path file) throws StartFailure {
+    private static byte[] bytes(Path file) throws TlsFailure {
         try (InputStream in = new FileInputStream(file.toFile())) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
-                throw new StartFailure(file + " is over 1 MiB, so it is no certificate, key or password.");
+                throw new TlsFailure(file + " is over 1 MiB, so it is no certificate, key or password.");
             }
             return bytes;
         } catch (IOException e) {
-            throw new StartFailure("Cannot read a file that TLS needs: " + e.getMessage(), e);
+            throw new TlsFailure("Cannot read a file that TLS needs: " + e.getMessage(), e);
         }
     }
 }

@@ -1,0 +1,43 @@
+package dev.waybill.door.amqp;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.security.Principal;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.apache.qpid.protonj2.engine.EventHandler;
+import org.apache.qpid.protonj2.types.transport.ErrorCondition;
+
+/**
+ * What the links of one open connection share.
+ *
+ * @param errors takes what the console shows as the last error
+ * @param thread runs a task on the connection's thread. Any thread may call it, and it never blocks
+ * @param guard runs a handler's work, and ends the connection if that fails
+ */
+record Visit(
+        House house,
+        Principal principal,
+        String clientId,
+        Answers answers,
+        Consumer<String> errors,
+        Executor thread,
+        Executor guard) {
+    dev.waybill.engine.Engine engine() {
+        return house.engine();
+    }
+
+    <T> EventHandler<T> handler(Consumer<T> work) {
+        return subject -> guard.execute(() -> work.accept(subject));
+    }
+
+    /** Notes a refusal, and gives it as the client is told of it. */
+    ErrorCondition refusal(WaybillException cause) {
+        if (cause.code() == ErrorCode.OUTCOME_UNKNOWN) {
+            // Clients read any refusal as "not stored". Only a lost connection tells them that nobody knows.
+            throw cause;
+        }
+        errors.accept(String.valueOf(cause.getMessage()));
+        return Conditions.of(cause);
+    }
+}

@@ -1,0 +1,332 @@
+package dev.waybill.door.mail;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.icegreen.greenmail.store.MailFolder;
+import com.icegreen.greenmail.util.GreenMail;
+import com.icegreen.greenmail.util.ServerSetup;
+import dev.waybill.api.Options;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.admin.Right;
+import dev.waybill.api.network.Peer;
+import dev.waybill.api.operate.DoorStatus;
+import dev.waybill.door.Node;
+import dev.waybill.store.postgres.testing.EachStore;
+import jakarta.jms.JMSContext;
+import jakarta.mail.Flags;
+import jakarta.mail.MessagingException;
+import jakarta.mail.internet.MimeMessage;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Two nodes with no listener of any kind, and a real mail server. */
+@Tag(EachStore.TAG)
+class MailTest {
+    private static final String POSTMAN = "postman@example.test";
+
+    @TempDir
+    Path folder;
+
+    private final int smtp = Node.freePort();
+    private final int imap = Node.freePort();
+    private final List<Node> nodes = new ArrayList<>();
+    private GreenMail mail;
+    private Node ship;
+    private Node port;
+
+    @BeforeEach
+    void start() {
+        startMailServer();
+        ship = node("ship");
+        port = node("port");
+        port.queue("reports", "*@ship", Right.SEND);
+        ship.queue("orders", "*@port", Right.SEND);
+    }
+
+    @AfterEach
+    void stop() {
+        nodes.forEach(Node::close);
+        mail.stop();
+    }
+
+    @Test
+    void twoNodesExchangeMessagesAndThenFallSilent() throws Exception {
+        join("ship@example.test", "mailto:port@EXAMPLE.test ");
+        mail.getUserManager().getUserByEmail("port@example.test").deliver(plain("Lunch?", "Not for Waybill"));
+        List<String> reports = Node.numbered("report ", 1500);
+
+        ship.send("reports@port", reports);
+        port.send("orders@ship", "x".repeat(3_000_000));
+
+        port.awaitDepth("reports", 1500);
+        ship.awaitDepth("orders", 1);
+        ship.awaitDepth("reports@port", 0);
+        port.awaitDepth("orders@ship", 0);
+        assertThat(port.texts("reports")).isEqualTo(reports);
+        assertThat(ship.texts("orders").get(0)).hasSize(3_000_000);
+        assertThat(port.messages("reports").get(0).getStringProperty("JMSXUserID"))
+                .isEqualTo("system:owner@ship");
+        var letters = new AtomicLong();
+        Node.eventually().during(Duration.ofSeconds(3)).until(() -> {
+            long sent = ship.door().sent() + port.door().sent();
+            return letters.getAndSet(sent) == sent;
+        });
+        assertThat(take("port@example.test")).map(MimeMessage::getSubject).containsExactly("Lunch?");
+        assertThat(ship.door().state()).isEqualTo(DoorStatus.State.WORKING);
+        assertThat(ship.door().lastError()).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2})
+    void orderAndOnceHoldThroughDuplicatedReorderedLostAndForgedMail(long seed) throws Exception {
+        join(POSTMAN, POSTMAN);
+        var chance = new Random(seed);
+        List<String> secrets = Node.numbered("secret ", 60);
+        List<MimeMessage> bag = new ArrayList<>();
+        List<MimeMessage> seen = new ArrayList<>();
+        var fates = new int[4];
+        var sent = new AtomicInteger();
+
+        await().atMost(Duration.ofMinutes(3))
+                .pollInterval(Duration.ofMillis(60))
+                .until(() -> {
+                    if (sent.get() < secrets.size()) {
+                        List<String> next = secrets.subList(sent.get(), sent.addAndGet(3));
+                        ship.send("reports@port", next);
+                        port.send("orders@ship", next);
+                    }
+                    bag.addAll(take(POSTMAN));
+                    Collections.shuffle(bag, chance);
+                    // One stays behind, so that later ones overtake it.
+                    while (bag.size() > (chance.nextBoolean() ? 1 : 0)) {
+                        MimeMessage letter = bag.remove(0);
+                        seen.add(letter);
+                        int fate = sent.get() < secrets.size() || chance.nextInt(4) == 0 ? chance.nextInt(6) : 3;
+                        fates[Math.min(fate, 3)]++;
+                        switch (fate) {
+                            case 0 -> {}
+                            case 1 -> deliver(letter, seen.get(chance.nextInt(seen.size())), letter);
+                            case 2 -> deliver(altered(letter, chance));
+                            default -> deliver(letter);
+                        }
+                    }
+                    return sent.get() == secrets.size()
+                            && ship.waybill().depth("reports@port")
+                                            + port.waybill().depth("orders@ship")
+                                    == 0;
+                });
+        deliver(seen.toArray(MimeMessage[]::new));
+        Node.eventually()
+                .until(() -> inbox("ship@example.test").getMessageCount()
+                                + inbox("port@example.test").getMessageCount()
+                        == 0);
+
+        assertThat(port.texts("reports")).isEqualTo(secrets);
+        assertThat(ship.texts("orders")).isEqualTo(secrets);
+        assertThat(fates).doesNotContain(0);
+        for (MimeMessage letter : seen) {
+            assertThat(new String(Envelopes.open(letter).readAllBytes(), UTF_8)).doesNotContain("secret", "reports");
+        }
+    }
+
+    @Test
+    void anImpostorWithAPeersNameGetsNothingIn() throws Exception {
+        join("ship@example.test", "port@example.test");
+        Node impostor = node("impostor");
+        impostor.waybill().network().setRole(impostor.waybill().network().role().withName("ship"));
+        link(impostor, port, "port@example.test");
+
+        impostor.send("reports@port", "forged");
+        Node.eventually()
+                .untilAsserted(() -> assertThat(port.door().lastError()).contains("A frame from 'ship'", "refused"));
+        impostor.close();
+        deliver(plain(Envelopes.subjectFor("port"), "No attachment"));
+        Node.eventually()
+                .untilAsserted(() -> assertThat(port.door().lastError()).contains("no letter attached"));
+        ship.send("reports@port", "genuine");
+
+        ship.awaitDepth("reports@port", 0);
+        assertThat(port.texts("reports")).containsExactly("genuine");
+    }
+
+    @Test
+    void messagesWaitOutAnOutageOfTheMailServerAndARestart() {
+        join("ship@example.test", "port@example.test");
+        mail.stop();
+        ship.send("reports@port", "a", "b");
+        Node.eventually().until(() -> ship.door().state() == DoorStatus.State.FAILING);
+        assertThat(ship.door().lastError()).contains("://127.0.0.1:");
+        ship.restartWith(Map.of());
+
+        startMailServer();
+
+        ship.awaitDepth("reports@port", 0);
+        assertThat(port.texts("reports")).containsExactly("a", "b");
+        Node.eventually().until(() -> ship.door().state() == DoorStatus.State.WORKING);
+    }
+
+    @Test
+    void aMessageThatOutlivesItsTimeInTheMailIsNotDelivered() throws Exception {
+        join("ship@example.test", "port@example.test");
+        port.close();
+        try (JMSContext jms = ship.context()) {
+            jms.createProducer()
+                    .setProperty(Options.TIME_TO_REACH_QUEUE, 1500)
+                    .send(jms.createQueue("reports@port"), "stale");
+        }
+        Thread.sleep(2000);
+
+        port.start();
+
+        ship.awaitDepth("reports@port", 0);
+        assertThat(port.texts("reports")).isEmpty();
+        assertThat(ship.texts(Waybill.DEAD_LETTER_QUEUE)).containsExactly("stale");
+    }
+
+    @Test
+    void aRoutingNodePassesLettersOn() {
+        Node hub = node("hub");
+        hub.waybill().network().setRole(hub.waybill().network().role().withRouting(true));
+        link(ship, hub, "hub@example.test");
+        link(port, hub, "hub@example.test");
+        link(hub, ship, "ship@example.test");
+        link(hub, port, "port@example.test");
+        ship.waybill().network().join(Peer.of(port.waybill().network().card()).withLink(false));
+        port.waybill().network().join(Peer.of(ship.waybill().network().card()).withLink(false));
+
+        ship.send("reports@port", "a", "b");
+
+        ship.awaitDepth("reports@port", 0);
+        assertThat(port.texts("reports")).containsExactly("a", "b");
+        var letters = new AtomicLong();
+        Node.eventually()
+                .during(Duration.ofSeconds(3))
+                .until(() -> letters.getAndSet(hub.door().sent()) == letters.get());
+    }
+
+    @Test
+    void aWrongPasswordShowsAndAWrongSettingStopsTheStart() {
+        ship.restartWith(Map.of("waybill.mail.password", "wrong"));
+        Node.eventually().until(() -> ship.door().state() == DoorStatus.State.FAILING);
+
+        assertThatThrownBy(() -> ship.restartWith(Map.of("waybill.mail.smtp", "smtp://me:hunter2@mail")))
+                .hasMessageContaining("WAYBILL_MAIL_SMTP has the form")
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Mail.Example.com, smtps://mail.example.com:465, false",
+        "mail.example.com:587, smtp://mail.example.com:587, true",
+        "smtp://mail.example.com/, smtp://mail.example.com:587, true",
+        "smtp://127.0.0.1.example.com:25, smtp://127.0.0.1.example.com:25, true",
+        "smtp://localhost:25, smtp://localhost:25, false"
+    })
+    void aPasswordLeavesThisMachineOnlyUnderTls(String typed, String meant, boolean startTls) {
+        MailServer server = MailServer.parse("smtp", 465, 587, typed);
+        assertThat(server).hasToString(meant);
+        assertThat(server.needsStartTls()).isEqualTo(startTls);
+    }
+
+    private void startMailServer() {
+        mail = new GreenMail(new ServerSetup[] {
+            new ServerSetup(smtp, "127.0.0.1", "smtp"), new ServerSetup(imap, "127.0.0.1", "imap")
+        });
+        mail.start();
+        for (String name : List.of("ship", "port", "hub", "impostor", "postman")) {
+            mail.setUser(name + "@example.test", name + "@example.test", Node.PASSWORD);
+        }
+    }
+
+    private Node node(String name) {
+        var node = new Node(
+                folder.resolve(name),
+                Map.of(
+                        "waybill.mail.address",
+                        name + "@example.test",
+                        "waybill.mail.smtp",
+                        "smtp://127.0.0.1:" + smtp,
+                        "waybill.mail.imap",
+                        "127.0.0.1:" + imap,
+                        "waybill.mail.password",
+                        Node.PASSWORD,
+                        "waybill.mail.poll",
+                        "50ms",
+                        "waybill.mail.resend",
+                        "1s"));
+        nodes.add(node);
+        node.waybill().network().setRole(node.waybill().network().role().withName(name));
+        return node;
+    }
+
+    private void join(String shipsMailbox, String portsMailbox) {
+        link(ship, port, portsMailbox);
+        link(port, ship, shipsMailbox);
+    }
+
+    private static void link(Node from, Node to, String mailbox) {
+        from.waybill().network().join(Peer.of(to.waybill().network().card().withAddress(mailbox)));
+    }
+
+    private MailFolder inbox(String address) throws Exception {
+        return mail.getManagers()
+                .getImapHostManager()
+                .getInbox(mail.getUserManager().getUserByEmail(address));
+    }
+
+    private List<MimeMessage> take(String address) throws Exception {
+        MailFolder inbox = inbox(address);
+        List<MimeMessage> all = new ArrayList<>();
+        for (var stored : List.copyOf(inbox.getMessages())) {
+            all.add(new MimeMessage(stored.getMimeMessage()));
+            stored.setFlag(Flags.Flag.DELETED, true);
+        }
+        inbox.expunge();
+        return all;
+    }
+
+    private void deliver(MimeMessage... letters) throws MessagingException {
+        for (MimeMessage letter : letters) {
+            mail.getUserManager()
+                    .getUserByEmail(nodeOf(letter) + "@example.test")
+                    .deliver(new MimeMessage(letter));
+        }
+    }
+
+    private static String nodeOf(MimeMessage letter) throws MessagingException {
+        return letter.getSubject().replaceAll(".*\\[|]", "");
+    }
+
+    private static MimeMessage altered(MimeMessage letter, Random chance) throws Exception {
+        byte[] bytes = Envelopes.open(letter).readAllBytes();
+        bytes[chance.nextInt(bytes.length)]++;
+        return Envelopes.wrap(letter.getSession(), POSTMAN, POSTMAN, nodeOf(letter), List.of(bytes));
+    }
+
+    private static MimeMessage plain(String subject, String text) throws MessagingException {
+        var message = new MimeMessage((jakarta.mail.Session) null);
+        message.setFrom(POSTMAN);
+        message.setSubject(subject);
+        message.setText(text);
+        message.saveChanges();
+        return message;
+    }
+}
