@@ -57,3 +57,4 @@ for size in (1, 2):
     news.send(Message(body="size %d" % size, properties={"size": size}))
 print(connection.create_receiver("news", name="daily", options=terms).receive().body)
 connection.close()
+del replies  # Its finalizer cannot run once Python is shutting down.

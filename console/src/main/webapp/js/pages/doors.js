@@ -15,7 +15,7 @@ export const doorsPage = () => ({
   view: (doors) => [
     heading('Doors', { below: 'Remote clients, other brokers and mail. Counts and errors are since each server started. For mail, it counts letters.' }),
     h('div.panel', pagedTable('Doors', [
-      ['Door', ({ kind, name, server }) => [h('strong', name), h('p.hint', `${KINDS[kind]} on ${server}`)]],
+      ['Door', ({ kind, name, server }) => [h('strong', name), h('p.hint', `${KINDS[kind]} on ${server}`)], 'tight'],
       ['State', ({ state, detail }) => [badge(...STATES[state]), detail.split('; ').map((line) => h('p.hint', line))]],
       ['In', ({ received }) => figure(received), 'number'],
       ['Out', ({ sent }) => figure(sent), 'number'],

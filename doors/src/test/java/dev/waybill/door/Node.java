@@ -18,24 +18,42 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** An embedded engine on a real store, with the doors that its settings ask for. */
 public final class Node implements AutoCloseable {
     public static final String PASSWORD = "correct horse battery";
 
-    private final Path folder;
+    private final Supplier<String> url;
     private final Map<String, String> settings;
     private WaybillConnectionFactory factory;
 
     public Node(Path folder, Map<String, String> settings) {
-        this.folder = folder;
+        this(() -> EachStore.urlFor(folder.resolve("store")), settings);
+    }
+
+    public Node(Supplier<String> url, Map<String, String> settings) {
+        this.url = url;
         this.settings = new HashMap<>(settings);
         start();
+    }
+
+    /** A PKCS#12 file with a self-signed certificate for 127.0.0.1, whose password is "changeit". */
+    public static Path keysIn(Path folder) throws IOException, InterruptedException {
+        Path keys = folder.resolve("server.p12");
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-keystore", keys.toString()));
+        command.addAll(
+                List.of("-genkeypair -alias server -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -storepass changeit"
+                        .split(" ")));
+        assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+        return keys;
     }
 
     public static int freePort() {
@@ -54,7 +72,7 @@ public final class Node implements AutoCloseable {
         synchronized (Node.class) {
             settings.forEach(System::setProperty);
             try {
-                factory = new WaybillConnectionFactory(EachStore.urlFor(folder.resolve("store")));
+                factory = new WaybillConnectionFactory(url.get());
             } finally {
                 settings.keySet().forEach(System::clearProperty);
             }
@@ -133,6 +151,10 @@ public final class Node implements AutoCloseable {
 
     @Override
     public void close() {
+        stop();
+    }
+
+    public void stop() {
         if (factory != null) {
             factory.close();
             factory = null;

@@ -5,7 +5,9 @@ import static dev.waybill.tests.console.Console.having;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
 import dev.waybill.tests.support.Chromium;
+import java.io.IOException;
 import javax.transaction.xa.XAException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -16,8 +18,9 @@ import org.junit.jupiter.api.Test;
 /** The console in Chromium, on a real server with real MDBs. */
 class ConsoleIT extends OnTheConsole {
     @BeforeAll
-    static void start() throws XAException {
+    static void start() throws XAException, IOException {
         warehouse = new Warehouse();
+        warehouse.openDoors();
         warehouse.leaveInDoubt("ledger", "first");
         warehouse.leaveInDoubt("refunds", "second");
         browser = new Chromium();
@@ -88,6 +91,20 @@ class ConsoleIT extends OnTheConsole {
         assertThat(having(console.main().locator(".cause"), "Blocked groups")).containsText("customer-12");
         assertThat(console.main().locator(".chart svg").first().getAttribute("aria-label"))
                 .startsWith("Depth is 3.");
+    }
+
+    @Test
+    void eachDoorShowsItsStateAndLastError() {
+        console.open("doors");
+        Locator rows = console.main().locator("tbody tr");
+
+        assertThat(having(rows, "amqp://127.0.0.1")).containsText("Working");
+        assertThat(having(rows, "partner")).containsText("Failing");
+        assertThat(having(rows, "partner")).containsText("out shipping -> SHIPPING: AMQ219007: Cannot connect");
+        assertThat(having(rows, "warehouse@example.test")).containsText("Failing");
+        assertThat(having(rows, "warehouse@example.test")).containsText("Connection refused");
+        console.page.screenshot(
+                new Page.ScreenshotOptions().setPath(warehouse.server.folder().resolve("doors.png")));
     }
 
     @Test

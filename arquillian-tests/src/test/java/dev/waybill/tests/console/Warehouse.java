@@ -3,6 +3,7 @@ package dev.waybill.tests.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
+import dev.waybill.door.gateway.Artemis;
 import dev.waybill.jms.WaybillConnectionFactory;
 import dev.waybill.tests.samples.warehouse.Picker;
 import dev.waybill.tests.support.Client;
@@ -11,7 +12,9 @@ import dev.waybill.tests.support.WaybillServe;
 import dev.waybill.tests.support.Workspace;
 import jakarta.jms.XAJMSContext;
 import jakarta.json.JsonObject;
+import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -40,6 +43,21 @@ final class Warehouse implements AutoCloseable {
     /** The store, before the server starts. */
     WaybillConnectionFactory embedded() {
         return new WaybillConnectionFactory("waybill:file:" + server.data().resolve("store"));
+    }
+
+    /** Before the start: a listener, and a gateway and a mailbox whose other ends are away. */
+    void openDoors() throws IOException {
+        String nobody = "127.0.0.1:" + Workspace.freePort();
+        Path gateway = Files.writeString(
+                server.folder().resolve("partner.properties"),
+                "jars = %s\nfactory = %s\nfactory.brokerURL = tcp://%s\nout = shipping -> SHIPPING"
+                        .formatted(Artemis.jars(), Artemis.FACTORY, nobody));
+        server.set("WAYBILL_AMQP_PORT", "" + Workspace.freePort())
+                .set("WAYBILL_GATEWAYS", gateway.toString())
+                .set("WAYBILL_MAIL_ADDRESS", "warehouse@example.test")
+                .set("WAYBILL_MAIL_PASSWORD", PASSWORD)
+                .set("WAYBILL_MAIL_SMTP", nobody)
+                .set("WAYBILL_MAIL_IMAP", nobody);
     }
 
     /** Before the start: another node's branch, which would send one message. */

@@ -104,7 +104,7 @@ class OpenApiTest extends RouteFixture {
 
     @Test
     void everyRouteAnswersAsDescribed(@TempDir Path folder) throws Exception {
-        for (String target : List.of("/me", "/metrics", "/openapi.json", "/queues", queue)) {
+        for (String target : List.of("/me", "/doors", "/metrics", "/openapi.json", "/queues", queue)) {
             walk("GET", target, "");
         }
         walkSettings();

@@ -1,17 +1,30 @@
 package dev.waybill.door.amqp;
 
 import dev.waybill.engine.delivery.Browser;
+import dev.waybill.engine.message.Limits;
 import org.apache.qpid.protonj2.engine.OutgoingDelivery;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a queue's messages, and takes none. */
-record Browsing(Browser browser, boolean settled) implements Feed {
+final class Browsing implements Feed {
     private static final long LOOK_AGAIN_MILLIS = 1000;
+
+    private final Browser browser;
+    private final boolean settled;
+    private int unsettled;
+
+    Browsing(Browser browser, boolean settled) {
+        this.browser = browser;
+        this.settled = settled;
+    }
 
     @Override
     public @Nullable Item next() {
+        Limits.require("Unsettled messages on one link", unsettled, Limits.TRANSACTION_MESSAGES);
         Browser.Seen seen = browser.next();
-        return seen == null ? null : new Item(seen.entry(), seen.stored(), settled, sent -> {});
+        return seen == null
+                ? null
+                : new Item(seen.entry(), seen.stored(), settled, sent -> unsettled += settled ? 0 : 1, () -> {});
     }
 
     @Override
@@ -21,7 +34,10 @@ record Browsing(Browser browser, boolean settled) implements Feed {
 
     @Override
     public void update(OutgoingDelivery transfer) {
-        transfer.settle();
+        if (!transfer.isSettled() && Visit.isUsable(transfer.getLink())) {
+            unsettled--;
+            transfer.settle();
+        }
     }
 
     @Override

@@ -226,8 +226,8 @@ final class Client implements Wire.Sink {
                 }
             } finally {
                 freeClientId.run();
+                sayFarewell();
             }
-            sayFarewell();
         } catch (RuntimeException e) {
             note(Tally.describe(e));
         } finally {

@@ -70,14 +70,23 @@ final class Consuming implements Feed {
             throw e;
         }
         held.add(delivery);
-        return new Item(delivery.entry(), delivery.takeMessage(), settled, transfer -> {
-            if (settled) {
-                held.remove(delivery);
-                remove(delivery);
-            } else {
-                transfer.setLinkedResource(delivery);
-            }
-        });
+        return new Item(
+                delivery.entry(),
+                delivery.takeMessage(),
+                settled,
+                transfer -> {
+                    if (settled) {
+                        held.remove(delivery);
+                        remove(delivery);
+                    } else {
+                        transfer.setLinkedResource(delivery);
+                    }
+                },
+                () -> {
+                    delivery.disclaim();
+                    held.remove(delivery);
+                    unwanted.add(delivery);
+                });
     }
 
     @Override
@@ -228,7 +237,7 @@ final class Consuming implements Feed {
     }
 
     private static void settle(OutgoingDelivery transfer, DeliveryState state) {
-        if (transfer.getLink().isLocallyOpen() && transfer.getLink().getEngine().isRunning()) {
+        if (Visit.isUsable(transfer.getLink())) {
             transfer.disposition(state, true);
         }
     }

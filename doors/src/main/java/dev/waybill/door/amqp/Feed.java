@@ -13,8 +13,14 @@ interface Feed extends Attached {
      *
      * @param settled whether the client is to give no outcome
      * @param whenSent is told of the transfer once all of it is written
+     * @param whenPassedOver runs instead if it is larger than the client takes
      */
-    record Item(Entry entry, StoredMessage stored, boolean settled, Consumer<OutgoingDelivery> whenSent) {}
+    record Item(
+            Entry entry,
+            StoredMessage stored,
+            boolean settled,
+            Consumer<OutgoingDelivery> whenSent,
+            Runnable whenPassedOver) {}
 
     /** Null if there is none just now. It never waits. */
     @Nullable

@@ -40,6 +40,9 @@ final class Inlet implements Attached {
         /** The message never reached it, or it threw. */
         default void refused(Transfer transfer, WaybillException why) {}
 
+        /** The transaction in which a message has begun to arrive, or null once none has. */
+        default void arrivingIn(@Nullable Binary transactionId) {}
+
         default void end(Ending how) {}
     }
 
@@ -59,7 +62,7 @@ final class Inlet implements Attached {
 
         <T extends Outcome & DeliveryState> void answer(T outcome) {
             Binary id = transactionId();
-            if (isOpen()) {
+            if (Visit.isUsable(link)) {
                 delivery.disposition(
                         id == null
                                 ? outcome
@@ -107,12 +110,9 @@ final class Inlet implements Attached {
         taker.end(how);
     }
 
-    private boolean isOpen() {
-        return link.isLocallyOpen() && link.getEngine().isRunning();
-    }
-
     private void read(IncomingDelivery delivery) {
         if (delivery.isAborted()) {
+            taker.arrivingIn(null);
             forget();
             delivery.settle();
             link.addCredit(1);
@@ -129,6 +129,7 @@ final class Inlet implements Attached {
             dismissal.dismiss(Conditions.as(LinkError.MESSAGE_SIZE_EXCEEDED, tooLarge));
             return;
         }
+        taker.arrivingIn(delivery.isPartial() ? transfer.transactionId() : null);
         if (part != null && refusal == null) {
             keep(part, delivery.isPartial());
         }
@@ -143,7 +144,7 @@ final class Inlet implements Attached {
             return;
         }
         try {
-            visit.house().budget().take(part.getReadableBytes());
+            visit.reserve(part.getReadableBytes());
         } catch (WaybillException noRoom) {
             release();
             refusal = noRoom;
@@ -183,7 +184,7 @@ final class Inlet implements Attached {
     }
 
     private void release() {
-        visit.house().budget().giveBack(reservedBytes);
+        visit.free(reservedBytes);
         reservedBytes = 0;
         arrived = null;
     }

@@ -3,14 +3,12 @@ package dev.waybill.door.amqp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.waybill.api.WaybillException;
 import dev.waybill.engine.codec.Utf8;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Body;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.Soundness;
 import dev.waybill.engine.store.Envelope;
-import dev.waybill.security.Names;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -25,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes Waybill's message of an AMQP one, by the JMS mapping. */
 final class MessageReader {
-    /** Beyond this difference between the clocks, a client's times to live and delays count from the arrival. */
+    /** Beyond this difference between the clocks, a client's times to live count from the arrival. */
     private static final long SKEW_MILLIS = 5000;
 
     private static final Pattern TEXTUAL = Pattern.compile(
@@ -50,8 +48,8 @@ final class MessageReader {
                 fields.getMessageId() == null ? "ID:" + UUID.randomUUID() : Ids.toMessageId(fields.getMessageId()),
                 destination == null ? address(amqp, fields.getTo(), Words.DESTINATION_TYPE) : destination,
                 sentAt,
-                Values.toJms(amqp.annotations.get(Words.DELIVERY_TIME)) instanceof Long time && time > created
-                        ? Math.min(time, Long.MAX_VALUE / 2) + skew
+                Values.toJms(amqp.annotations.get(Words.DELIVERY_TIME)) instanceof Long time
+                        ? Math.max(time, sentAt)
                         : sentAt,
                 expiry(amqp, now, skew),
                 Math.min(Byte.toUnsignedInt(amqp.header.getPriority()), Envelope.MAX_PRIORITY),
@@ -85,7 +83,8 @@ final class MessageReader {
 
     private static Map<String, @Nullable Object> properties(Sections amqp) {
         Map<String, @Nullable Object> all = new LinkedHashMap<>();
-        amqp.applicationProperties.forEach((name, value) -> all.put(name, property(name, value)));
+        amqp.applicationProperties.forEach(
+                (name, value) -> all.put(name, value instanceof Character ? value.toString() : value));
         Properties fields = amqp.properties;
         String contentType = fields.getContentType();
         putIfGiven(all, Message.GROUP_ID, fields.getGroupId());
@@ -100,17 +99,6 @@ final class MessageReader {
         }
         all.keySet().removeIf(Message::isEngineProperty);
         return all;
-    }
-
-    private static @Nullable Object property(@Nullable String name, @Nullable Object value) {
-        if (name == null) {
-            throw Values.invalid("A property has no name");
-        }
-        try {
-            return value instanceof Character ? value.toString() : Values.toJms(value);
-        } catch (WaybillException e) {
-            throw Values.invalid("The property " + Names.quote(name) + " is refused. " + e.getMessage());
-        }
     }
 
     private static void putIfGiven(Map<String, @Nullable Object> all, String name, @Nullable String value) {

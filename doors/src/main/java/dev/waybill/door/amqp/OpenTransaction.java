@@ -20,6 +20,7 @@ final class OpenTransaction {
     private final Visit visit;
     private final Transaction work;
     private int sends;
+    private int halfSent;
     private long reservedBytes;
     private @Nullable WaybillException doom;
 
@@ -29,9 +30,25 @@ final class OpenTransaction {
     }
 
     void send(Message message, int sizeBytes) {
-        reserve(sizeBytes + OVERHEAD_BYTES);
-        visit.engine().send(visit.principal(), visit.clientId(), message, work).await();
+        if (doom != null) {
+            throw doom;
+        }
+        long bytes = (long) sizeBytes + OVERHEAD_BYTES;
+        visit.reserve(bytes);
+        try {
+            visit.engine()
+                    .send(visit.principal(), visit.clientId(), message, work)
+                    .await();
+        } catch (RuntimeException e) {
+            visit.free(bytes);
+            throw e;
+        }
+        reservedBytes += bytes;
         sends++;
+    }
+
+    void countHalfSent(int change) {
+        halfSent += change;
     }
 
     /** If it is refused, the caller must release the delivery. */
@@ -45,6 +62,9 @@ final class OpenTransaction {
     }
 
     void commit() {
+        if (halfSent > 0) {
+            doom(Values.invalid("One of its messages has not arrived whole"));
+        }
         if (doom != null) {
             // A full queue or heap is no fault of the messages that were received.
             end(doom.code() != ErrorCode.FULL && doom.code() != ErrorCode.BUSY);
@@ -56,7 +76,7 @@ final class OpenTransaction {
             visit.house().tally().received(sends);
             visit.house().tally().sent(received.size());
         } finally {
-            visit.house().budget().giveBack(reservedBytes);
+            visit.free(reservedBytes);
         }
     }
 
@@ -65,7 +85,7 @@ final class OpenTransaction {
     }
 
     private void end(boolean usesAttempts) {
-        visit.house().budget().giveBack(reservedBytes);
+        visit.free(reservedBytes);
         try {
             if (usesAttempts) {
                 received.forEach(Delivery::chargeAttempt);
@@ -73,10 +93,5 @@ final class OpenTransaction {
         } finally {
             work.rollback();
         }
-    }
-
-    private void reserve(long bytes) {
-        visit.house().budget().take(bytes);
-        reservedBytes += bytes;
     }
 }

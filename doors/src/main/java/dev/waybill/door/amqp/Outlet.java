@@ -2,7 +2,6 @@ package dev.waybill.door.amqp;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
-import dev.waybill.engine.message.Limits;
 import java.util.function.Consumer;
 import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.apache.qpid.protonj2.engine.OutgoingDelivery;
@@ -92,6 +91,9 @@ final class Outlet implements Attached {
                 unfinished = begin(item);
             }
             Unfinished current = unfinished;
+            if (current == null) {
+                continue;
+            }
             bytes += current.bytes().getReadableBytes();
             current.transfer().writeBytes(current.bytes());
             if (!current.transfer().isPartial()) {
@@ -102,12 +104,16 @@ final class Outlet implements Attached {
         outlets.wake(this);
     }
 
-    private Unfinished begin(Feed.Item item) {
+    private @Nullable Unfinished begin(Feed.Item item) {
         ProtonBuffer bytes =
                 MessageWriter.write(item.entry(), item.stored(), visit.engine().nowMillis());
         UnsignedLong most = link.getRemoteMaxMessageSize();
-        if (most != null && most.longValue() > 0) {
-            Limits.require("Bytes in the next message, for this client", bytes.getReadableBytes(), most.longValue());
+        if (most != null && most.longValue() > 0 && bytes.getReadableBytes() > most.longValue()) {
+            item.whenPassedOver().run();
+            visit.errors()
+                    .accept("A message of %d bytes is passed over, since the link's max-message-size is %s"
+                            .formatted(bytes.getReadableBytes(), most));
+            return null;
         }
         OutgoingDelivery transfer = link.next();
         if (item.settled()) {

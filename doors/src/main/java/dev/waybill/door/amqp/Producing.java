@@ -13,6 +13,7 @@ final class Producing implements Inlet.Taker {
     private final Visit visit;
     private final Transactions transactions;
     private final MessageReader reader;
+    private @Nullable OpenTransaction halfSentIn;
 
     /** With no destination, each message names its own. */
     Producing(Visit visit, Transactions transactions, Addresses addresses, @Nullable Address destination) {
@@ -39,6 +40,17 @@ final class Producing implements Inlet.Taker {
                             transfer.answer(Accepted.getInstance());
                         },
                         transfer::refuse);
+    }
+
+    @Override
+    public void arrivingIn(@Nullable Binary transactionId) {
+        if (halfSentIn != null) {
+            halfSentIn.countHalfSent(-1);
+        }
+        halfSentIn = transactionId == null ? null : transactions.find(transactionId);
+        if (halfSentIn != null) {
+            halfSentIn.countHalfSent(1);
+        }
     }
 
     @Override

@@ -40,7 +40,7 @@ final class Sections {
     Header header = new Header();
     Properties properties = new Properties();
     Map<Symbol, Object> annotations = Map.of();
-    Map<String, Object> applicationProperties = Map.of();
+    Map<String, @Nullable Object> applicationProperties = Map.of();
 
     /** {@code BYTES} for data sections and for a binary value. Null if there is no section, or its value is null. */
     @Nullable
@@ -111,7 +111,14 @@ final class Sections {
             section.skipValue(in, state);
             headerBytes += in.getReadOffset() - start;
             Limits.require("Bytes in a message's headers and properties", headerBytes, 2L * Limits.HEADER_BYTES);
-            keep(DECODER.readObject(in.setReadOffset(start), state));
+            in.setReadOffset(start);
+            if (type == ApplicationProperties.class) {
+                DECODER.readNextTypeDecoder(in, state);
+                applicationProperties =
+                        DECODER.readNextTypeDecoder(in, state) instanceof MapTypeDecoder map ? readMap(map) : Map.of();
+            } else {
+                keep(DECODER.readObject(in, state));
+            }
         }
     }
 
@@ -122,8 +129,7 @@ final class Sections {
             properties = found;
         } else if (section instanceof MessageAnnotations found) {
             annotations = requireNonNullElse(found.getValue(), Map.of());
-        } else if (section instanceof ApplicationProperties found) {
-            applicationProperties = requireNonNullElse(found.getValue(), Map.of());
+
         } else if (!(section instanceof Section<?>)) {
             throw Values.invalid("The message has a part that is none of AMQP's sections");
         }
@@ -139,7 +145,11 @@ final class Sections {
             isData = section == Data.class;
             body = new Body(Body.Type.BYTES, null);
         } else if (value instanceof MapTypeDecoder map && section == AmqpValue.class) {
-            body = new Body(Body.Type.MAP, readMap(map));
+            body = new Body(
+                    Body.Type.MAP,
+                    new dev.waybill.engine.codec.Encoder()
+                            .putValues(readMap(map))
+                            .toBytes());
         } else if (value.getTypeClass() == String.class && section == AmqpValue.class) {
             body = new Body(Body.Type.TEXT, Utf8.encode((String) value.readValue(in, state)));
         } else if (!value.isNull()) {
@@ -174,7 +184,7 @@ final class Sections {
         return out.toBytes();
     }
 
-    private byte[] readMap(MapTypeDecoder map) {
+    private Map<String, @Nullable Object> readMap(MapTypeDecoder map) {
         map.readSize(in, state);
         long entries = Integer.toUnsignedLong(map.readCount(in, state)) / 2;
         Limits.require("Entries in a map", entries, Values.MOST_MAP_ENTRIES);
@@ -188,7 +198,7 @@ final class Sections {
                 throw Values.invalid("A map has the same key twice");
             }
         }
-        return new dev.waybill.engine.codec.Encoder().putValues(values).toBytes();
+        return values;
     }
 
     private @Nullable Object readSimple() {
@@ -198,7 +208,11 @@ final class Sections {
                 || type instanceof MapTypeDecoder
                 || !(type instanceof PrimitiveTypeDecoder<?>)) {
             throw Values.invalid(
-                    "A map or a list cannot hold another, as in JMS. Send nested data as text, such as JSON");
+                    "As in JMS, a map, a list or a property cannot hold a map or a list. Send nested data as text, such as JSON");
+        } else if (type.getTypeClass() == Character.class) {
+            // The library would cut it to Java's 16 bits.
+            String text = Character.toString(in.readInt());
+            return text.length() == 1 ? (Object) text.charAt(0) : text;
         }
         return Values.toJms(type.readValue(in, state));
     }

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.qpid.protonj2.types.Binary;
+import org.jspecify.annotations.Nullable;
 
 /** One connection's open transactions, by the ids that its client has. */
 final class Transactions {
@@ -25,6 +26,11 @@ final class Transactions {
         var id = new Binary(ByteBuffer.allocate(Long.BYTES).putLong(++lastId).array());
         open.put(id, new OpenTransaction(visit));
         return id;
+    }
+
+    @Nullable
+    OpenTransaction find(Binary id) {
+        return open.get(id);
     }
 
     OpenTransaction named(Binary id) {

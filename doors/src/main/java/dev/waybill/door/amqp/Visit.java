@@ -27,6 +27,23 @@ record Visit(
         return house.engine();
     }
 
+    /** The library throws at a word on a link that either side has ended, or whose session or connection it has. */
+    static boolean isUsable(org.apache.qpid.protonj2.engine.Link<?> link) {
+        return link.isLocallyOpen()
+                && link.isRemotelyOpen()
+                && link.getSession().isRemotelyOpen()
+                && link.getConnection().isRemotelyOpen()
+                && link.getEngine().isRunning();
+    }
+
+    void reserve(long bytes) {
+        house.budget().take(principal, bytes);
+    }
+
+    void free(long bytes) {
+        house.budget().giveBack(principal, bytes);
+    }
+
     <T> EventHandler<T> handler(Consumer<T> work) {
         return subject -> guard.execute(() -> work.accept(subject));
     }

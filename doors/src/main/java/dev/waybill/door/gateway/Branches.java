@@ -8,6 +8,7 @@ import dev.waybill.engine.door.Doorway;
 import dev.waybill.engine.store.Standing;
 import dev.waybill.log.Warnings;
 import dev.waybill.security.Principal;
+import jakarta.jms.JMSException;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.stream.Stream;
@@ -77,12 +78,15 @@ final class Branches {
         provider.commit(current, true);
     }
 
-    void prepare() throws XAException {
+    /** False if the provider has nothing to commit, so that it is over. */
+    boolean prepare() throws XAException {
         provider.end(current, XAResource.TMSUCCESS);
-        if (provider.prepare(current) != XAResource.XA_OK) {
-            throw new XAException(
-                    "The provider says that the transaction changed nothing, so its session is not under XA");
-        }
+        return provider.prepare(current) == XAResource.XA_OK;
+    }
+
+    static JMSException notUnderXa() {
+        return new JMSException(
+                "The provider says that moving messages changed nothing, so its session is not under XA");
     }
 
     /** A failure leaves the provider's part prepared. After a refusal, it may be called again with another transaction. */

@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 
 /** One provider, and a thread for each route to or from it. */
 final class Gateway implements Door {
+    private static final long PATIENCE_MILLIS = 5000;
+
     private final Shift shift = new Shift();
     private final List<Lane> lanes = new ArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
@@ -48,7 +50,9 @@ final class Gateway implements Door {
     @Override
     public void close() {
         shift.end();
-        DoorThreads.awaitEnd(threads);
+        DoorThreads.awaitEnd(threads, PATIENCE_MILLIS);
+        lanes.forEach(lane -> threads.add(DoorThreads.start("gateway-stop", lane::hangUp)));
+        DoorThreads.awaitEnd(threads, PATIENCE_MILLIS);
         // The loader stays open: a provider's own threads still load classes as they wind down.
     }
 

@@ -3,7 +3,6 @@ package dev.waybill.door.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.Options;
-import dev.waybill.api.WaybillException;
 import dev.waybill.door.Tally;
 import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.codec.Utf8;
@@ -17,10 +16,10 @@ import dev.waybill.security.Sha256;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
+import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.JMSException;
 import jakarta.jms.MapMessage;
 import jakarta.jms.MessageEOFException;
-import jakarta.jms.MessageFormatException;
 import jakarta.jms.ObjectMessage;
 import jakarta.jms.StreamMessage;
 import jakarta.jms.TextMessage;
@@ -41,8 +40,8 @@ import org.jspecify.annotations.Nullable;
 final class Imports {
     private static final String REPLY_TO = "ProviderReplyTo";
 
-    /** Artemis shows its own notes as properties. Sent back to it, they would steer it. */
-    private static final Pattern PROVIDERS_OWN = Pattern.compile("_+AMQ_.*");
+    /** Artemis and IBM MQ show their own notes as properties. Sent back, those would steer them. */
+    private static final Pattern PROVIDERS_OWN = Pattern.compile("_+AMQ_.*|JMS_IBM_.*");
 
     private final GatewaySettings settings;
     private final Route route;
@@ -60,7 +59,9 @@ final class Imports {
     Message convert(jakarta.jms.Message foreign, long now) throws JMSException, Unconvertible {
         try {
             return read(foreign, now);
-        } catch (MessageFormatException | WaybillException e) {
+        } catch (jakarta.jms.IllegalStateException | IllegalStateRuntimeException closed) {
+            throw closed;
+        } catch (JMSException | RuntimeException e) {
             throw new Unconvertible(Tally.describe(e));
         }
     }
@@ -117,12 +118,17 @@ final class Imports {
                 ? queue.getQueueName()
                 : foreign instanceof Topic topic ? "topic://" + topic.getTopicName() : foreign.toString();
         for (Route back : settings.routes()) {
-            if (back.outbound() && back.remote().equals(name)) {
+            if (back.outbound() && bare(back.remote()).equals(bare(name))) {
                 return Address.queue(back.local());
             }
         }
         properties.put(REPLY_TO, name);
         return null;
+    }
+
+    /** IBM MQ gives a queue's name as {@code queue://MANAGER/NAME?options}. */
+    private static String bare(String name) {
+        return name.replaceFirst("^queue://[^/]*/([^?]*).*", "$1");
     }
 
     private static Body bodyOf(jakarta.jms.Message foreign) throws JMSException, Unconvertible {

@@ -92,7 +92,9 @@ final class Inbound implements Lane.Mover {
             branches.commitAlone();
             return true;
         }
-        branches.prepare();
+        if (!branches.prepare()) {
+            throw Branches.notUnderXa();
+        }
         if (!store(batch, branches::commitHere)) {
             branches.giveUp(true);
             return false;

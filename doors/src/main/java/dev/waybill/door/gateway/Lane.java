@@ -8,6 +8,7 @@ import dev.waybill.engine.store.Standing;
 import dev.waybill.log.Warnings;
 import jakarta.jms.JMSException;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ final class Lane {
     /** How long a look for messages waits, and so how soon a stop is seen. */
     static final long WAIT_MILLIS = 500;
 
+    private static final long STUCK_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final long FIRST_REST_MILLIS = 250;
     private static final long LONGEST_REST_MILLIS = 10_000;
 
@@ -35,6 +37,8 @@ final class Lane {
     private final String key;
     private final Standing post;
     private volatile Report report;
+    private volatile long reportedAt = System.nanoTime();
+    private volatile @Nullable Line line;
     private long restMillis = FIRST_REST_MILLIS;
 
     record Report(DoorStatus.State state, String detail) {}
@@ -60,7 +64,20 @@ final class Lane {
     }
 
     Report report() {
-        return report;
+        Report last = report;
+        return last.state() == DoorStatus.State.WORKING && System.nanoTime() - reportedAt > STUCK_NANOS
+                ? new Report(
+                        DoorStatus.State.FAILING, route + ": a call has not returned, as when the provider is full")
+                : last;
+    }
+
+    /** Frees a thread that the provider keeps, as when it is full. Any thread may call it, and it may block. */
+    void hangUp() {
+        post.end();
+        Line open = line;
+        if (open != null) {
+            open.close();
+        }
     }
 
     void run(Callable<Object> factory, Mover mover) {
@@ -71,7 +88,7 @@ final class Lane {
                 } else {
                     report = new Report(DoorStatus.State.STANDBY, route + ": on another server");
                 }
-            } catch (Exception | LinkageError | OutOfMemoryError e) {
+            } catch (Exception | Error e) {
                 failing(e);
             }
         } while (rest());
@@ -84,6 +101,7 @@ final class Lane {
 
     /** A batch has crossed, or there was none. */
     void working(boolean xa) {
+        reportedAt = System.nanoTime();
         restMillis = FIRST_REST_MILLIS;
         report = new Report(DoorStatus.State.WORKING, route + (xa ? ": exactly once" : ": at least once"));
     }
@@ -110,14 +128,17 @@ final class Lane {
 
     /** What is prepared at the provider is finished even if Waybill's side is not ready for more. */
     private void work(Callable<Object> factory, Mover mover) throws Exception {
-        try (Line line = Line.open(factory.call(), settings, !route.outbound())) {
-            XAResource xa = line.xa();
+        try (Line open = Line.open(factory.call(), settings, !route.outbound())) {
+            line = open;
+            XAResource xa = open.xa();
             Branches branches = xa == null ? null : new Branches(doorway, xa, key);
             if (branches != null) {
                 branches.recoverIfDue();
             }
             mover.check();
-            mover.move(line, branches);
+            mover.move(open, branches);
+        } finally {
+            line = null;
         }
     }
 }

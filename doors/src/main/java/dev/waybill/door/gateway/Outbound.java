@@ -76,11 +76,16 @@ final class Outbound implements Lane.Mover {
             if (sent == 0) {
                 branches.commitAlone();
                 local.commit();
-            } else {
-                branches.prepare();
+            } else if (branches.prepare()) {
                 branches.commitHere(local);
                 lane.tally.sent(sent);
                 branches.commitThere();
+            } else if (lane.route.isToTopic()) {
+                // It has no subscriber.
+                local.commit();
+                lane.tally.sent(sent);
+            } else {
+                throw Branches.notUnderXa();
             }
         } finally {
             if (!mayBePrepared) {

@@ -39,7 +39,7 @@ record Route(boolean outbound, String local, String remote) {
         return outbound ? "out " + local + " -> " + remote : "in " + remote + " -> " + local;
     }
 
-    private boolean isToTopic() {
+    boolean isToTopic() {
         return remote.regionMatches(true, 0, TOPIC, 0, TOPIC.length());
     }
 }

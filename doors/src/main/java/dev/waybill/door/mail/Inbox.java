@@ -12,11 +12,11 @@ import jakarta.mail.Session;
 import jakarta.mail.Store;
 import jakarta.mail.search.AndTerm;
 import jakarta.mail.search.FlagTerm;
+import jakarta.mail.search.NotTerm;
 import jakarta.mail.search.SubjectTerm;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -59,23 +59,20 @@ final class Inbox {
             Message[] found = folder.search(new AndTerm(
                     new SubjectTerm(Envelopes.subjectFor(letters.node())),
                     new FlagTerm(new Flags(Flags.Flag.DELETED), false)));
-            Message[] mails = Arrays.copyOf(found, Math.min(found.length, MAILS_PER_ROUND));
-            // A server may search by words, and so find another node's.
-            mails = ownOf(mails);
+            Message[] mails = firstOwn(found);
             for (Message mail : mails) {
                 take(mail);
                 mail.setFlag(Flags.Flag.DELETED, true);
             }
-            boolean singly = server.hasCapability("UIDPLUS");
-            if (mails.length > 0 && singly) {
-                folder.expunge(mails);
+            if (mails.length > 0) {
+                expunge(server, folder, mails);
             }
-            folder.close(mails.length > 0 && !singly);
-            return mails.length > 0 && found.length > MAILS_PER_ROUND;
+            folder.close(false);
+            return mails.length == MAILS_PER_ROUND;
         } catch (MessagingException e) {
             hangUp();
             throw new IOException("Cannot read " + settings.imap() + ": " + Tally.describe(e), e);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             hangUp();
             throw e;
         }
@@ -102,9 +99,22 @@ final class Inbox {
         return store;
     }
 
-    private Message[] ownOf(Message[] found) {
+    /** A server may search by words, and so find another node's. */
+    private Message[] firstOwn(Message[] mails) {
         var own = new SubjectTerm(Envelopes.subjectFor(letters.node()));
-        return Stream.of(found).filter(own::match).toArray(Message[]::new);
+        return Stream.of(mails).filter(own::match).limit(MAILS_PER_ROUND).toArray(Message[]::new);
+    }
+
+    /** A plain expunge takes all that is flagged, so it waits while some of that is a person's. */
+    private void expunge(IMAPStore server, IMAPFolder folder, Message[] mails) throws MessagingException {
+        var others = new AndTerm(
+                new NotTerm(new SubjectTerm(Envelopes.subjectFor(letters.node()))),
+                new FlagTerm(new Flags(Flags.Flag.DELETED), true));
+        if (server.hasCapability("UIDPLUS")) {
+            folder.expunge(mails);
+        } else if (folder.search(others).length == 0) {
+            folder.expunge();
+        }
     }
 
     /** One that is refused is deleted too. If it was genuine, its sender still has the messages. */
@@ -115,7 +125,7 @@ final class Inbox {
             }
             letters.read(new BufferedInputStream(letter));
             tally.received(1);
-        } catch (IOException | MessagingException | RuntimeException e) {
+        } catch (IOException | MessagingException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
             if (e instanceof WaybillException known && OWN_TROUBLES.contains(known.code())) {
                 throw known;
             }

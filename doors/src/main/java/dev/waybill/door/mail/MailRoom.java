@@ -79,7 +79,11 @@ final class MailRoom implements Door {
         }
         boolean moreToRead = attempt(troubles, inbox::read);
         boolean moreToWrite = attempt(troubles, () -> write(outbox));
-        if (troubles.isEmpty()) {
+        if (!outbox.refusedMailboxes().isEmpty()) {
+            report = new Report(
+                    DoorStatus.State.FAILING,
+                    "The last letter was refused for " + String.join(", ", outbox.refusedMailboxes()));
+        } else if (troubles.isEmpty()) {
             List<String> peers = letters.peers();
             report = new Report(
                     DoorStatus.State.WORKING,

@@ -10,15 +10,20 @@ import jakarta.mail.internet.AddressException;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Posts letters by SMTP. It connects when it has one, and hangs up after each round. */
 final class Outbox implements Letters.Postbox {
+    private static final int CLOSING = 421;
+
     private final Session session;
     private final MailSettings settings;
     private final Tally tally;
     private final Consumer<String> refusals;
+    private final Set<String> refusedMailboxes = new TreeSet<>();
     private @Nullable Transport transport;
 
     Outbox(Session session, MailSettings settings, Tally tally, Consumer<String> refusals) {
@@ -47,7 +52,16 @@ final class Outbox implements Letters.Postbox {
             MimeMessage mail = Envelopes.wrap(session, settings.address(), mailbox, node, parts);
             connect().sendMessage(mail, mail.getAllRecipients());
             tally.sent(1);
+            refusedMailboxes.remove(mailbox);
         } catch (SendFailedException | AddressException e) {
+            if (e instanceof org.eclipse.angus.mail.smtp.SMTPSendFailedException refusal
+                    && (refusal.getCommand().startsWith("MAIL")
+                            || refusal.getReturnCode() < 0
+                            || refusal.getReturnCode() == CLOSING)) {
+                // It would refuse any letter.
+                throw away(e);
+            }
+            refusedMailboxes.add(mailbox);
             hangUp();
             long bytes = parts.stream().mapToLong(part -> part.length).sum();
             refusals.accept("%s refused a letter of %d bytes for %s, which is sent again later: %s"
@@ -55,6 +69,11 @@ final class Outbox implements Letters.Postbox {
         } catch (MessagingException e) {
             throw away(e);
         }
+    }
+
+    /** Those whose last letter was refused. */
+    Set<String> refusedMailboxes() {
+        return refusedMailboxes;
     }
 
     void hangUp() {

@@ -141,23 +141,7 @@ class AmqpGuardsTest extends AmqpTestBase {
 
     @Test
     void withACertificateItSpeaksOnlyTls() throws Exception {
-        Path keys = folder.resolve("server.p12");
-        Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool")
-                                .toString(),
-                        "-genkeypair",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=localhost",
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-storepass",
-                        "changeit",
-                        "-keystore",
-                        keys.toString())
-                .start();
-        assertThat(keytool.waitFor()).isZero();
+        Path keys = Node.keysIn(folder);
         node.restartWith(Map.of(
                 "waybill.tls.certificate", keys.toString(),
                 "waybill.tls.password.file",

@@ -22,7 +22,7 @@ import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 
 /** A real Artemis with a journal, on loopback: in this JVM, or by {@link #main} in one of its own. */
 public final class Artemis {
-    static final String FACTORY = ActiveMQConnectionFactory.class.getName();
+    public static final String FACTORY = ActiveMQConnectionFactory.class.getName();
 
     private final Path folder;
     private final int port;

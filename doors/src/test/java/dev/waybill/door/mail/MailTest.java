@@ -14,12 +14,16 @@ import dev.waybill.api.admin.Right;
 import dev.waybill.api.network.Peer;
 import dev.waybill.api.operate.DoorStatus;
 import dev.waybill.door.Node;
+import dev.waybill.security.keys.Certificates;
 import dev.waybill.store.postgres.testing.EachStore;
 import jakarta.jms.JMSContext;
 import jakarta.mail.Flags;
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.MimeMessage;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -232,6 +236,34 @@ class MailTest {
                 .hasMessageNotContaining("hunter2");
     }
 
+    @Test
+    void underTlsItTrustsOnlyTheCertificateThatItIsGiven() throws Exception {
+        Path keys = Node.keysIn(folder);
+        var certificate = (X509Certificate)
+                KeyStore.getInstance(keys.toFile(), "changeit".toCharArray()).getCertificate("server");
+        System.setProperty("greenmail.tls.keystore.file", keys.toString());
+        System.setProperty("greenmail.tls.keystore.password", "changeit");
+        join("ship@example.test", "port@example.test");
+        nodes.forEach(Node::stop);
+        mail.stop();
+        startMailServer("s");
+        Map<String, String> tls = Map.of(
+                "waybill.mail.smtp", "smtps://127.0.0.1:" + smtp, "waybill.mail.imap", "imaps://127.0.0.1:" + imap);
+        for (Node node : List.of(ship, port)) {
+            node.restartWith(tls);
+            // GreenMail lets a failed handshake end its thread.
+            Node.eventually()
+                    .dontCatchUncaughtExceptions()
+                    .untilAsserted(() -> assertThat(node.door().lastError()).contains("PKIX"));
+            Path pem = Files.writeString(folder.resolve("mail.pem"), Certificates.pem(certificate));
+            node.restartWith(Map.of("waybill.mail.certificate", pem.toString()));
+        }
+
+        ship.send("reports@port", "a");
+
+        port.awaitDepth("reports", 1);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "Mail.Example.com, smtps://mail.example.com:465, false",
@@ -247,8 +279,12 @@ class MailTest {
     }
 
     private void startMailServer() {
+        startMailServer("");
+    }
+
+    private void startMailServer(String secure) {
         mail = new GreenMail(new ServerSetup[] {
-            new ServerSetup(smtp, "127.0.0.1", "smtp"), new ServerSetup(imap, "127.0.0.1", "imap")
+            new ServerSetup(smtp, "127.0.0.1", "smtp" + secure), new ServerSetup(imap, "127.0.0.1", "imap" + secure)
         });
         mail.start();
         for (String name : List.of("ship", "port", "hub", "impostor", "postman")) {
