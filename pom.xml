@@ -31,6 +31,7 @@
     <module>ear</module>
     <module>payara-domain</module>
     <module>cli</module>
+    <module>trials</module>
     <module>arquillian-tests</module>
   </modules>
 
