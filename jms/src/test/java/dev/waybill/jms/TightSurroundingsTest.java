@@ -10,6 +10,8 @@ import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import jakarta.jms.JMSProducer;
+import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.ResourceAllocationException;
@@ -32,6 +34,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each program runs in a JVM of its own, with a small heap and no temp folder. */
 class TightSurroundingsTest {
@@ -51,6 +55,24 @@ class TightSurroundingsTest {
     @Tag(EachStore.TAG)
     void sixteenSendsOfTheLargestBodyWaitTheirTurn() throws Exception {
         assertThat(run(LargestSends.class, "256m")).endsWith("16 stored");
+    }
+
+    @Test
+    @Tag(EachStore.TAG)
+    void aTransactionIsRefusedBeforeItFillsTheHeapAndCanStillCommit() throws Exception {
+        assertThat(run(EndlessTransaction.class, "64m")).endsWith("TOO_LARGE, and the rest stored");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"durable", "non-durable"})
+    void stalledSubscribersLeaveRoomForOthersExpressMessages(String kind) throws Exception {
+        assertThat(run(StalledSubscribers.class, "64m", kind)).endsWith("all delivered");
+    }
+
+    @Test
+    @Tag(EachStore.TAG)
+    void aSelectorFindsTheOnlyMatchBehindMoreThanTheHeapHolds() throws Exception {
+        assertThat(run(DeepMatch.class, "48m")).endsWith("match");
     }
 
     @Test
@@ -85,6 +107,10 @@ class TightSurroundingsTest {
     }
 
     private String run(Class<?> program, String heap) throws Exception {
+        return run(program, heap, "");
+    }
+
+    private String run(Class<?> program, String heap, String argument) throws Exception {
         Path output = folder.resolve("output");
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -98,7 +124,8 @@ class TightSurroundingsTest {
                         "-cp",
                         System.getProperty("java.class.path"),
                         program.getName(),
-                        EachStore.urlFor(folder.resolve("store")))
+                        EachStore.urlFor(folder.resolve("store")),
+                        argument)
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();
@@ -147,6 +174,74 @@ class TightSurroundingsTest {
                 };
                 all(Collections.nCopies(16, sender).stream());
                 System.out.print(Waybill.of(waybill).depth("orders") + " stored");
+            }
+        }
+    }
+
+    static final class EndlessTransaction {
+        public static void main(String[] arguments) {
+            try (var waybill = new WaybillConnectionFactory(arguments[0]);
+                    JMSContext jms = waybill.createContext(JMSContext.SESSION_TRANSACTED)) {
+                int accepted = 0;
+                try {
+                    for (; ; accepted++) {
+                        jms.createProducer().send(EmbeddedTestBase.ORDERS, new byte[100_000]);
+                    }
+                } catch (JMSRuntimeException refusal) {
+                    jms.commit();
+                    boolean stored = accepted > 0 && Waybill.of(waybill).depth("orders") == accepted;
+                    System.out.print(refusal.getErrorCode() + (stored ? ", and the rest stored" : ""));
+                }
+            }
+        }
+    }
+
+    /** Four subscribers fall behind, each by more than all express messages may take of this heap. */
+    static final class StalledSubscribers {
+        public static void main(String[] arguments) {
+            try (var waybill = new WaybillConnectionFactory(arguments[0]);
+                    JMSContext jms = waybill.createContext()) {
+                List<JMSConsumer> stalled = Stream.of("a", "b", "c", "d")
+                        .map(name -> arguments[1].equals("durable")
+                                ? jms.createSharedDurableConsumer(EmbeddedTestBase.NEWS, name)
+                                : jms.createConsumer(EmbeddedTestBase.NEWS))
+                        .toList();
+                JMSConsumer keen = jms.createConsumer(EmbeddedTestBase.NEWS);
+                JMSConsumer elsewhere = jms.createConsumer(EmbeddedTestBase.ORDERS);
+                JMSProducer express = jms.createProducer().setDeliveryMode(DeliveryMode.NON_PERSISTENT);
+                boolean inOrder = true;
+                for (byte number = 0; number < 100; number++) {
+                    byte[] body = new byte[200_000];
+                    body[0] = number;
+                    express.send(EmbeddedTestBase.NEWS, body).send(EmbeddedTestBase.ORDERS, body);
+                    inOrder &= isNext(keen, number) && isNext(elsewhere, number);
+                }
+                for (byte number = 0; number < 100; number++) {
+                    inOrder &= isNext(stalled.get(0), number);
+                }
+                System.out.print(inOrder ? "all delivered" : "out of order");
+            }
+        }
+
+        private static boolean isNext(JMSConsumer consumer, byte number) {
+            return consumer.receiveBody(byte[].class)[0] == number;
+        }
+    }
+
+    static final class DeepMatch {
+        public static void main(String[] arguments) {
+            try (var waybill = new WaybillConnectionFactory(arguments[0]);
+                    JMSContext jms = waybill.createContext(JMSContext.SESSION_TRANSACTED)) {
+                for (int sent = 1; sent <= 3000; sent++) {
+                    jms.createProducer().send(EmbeddedTestBase.ORDERS, new byte[20_000]);
+                    if (sent % 100 == 0) {
+                        jms.commit();
+                    }
+                }
+                jms.createProducer().setProperty("wanted", true).send(EmbeddedTestBase.ORDERS, "match");
+                jms.commit();
+                System.out.print(
+                        jms.createConsumer(EmbeddedTestBase.ORDERS, "wanted").receiveBody(String.class));
             }
         }
     }

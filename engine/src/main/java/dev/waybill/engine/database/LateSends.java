@@ -91,7 +91,7 @@ final class LateSends {
         List<Long> wanted = work.recipients().isEmpty()
                 ? subscribers(destination, stored)
                 : recipients(batch, work, destination, stored);
-        Payloads.Packed packed = machinery.payloads().pack(destination, stored);
+        Payloads.Packed packed = machinery.payloads().pack(destination, stored, false);
         var opened = new Payloads.Opened(stored, packed.sealed());
         List<Long> queues = new ArrayList<>();
         for (long id : wanted) {

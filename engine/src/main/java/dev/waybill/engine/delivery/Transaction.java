@@ -19,6 +19,7 @@ public final class Transaction implements UnitOfWork {
     private final List<Delivery> deliveries = new ArrayList<>();
     private final List<Send> sends = new ArrayList<>();
     private long sentBytes;
+    private long heldBytes;
     private boolean ended;
 
     public Transaction(Store store) {
@@ -31,7 +32,9 @@ public final class Transaction implements UnitOfWork {
         for (Send send : more) {
             bytes += send.sizeBytes();
         }
+        Limits.require("Bytes that one transaction holds in the heap", heldBytes, Limits.TRANSACTION_HEAP_BYTES);
         takeRoom(more.size(), bytes);
+        heldBytes += bytes;
         sends.addAll(more);
     }
 

@@ -11,6 +11,13 @@ public final class Limits {
     public static final int HEADER_BYTES = 256 << 10;
     public static final int TRANSACTION_MESSAGES = 100_000;
     public static final long TRANSACTION_BYTES = 256 << 20;
+
+    /** A transaction's sends wait in the heap, and its commit copies them. One that holds this much takes no more. */
+    public static final long TRANSACTION_HEAP_BYTES = Runtime.getRuntime().maxMemory() / 4;
+
+    /** What a store that keeps express messages in the heap gives to all of them. */
+    public static final long EXPRESS_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 4, 256 << 20);
+
     public static final int QUEUES_AT_ONCE = 1000;
     public static final int ASYNCHRONOUS_RECEIVES = 10_000;
     public static final int SELECTOR_CHARS = 65_536;

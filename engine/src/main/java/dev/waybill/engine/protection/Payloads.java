@@ -65,11 +65,11 @@ public final class Payloads {
         this.quarantine = quarantine;
     }
 
-    /** Packs a message that is being sent. */
-    public Packed pack(DestinationDefinition destination, StoredMessage stored) {
+    /** Packs a message that is being sent. With {@code toDisk}, an express one is stored as a persistent one is. */
+    public Packed pack(DestinationDefinition destination, StoredMessage stored, boolean toDisk) {
         byte[] head = stored.encodeUpToBody();
         Limits.require("Bytes in a message's headers and properties", head.length, Limits.HEADER_BYTES);
-        return pack(destination, stored, head, destination.settings().encrypted());
+        return pack(destination, stored, head, destination.settings().encrypted(), toDisk);
     }
 
     /** For a dead letter, a copy or a receipt. What was encrypted stays so, whatever the destination's settings. */
@@ -81,7 +81,8 @@ public final class Payloads {
                 destination,
                 stored,
                 stored.encodeUpToBody(),
-                wasSealed || destination.settings().encrypted());
+                wasSealed || destination.settings().encrypted(),
+                false);
     }
 
     /** Reads back what was packed and has yet to be stored. */
@@ -215,8 +216,10 @@ public final class Payloads {
         }
     }
 
-    private Packed pack(DestinationDefinition destination, StoredMessage stored, byte[] head, boolean sealed) {
-        Envelope envelope = indexes.envelope(destination, stored, sealed);
+    private Packed pack(
+            DestinationDefinition destination, StoredMessage stored, byte[] head, boolean sealed, boolean toDisk) {
+        Envelope usual = indexes.envelope(destination, stored, sealed);
+        Envelope envelope = toDisk ? usual.notExpress() : usual;
         byte[] body = stored.message().body().bytesOrNone();
         return new Packed(sealed ? seals.seal(destination, envelope, head, body) : Encoder.join(head, body), envelope);
     }

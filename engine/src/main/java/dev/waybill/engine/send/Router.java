@@ -8,6 +8,7 @@ import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.catalogue.SubscriptionDefinition;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.Limits;
+import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.Usage;
@@ -58,6 +59,27 @@ public final class Router {
             throw noRecipient("No subscriber of " + address + " wants the message");
         }
         return targets;
+    }
+
+    /**
+     * Whether an express message must go to the disk, because subscriptions that lag would otherwise take the memory that all
+     * destinations share. Durable ones get less of it, since they may be away for good.
+     */
+    public boolean wouldCrowdMemory(DestinationDefinition destination, Message message, List<Long> targets) {
+        if (message.persistent()
+                || destination.address().kind() == Address.Kind.QUEUE
+                || store.peers().isShared()) {
+            return false;
+        }
+        long all = 0;
+        long durable = 0;
+        for (long target : targets) {
+            long bytes = store.usage(target).memoryBytes() + message.body().sizeBytes();
+            LiveQueue queue = catalogue.queues().find(target);
+            all += bytes;
+            durable += queue != null && queue.isTemporary() ? 0 : bytes;
+        }
+        return all > Limits.EXPRESS_BYTES / 2 || durable > Limits.EXPRESS_BYTES / 16;
     }
 
     private long recipient(Address address, String name, @Nullable String publisher, StoredMessage stored) {

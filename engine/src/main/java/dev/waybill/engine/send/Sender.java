@@ -208,7 +208,9 @@ public final class Sender {
             StoredMessage stored,
             SendOptions options,
             boolean deferred) {
-        Payloads.Packed packed = payloads.pack(destination, stored);
+        List<Long> queues = router.route(destination, publisher, stored, options.recipients());
+        Payloads.Packed packed =
+                payloads.pack(destination, stored, router.wouldCrowdMemory(destination, stored.message(), queues));
         var opened = new Payloads.Opened(stored, packed.sealed());
         return new Outgoing(
                 this,
@@ -216,7 +218,7 @@ public final class Sender {
                 destination,
                 Summary.of(opened),
                 packed,
-                router.route(destination, publisher, stored, options.recipients()),
+                queues,
                 options.duplicateKey() == null
                         ? null
                         : payloads.duplicateKey(destination, sender, options.duplicateKey()),

@@ -47,6 +47,10 @@ public record Envelope(
         return new Envelope(priority, dueAt, expiresAt, express, group, correlation, queue);
     }
 
+    public Envelope notExpress() {
+        return new Envelope(priority, dueAt, expiresAt, false, group, correlation, chargedTo);
+    }
+
     public boolean isExpired(long now) {
         return expiresAt != 0 && expiresAt <= now;
     }
