@@ -11,7 +11,7 @@ public interface LeaseConsumer extends AutoCloseable {
 
     /**
      * The same, with no thread held while it waits. The stage completes on a thread of Waybill's, outside any transaction.
-     * Cancelling it through {@code toCompletableFuture} loses nothing.
+     * Cancelling it, or a stage that is chained to it, through {@code toCompletableFuture} loses nothing.
      */
     CompletionStage<Optional<Lease>> receiveAsync(Duration timeout);
 

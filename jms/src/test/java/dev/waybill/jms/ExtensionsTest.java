@@ -141,6 +141,40 @@ class ExtensionsTest extends EmbeddedTestBase {
     }
 
     @Test
+    void cancellingAChainedStageEndsTheReceiveAndLeavesTheMessage() throws Exception {
+        try (LeaseConsumer consumer = factory.waybill().consume("orders", null)) {
+            CompletableFuture<Optional<Lease>> receive =
+                    consumer.receiveAsync(Duration.ofHours(1)).toCompletableFuture();
+            CompletableFuture<Boolean> handled =
+                    receive.thenApply(Optional::orElseThrow).thenApply(Lease::acknowledge);
+
+            assertThat(handled.cancel(false)).isTrue();
+
+            assertThat(List.of(receive, handled)).allMatch(CompletableFuture::isCancelled);
+            send(ORDERS, "a");
+            assertThat(session.createConsumer(ORDERS).receive().getJMSRedelivered())
+                    .isFalse();
+        }
+    }
+
+    @Test
+    void aChainedStageCannotBeCancelledOnceItsLeaseIsOnTheWay() throws Exception {
+        send(ORDERS, "a");
+        try (LeaseConsumer consumer = factory.waybill().consume("orders", null)) {
+            var task = new CompletableFuture<Runnable>();
+            CompletableFuture<Boolean> handled = consumer.receiveAsync(Duration.ofHours(1))
+                    .thenApplyAsync(received -> received.orElseThrow().acknowledge(), task::complete)
+                    .toCompletableFuture();
+            Runnable handling = task.get();
+
+            assertThat(handled.cancel(false)).isFalse();
+
+            handling.run();
+            assertThat(handled).isCompletedWithValue(true);
+        }
+    }
+
+    @Test
     void anAsynchronousReceiveEndsWithItsTimeItsConsumerOrTheEngine() throws Exception {
         LeaseConsumer consumer = waybill().consume("orders", null);
         assertThat(consumer.receiveAsync(Duration.ofMillis(30))

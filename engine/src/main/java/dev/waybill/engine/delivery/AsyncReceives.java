@@ -60,7 +60,7 @@ public final class AsyncReceives {
     }
 
     private final class Wait<T> {
-        final CompletableFuture<Optional<T>> result = new CompletableFuture<>();
+        final CompletableFuture<Optional<T>> result = new ReceiveStage<>();
 
         private final Receiver receiver;
         private final long timeoutNanos;
