@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,13 @@ import org.jspecify.annotations.Nullable;
  * {@code BUSY} failure means that they could not be checked just now.
  */
 public final class SignIn {
+    /** What to tell a caller whose request is not {@link #isPrivate}. */
+    public static final String NEEDS_TLS =
+            "Passwords and messages would cross the network in clear, so use HTTPS. If a proxy"
+                    + " ends TLS for this server, set WAYBILL_BEHIND_PROXY=true";
+
+    private static final Pattern LOOPBACK = Pattern.compile("127(\\.\\d+){3}|(0(:0){6}|:):1(%.*)?");
+
     final @Nullable OpenIdProvider provider;
     final boolean behindProxy;
 
@@ -38,6 +46,13 @@ public final class SignIn {
 
     public Origin origin(HttpServletRequest request, String requestId) {
         return new Origin(forwarded(request, "X-Forwarded-For").orElse(request.getRemoteAddr()), requestId);
+    }
+
+    /** Whether nobody on the network can read it: it came under TLS, through a proxy that ends TLS, or from this machine. */
+    public boolean isPrivate(HttpServletRequest request) {
+        return request.isSecure()
+                || behindProxy
+                || LOOPBACK.matcher(request.getRemoteAddr()).matches();
     }
 
     /** Who the {@code Authorization} header says is calling: Basic credentials, an API token or the provider's token. */

@@ -51,6 +51,12 @@ public final class Entrance {
     /** Answers what concerns the session itself or a link, and hands any other request on as its caller's. */
     CompletableFuture<Reply> admit(Exchange exchange, Api api) throws IOException {
         String route = exchange.route();
+        // Nodes encrypt their own frames, and a card holds no secret.
+        if (!signIn.isPrivate(exchange.http())
+                && !route.equals(LinkRoutes.CARD)
+                && !route.equals(LinkRoutes.EXCHANGE)) {
+            throw new Problem(403, "TLS_REQUIRED", SignIn.NEEDS_TLS);
+        }
         // The provider's site sends the browser back, and the attempt's cookie proves that it is ours.
         if (!route.equals(FROM_PROVIDER)) {
             refuseOtherSites(exchange.http());

@@ -107,11 +107,15 @@ public class Settings {
         return value.map(Integer::parseInt).orElse(otherwise);
     }
 
-    private static URI httpUrl(String name, String value) {
+    static URI httpUrl(String name, String value) {
         // The value is not quoted: a wrong one may hold a password.
         if (!value.matches("(?i)https?://[a-z0-9.:\\[\\]-]+(/[\\w./~%-]*)?")) {
             throw new IllegalArgumentException(
                     name + " must look like https://host:port/path, with no user name, query or fragment");
+        }
+        if (!value.matches("(?i)https:.*|http://(localhost|127(\\.\\d+){3}|\\[::1])([:/].*)?")) {
+            throw new IllegalArgumentException(
+                    name + " must begin with https://, since orders hold addresses. Only loopback may use http://");
         }
         return URI.create(value);
     }

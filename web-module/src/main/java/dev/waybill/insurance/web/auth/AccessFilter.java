@@ -5,6 +5,7 @@ import dev.waybill.insurance.service.Roles;
 import dev.waybill.insurance.service.Roster;
 import dev.waybill.insurance.web.http.Problem;
 import dev.waybill.signin.Session;
+import dev.waybill.signin.SignIn;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
 import jakarta.servlet.http.HttpServletRequest;
@@ -29,6 +30,9 @@ public class AccessFilter implements ContainerRequestFilter {
     @Inject
     private Roster roster;
 
+    @Inject
+    private Doors doors;
+
     @Context
     private ResourceInfo route;
 
@@ -41,7 +45,12 @@ public class AccessFilter implements ContainerRequestFilter {
         if (writes && isFromAnotherSite()) {
             throw Problem.FORBIDDEN.exception("The request's Origin does not match its Host.");
         }
-        if (route.getResourceMethod().isAnnotationPresent(Public.class)) {
+        boolean isPublic = route.getResourceMethod().isAnnotationPresent(Public.class);
+        // A probe may ask in clear. Signing in is a write.
+        if ((writes || !isPublic) && !doors.signIn().isPrivate(request)) {
+            throw Problem.FORBIDDEN.exception(SignIn.NEEDS_TLS + ".");
+        }
+        if (isPublic) {
             return;
         }
         if (request.getAttribute(SessionOrBasicMechanism.NOT_CHECKED) instanceof WaybillException notChecked) {
