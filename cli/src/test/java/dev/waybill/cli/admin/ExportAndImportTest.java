@@ -25,6 +25,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -253,6 +254,52 @@ class ExportAndImportTest extends CommandFixture {
 
         ok("export", queue, file, "--overwrite");
         assertThat(file).isEmptyFile();
+    }
+
+    @Test
+    void anExportRemovesOnlyWhatItsFileHolds() throws Exception {
+        send(queue, "one", "two");
+        onRequest = request -> {
+            if (request.startsWith("POST") && Files.exists(folder.resolve("old.jsonl"))) {
+                send(queue, "meanwhile");
+            }
+        };
+
+        Run export = ok("export", queue, folder.resolve("old.jsonl"), "--remove");
+
+        assertThat(export.err()).contains("Exported 2 messages", "Purged 2 messages");
+        assertThat(textsIn(queue)).containsExactly("meanwhile");
+        onRequest = request -> {};
+        ok("import", queue, folder.resolve("old.jsonl"));
+        assertThat(textsIn(queue)).containsExactly("meanwhile", "one", "two");
+    }
+
+    @Test
+    void anExportRemovesNothingWithoutAFileOrTheRightAndSaysWhatItLeft() throws Exception {
+        send(queue, "held", "free");
+        Path file = folder.resolve("old.jsonl");
+        run("export", queue, "--remove").expect(2);
+        becomeUserWith(Right.BROWSE, Right.READ_CONTENT);
+        run("export", queue, file, "--remove").expect(3);
+        assertThat(file).doesNotExist();
+        becomeUserWith(Right.PURGE);
+
+        try (JMSContext jms = factory.createContext(JMSContext.SESSION_TRANSACTED)) {
+            jms.createConsumer(jms.createQueue(queue)).receive();
+            run("export", queue, file, "--remove").expect(13);
+            assertThat(textsIn(queue)).containsExactly("held");
+        }
+        assertThat(Files.readAllLines(file)).hasSize(2);
+    }
+
+    @Test
+    @Tag("slow")
+    void anExportRemovesMoreThanOneRequestCanName() {
+        send(queue, IntStream.range(0, 40_000).mapToObj(String::valueOf).toArray(String[]::new));
+
+        ok("export", queue, folder.resolve("all.jsonl"), "--remove");
+
+        assertThat(owner.depth(queue)).isZero();
     }
 
     private static String line(int number) {

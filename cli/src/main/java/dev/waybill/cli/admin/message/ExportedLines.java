@@ -7,17 +7,19 @@ import dev.waybill.console.json.StrictJson;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.function.Consumer;
 
 /** Passes an export on and counts its lines, and notices the last line by which a server says that it failed halfway. */
 final class ExportedLines extends OutputStream {
     private static final int KEPT_BYTES = 4096;
 
     private final OutputStream sink;
-    private final Runnable onLine;
+    private final Consumer<byte[]> onLine;
     private final ByteArrayOutputStream startOfLine = new ByteArrayOutputStream();
     private byte[] startOfLast = {};
 
-    ExportedLines(OutputStream sink, Runnable onLine) {
+    /** The consumer gets the start of each line. */
+    ExportedLines(OutputStream sink, Consumer<byte[]> onLine) {
         this.sink = sink;
         this.onLine = onLine;
     }
@@ -37,7 +39,7 @@ final class ExportedLines extends OutputStream {
                 startOfLast = startOfLine.toByteArray();
                 startOfLine.reset();
                 start = at + 1;
-                onLine.run();
+                onLine.accept(startOfLast);
             }
         }
         keep(bytes, start, offset + length);

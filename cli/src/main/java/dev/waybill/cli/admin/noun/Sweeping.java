@@ -83,6 +83,21 @@ public final class Sweeping {
         }
     }
 
+    /** One purge that asks and prints nothing. Returns the operation once it has ended. */
+    public static JsonObject purge(Door door, String queue, Map<String, ?> request, Progress progress)
+            throws IOException {
+        try (var ctrlC = new CtrlC()) {
+            JsonValue begun = Noun.call(door, "POST", Noun.queue(queue, "/purge"), Map.of(), request);
+            JsonObject ended = follow(door, begun.asJsonObject(), progress, ctrlC);
+            requireNoFailure(List.of(ended));
+            if (ctrlC.isPressed() || isIn(ended, "CANCELLED")) {
+                throw Exit.INTERRUPTED.because(
+                        "It was cancelled before its end. The other messages are where they were");
+            }
+            return ended;
+        }
+    }
+
     public static JsonValue only(List<JsonObject> operations) {
         return operations.isEmpty() ? JsonValue.NULL : operations.get(0);
     }
