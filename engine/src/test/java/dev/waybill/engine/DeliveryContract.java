@@ -8,6 +8,7 @@ import dev.waybill.api.DeadLetters;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.operate.QueueStatus;
+import dev.waybill.engine.delivery.Browser;
 import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
@@ -18,8 +19,10 @@ import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.StoreFixture;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -55,6 +58,20 @@ public abstract class DeliveryContract extends EngineTestBase {
                     .containsEntry(DeadLetters.TIME, now)
                     .containsEntry(Message.SENDER, "app:shop");
         });
+    }
+
+    @Test
+    void aDeathAndAReplayAreOneCommitEach() {
+        engine.declare(APP, ORDERS, QueueSettings.defaults().withMaxAttempts(1).withDeadLetterQueue("failed"));
+        message(ORDERS, "poison").send();
+        Delivery last = next(consumer(ConsumerKind.SESSION));
+        changes.clear();
+
+        last.release();
+        engine.replay(APP, "failed", null);
+
+        assertThat(changes).containsExactly("-1 +1", "-1 +1");
+        assertThat(next(consumer(ConsumerKind.SESSION)).deliveryCount()).isOne();
     }
 
     @Test
@@ -244,6 +261,54 @@ public abstract class DeliveryContract extends EngineTestBase {
     }
 
     @Test
+    void aRetryKeepsItsDelayAndItsDeliveryTimeThroughARestartHoweverManyConsumersAsk() {
+        long due = now + 5000;
+        message(ORDERS, "a").delay(5000).send();
+        advance(5000);
+        next(consumer(ConsumerKind.BEAN)).release();
+        restart();
+        List<Receiver> crowd =
+                Stream.generate(() -> consumer(ConsumerKind.BEAN)).limit(20).toList();
+
+        advance(999);
+        assertThat(crowd).map(EngineTestBase::next).containsOnlyNulls();
+        advance(1);
+
+        assertThat(crowd.stream().map(EngineTestBase::next).filter(Objects::nonNull))
+                .map(delivery -> delivery.takeMessage().message().deliverAt())
+                .containsExactly(due);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {-86_400_000, 86_400_000})
+    void orderHoldsAndDeliveryGoesOnWhenTheClockSteps(long step) {
+        message(ORDERS, "before").send();
+        advance(step);
+        message(ORDERS, "after").send();
+        message(ORDERS, "delayed").delay(1000).send();
+        restart();
+        advance(step);
+        message(ORDERS, "restarted").send();
+        Receiver consumer = consumer(ConsumerKind.BEAN);
+
+        List<String> expected =
+                step < 0 ? List.of("before", "after", "restarted") : List.of("before", "after", "delayed", "restarted");
+        assertThat(drain(consumer)).isEqualTo(expected);
+    }
+
+    @Test
+    void aRetryAfterTheClockHasSteppedBackWaitsOnlyItsDelay() {
+        message(ORDERS, "a").send();
+        Receiver consumer = consumer(ConsumerKind.BEAN);
+        advance(-86_400_000);
+        next(consumer).release();
+
+        advance(1000);
+
+        assertThat(drain(consumer)).containsExactly("a");
+    }
+
+    @Test
     void whatExpiresDuringDowntimeBecomesADeadLetterWithNoConsumerAndStopsExpiring() {
         Transaction transaction = engine.begin();
         IntStream.range(0, 2100)
@@ -284,6 +349,58 @@ public abstract class DeliveryContract extends EngineTestBase {
                         status -> status.totals().dropped())
                 .containsExactly(0L, 0, 1L);
         assertThat(deadLetters()).isEmpty();
+    }
+
+    @Test
+    void whatExpiresForAnOfflineSubscriberLeavesItsBacklogAndIsCounted() {
+        subscriber("away").close();
+        message(NEWS, "stale").timeToLive(10).send();
+        message(NEWS, "live").send();
+
+        advance(10);
+
+        assertThat(engine.status(APP, "news;subscriber;away"))
+                .extracting(QueueStatus::depth, status -> status.totals().deadLettered())
+                .containsExactly(1L, 1L);
+        assertThat(drain(subscriber("away"))).containsExactly("live");
+        assertThat(deadLetters()).map(EngineTestBase::text).containsExactly("stale");
+    }
+
+    @Test
+    void aConsumerThatIsWokenForAnExpiredMessageGetsTheNextLiveOne() throws Exception {
+        CompletableFuture<Delivery> waiting = waitingOn(consumer(ConsumerKind.SESSION));
+        Draft stale = message(ORDERS, "stale").timeToLive(10);
+        now += 10;
+
+        stale.send();
+        await().until(() -> !deadLetters().isEmpty());
+        message(ORDERS, "live").send();
+
+        assertThat(text(waiting.get().takeMessage())).isEqualTo("live");
+    }
+
+    @Test
+    void aConsumerThatIsStuckOnOneMessageLeavesAllTheRestToAnother() {
+        Receiver stuck = consumer(ConsumerKind.SESSION);
+        Receiver idle = consumer(ConsumerKind.SESSION);
+        List<String> texts = IntStream.range(0, 50).mapToObj(String::valueOf).toList();
+        texts.forEach(text -> message(ORDERS, text).send());
+
+        assertThat(text(next(stuck).takeMessage())).isEqualTo("0");
+
+        assertThat(drain(idle)).isEqualTo(texts.subList(1, 50));
+    }
+
+    @Test
+    void aBrowserThatHasStoppedHalfwayHoldsNothing() {
+        List.of("a", "b", "c").forEach(text -> message(ORDERS, text).send());
+        Browser browser = engine.browse(APP, "orders", Selector.ALL, true);
+        assertThat(text(browser.next().stored())).isEqualTo("a");
+        Receiver consumer = consumer(ConsumerKind.SESSION);
+
+        assertThat(Stream.generate(() -> next(consumer)).limit(3))
+                .map(delivery -> text(delivery.takeMessage()) + delivery.deliveryCount())
+                .containsExactly("a1", "b1", "c1");
     }
 
     @Test

@@ -83,6 +83,20 @@ public abstract class DestinationContract extends EngineTestBase {
     }
 
     @Test
+    void aChangedSelectorRemovesTheBacklogEvenIfARestartFallsInBetween() {
+        subscriber("billing").close();
+        message(NEWS, "old").with("n", 1).send();
+        var narrower = new Subscription(NEWS, BILLING, true, true, Selector.parse("n = 1"), null);
+
+        engine.subscribe(APP, narrower, ConsumerKind.SESSION).close();
+        restart();
+
+        assertThat(drain(engine.subscribe(APP, narrower, ConsumerKind.SESSION))).isEmpty();
+        engine.catchUp();
+        assertThat(queuesWithMessages()).isEmpty();
+    }
+
+    @Test
     void whatAnOpenTransactionHoldsOrAddsAtAnUnsubscribeIsSweptAfterwards() {
         Receiver receiver = subscriber("billing");
         message(NEWS, "held").send();
@@ -235,6 +249,19 @@ public abstract class DestinationContract extends EngineTestBase {
 
         for (String name : names) {
             assertThat(drain(engine.consume(APP, " " + name + " ", Selector.ALL, ConsumerKind.SESSION)))
+                    .containsExactly(name);
+        }
+    }
+
+    @Test
+    void aNameThatReadsAsSqlOrAsAPathIsOnlyAName() {
+        List<String> names =
+                List.of("x') DROP SCHEMA waybill CASCADE --", "$$", "%", "_", ".", "..", "/", "db/CURRENT");
+        names.forEach(name -> message(Address.queue(name), name).send());
+        restart();
+
+        for (String name : names) {
+            assertThat(drain(engine.consume(APP, name, Selector.ALL, ConsumerKind.SESSION)))
                     .containsExactly(name);
         }
     }

@@ -16,6 +16,7 @@ import dev.waybill.engine.message.Body;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.selector.Selector;
+import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.ReservedQueues;
 import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.StoreFixture;
@@ -32,6 +33,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -51,6 +54,9 @@ public abstract class EngineTestBase {
     protected final AtomicLong entriesRead = new AtomicLong();
 
     protected final AtomicLong commits = new AtomicLong();
+
+    /** For each commit that has removed entries, how many it removed and how many it put. */
+    protected final Queue<String> changes = new ConcurrentLinkedQueue<>();
 
     @TempDir
     protected Path keysFolder;
@@ -96,6 +102,12 @@ public abstract class EngineTestBase {
                     try {
                         Object result = method.invoke(real, arguments);
                         commits.addAndGet(method.getName().equals("commit") ? 1 : 0);
+                        if (method.getName().equals("commit")
+                                && arguments[0] instanceof Batch batch
+                                && !batch.removes().isEmpty()) {
+                            changes.add("-" + batch.removes().size() + " +"
+                                    + batch.puts().size());
+                        }
                         entriesRead.addAndGet(
                                 method.getName().equals("scan")
                                         ? ((List<?>) result).size()

@@ -48,6 +48,17 @@ public abstract class SelectionContract extends EngineTestBase {
         assertThat(engine.status(APP, "orders").depth()).isEqualTo(20_050);
     }
 
+    @Test
+    void aStartReadsNoBacklog() {
+        fill(2000, i -> message(ORDERS, "waits"));
+        stopEngine();
+        entriesRead.set(0);
+
+        startEngine();
+
+        assertThat(entriesRead).hasValueLessThan(20);
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aReplyIsFoundByItsCorrelationIdWithoutReadingTheBacklog(boolean express) {
@@ -109,6 +120,25 @@ public abstract class SelectionContract extends EngineTestBase {
         next(consumer(ConsumerKind.SESSION)).release();
 
         assertThat(drain(retries)).containsExactly("a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "a <> 'x'",
+                "a NOT IN ('x')",
+                "a NOT LIKE 'x'",
+                "NOT (a = 'x')",
+                "a = a",
+                "JMSCorrelationID <> 'x'",
+                "JMSCorrelationID = '.*'",
+                "a LIKE '.*'"
+            })
+    void aMessageThatLacksWhatASelectorNamesIsPassedOver(String selector) {
+        message(ORDERS, "lacks it").send();
+        message(ORDERS, "has it").with("a", ".*").correlation(".*").send();
+
+        assertThat(drain(selecting(selector))).containsExactly("has it");
     }
 
     @Test

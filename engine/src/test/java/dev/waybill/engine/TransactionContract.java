@@ -273,6 +273,46 @@ public abstract class TransactionContract extends EngineTestBase {
         assertThat(queuesWithMessages()).hasSize(commit ? 1 : 0);
     }
 
+    @ParameterizedTest
+    @CsvSource({"true,true", "true,false", "false,true", "false,false"})
+    void aPreparedBranchEndsEitherWayAfterItsQueueIsPurgedOrDeleted(boolean deleted, boolean commit)
+            throws XAException {
+        Transaction work = receiveAndReply(xa().begin(XID, Duration.ZERO));
+        message(ORDERS, "hidden").sendIn(work);
+        endAndPrepare(XID);
+        restart();
+        if (deleted) {
+            engine.delete(APP, "orders");
+        } else {
+            assertThat(engine.purge(APP, "orders")).isZero();
+        }
+        engine.catchUp();
+
+        if (commit) {
+            xa().commitPrepared(XID);
+        } else {
+            xa().rollback(XID);
+        }
+
+        engine.catchUp();
+        assertThat(xa().inDoubt()).isEmpty();
+        assertThat(browse("replies")).hasSize(commit ? 1 : 0);
+        assertThat(drain(consumer(ConsumerKind.SESSION)))
+                .isEqualTo(deleted ? List.of() : List.of(commit ? "hidden" : "order"));
+        assertThat(queuesWithMessages()).hasSize(commit ? 1 : 0);
+    }
+
+    @Test
+    void aBranchThatHasCommittedIsUnknownFromThenOn() throws XAException {
+        receiveAndReply(xa().begin(XID, Duration.ZERO));
+        endAndPrepare(XID);
+        xa().commitPrepared(XID);
+
+        assertXaError(XAException.XAER_NOTA, () -> xa().commitPrepared(XID));
+        assertXaError(XAException.XAER_NOTA, () -> xa().rollback(XID));
+        assertCommitted();
+    }
+
     @Test
     void aBranchWithNoTimeOutRollsBackOnlyAnHourAfterEveryoneLeft() throws XAException {
         long hour = Duration.ofHours(1).toMillis();

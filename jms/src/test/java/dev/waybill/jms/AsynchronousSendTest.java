@@ -2,19 +2,40 @@ package dev.waybill.jms;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.waybill.api.Waybill;
+import dev.waybill.engine.Engine;
+import dev.waybill.engine.catalogue.NodeSettings;
+import dev.waybill.engine.store.Commit;
+import dev.waybill.engine.store.Store;
+import dev.waybill.engine.store.StoreProvider;
+import dev.waybill.jms.classic.JmsConnection;
+import dev.waybill.security.Principal;
+import dev.waybill.security.audit.Retention;
+import dev.waybill.security.keys.KeySettings;
+import dev.waybill.store.postgres.testing.EachStore;
 import jakarta.jms.CompletionListener;
+import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AsynchronousSendTest extends EmbeddedTestBase {
     private final List<String> completed = new CopyOnWriteArrayList<>();
@@ -62,6 +83,42 @@ class AsynchronousSendTest extends EmbeddedTestBase {
         assertThat(Waybill.of(factory).depth("orders")).isEqualTo(5);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"producer", "session", "connection"})
+    void aSendReturnsBeforeTheSyncForWhichItsCallbackAndACloseWait(String what) throws Exception {
+        close();
+        var sync = new AtomicReference<>(CompletableFuture.completedFuture(true));
+        try (Engine engine = engineWhoseSyncsWaitFor(sync)) {
+            Connection slow = new JmsConnection(engine, Principal.OWNER);
+            Session sending = slow.createSession();
+            MessageProducer producer = sending.createProducer(ORDERS);
+            producer.send(sending.createTextMessage("makes the queue"));
+            AutoCloseable owner = Map.of("producer", producer, "session", sending, "connection", slow)
+                    .get(what);
+            var sendAndClose = new FutureTask<>(() -> {
+                for (String text : List.of("a", "b")) {
+                    producer.send(sending.createTextMessage(text), then(message -> completed.add(text)));
+                }
+                completed.add("sent");
+                owner.close();
+                return completed.add("closed");
+            });
+            var sender = new Thread(sendAndClose);
+            sync.set(new CompletableFuture<>());
+
+            sender.start();
+            try {
+                await().until(() -> !completed.isEmpty() && sender.getState() != Thread.State.RUNNABLE);
+                assertThat(completed).containsExactly("sent");
+            } finally {
+                sync.get().complete(true);
+            }
+
+            sendAndClose.get();
+            assertThat(completed).containsExactly("sent", "a", "b", "closed");
+        }
+    }
+
     @Test
     void aSendThatFailsAtOnceThrowsAndCallsNobody() throws JMSException {
         MessageProducer producer = session.createProducer(new WaybillQueue("bad;name"));
@@ -72,6 +129,32 @@ class AsynchronousSendTest extends EmbeddedTestBase {
                 .isInstanceOf(IllegalArgumentException.class);
         producer.close();
         assertThat(completed).isEmpty();
+    }
+
+    private Engine engineWhoseSyncsWaitFor(AtomicReference<CompletableFuture<Boolean>> sync) {
+        String url = EachStore.urlFor(folder);
+        Store real = StoreProvider.openUrl(url);
+        var store = (Store) Proxy.newProxyInstance(
+                Store.class.getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
+                    try {
+                        Object result = method.invoke(real, arguments);
+                        return !(result instanceof Commit commit)
+                                ? result
+                                : (Commit) () -> {
+                                    sync.get().join();
+                                    commit.await();
+                                };
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+        return Engine.start(
+                store,
+                KeySettings.in(StoreProvider.keysFolderOfUrl(url)),
+                Retention.UNSET,
+                real.clock(),
+                NodeSettings.read(name -> Optional.empty(), "embedded"),
+                housekeeping -> {});
     }
 
     private CompletionListener then(Work work) {

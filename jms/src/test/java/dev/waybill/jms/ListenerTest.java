@@ -137,6 +137,21 @@ class ListenerTest extends EmbeddedTestBase {
     }
 
     @Test
+    void aListenerThatClosesTheFactoryReturnsAndLosesNothing() throws Exception {
+        send(ORDERS, "a");
+        var returned = new CountDownLatch(1);
+
+        listen(session.createConsumer(ORDERS), message -> {
+            factory.close();
+            returned.countDown();
+        });
+
+        returned.await();
+        restart();
+        assertThat(drain(session.createConsumer(ORDERS))).containsExactly("a");
+    }
+
+    @Test
     void whenTheEngineClosesTheExceptionListenerHearsAndTheThreadEnds() throws Exception {
         var heard = new CompletableFuture<Thread>();
         connection.setExceptionListener(e -> heard.complete(Thread.currentThread()));

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.waybill.api.DeadLetters;
+import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.WaybillMessage;
 import dev.waybill.store.postgres.testing.EachStore;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.InvalidClientIDException;
+import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.JMSSecurityException;
@@ -20,12 +22,15 @@ import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import jakarta.jms.TextMessage;
 import jakarta.jms.TransactionRolledBackException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -211,6 +216,94 @@ class WaybillConnectionFactoryTest extends EmbeddedTestBase {
         assertThat(Thread.interrupted()).isTrue();
         send(ORDERS, "a");
         assertThat(drain(consumer)).containsExactly("a");
+    }
+
+    @Test
+    void anInterruptLeavesASendAndACommitToFinishAndKeepsTheFlag() throws JMSException {
+        Session transacted = connection.createSession(Session.SESSION_TRANSACTED);
+
+        Thread.currentThread().interrupt();
+        send(ORDERS, "alone");
+        transacted.createProducer(ORDERS).send(transacted.createTextMessage("committed"));
+        transacted.commit();
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(drain(session.createConsumer(ORDERS))).containsExactly("alone", "committed");
+    }
+
+    @Test
+    void interruptsInTheMiddleOfSendsAndCommitsCloseNothing() throws Exception {
+        Session transacted = connection.createSession(Session.SESSION_TRANSACTED);
+        List<String> texts = IntStream.range(0, 100).mapToObj(String::valueOf).toList();
+        // A store's first change writes its key file, and that one call may fail for an interrupt.
+        factory.waybill().declareQueue("orders", QueueSettings.defaults());
+        factory.waybill().declareQueue("committed", QueueSettings.defaults());
+        var work = new FutureTask<>(() -> {
+            for (String text : texts) {
+                send(ORDERS, text);
+                transacted.createProducer(new WaybillQueue("committed")).send(transacted.createTextMessage(text));
+                transacted.commit();
+            }
+            return true;
+        });
+        var worker = new Thread(work);
+
+        worker.start();
+        while (worker.isAlive()) {
+            worker.interrupt();
+            LockSupport.parkNanos(50_000);
+        }
+
+        work.get();
+        assertThat(drain(session.createConsumer(ORDERS))).isEqualTo(texts);
+        assertThat(drain(session.createConsumer(new WaybillQueue("committed")))).isEqualTo(texts);
+    }
+
+    @Test
+    void aSendThatNamesNoModeIsPersistentInEachApiAndByAnMsmqPath() throws JMSException {
+        send(ORDERS, "classic");
+        try (JMSContext jms = factory.createContext()) {
+            jms.createProducer().send(ORDERS, "simplified");
+            jms.createProducer().send(jms.createQueue(".\\private$\\orders"), "by path");
+        }
+
+        restart();
+
+        assertThat(drain(session.createConsumer(ORDERS, "JMSDeliveryMode = 'PERSISTENT'")))
+                .containsExactly("classic", "simplified", "by path");
+    }
+
+    @Test
+    void aProducerGoesOnAfterABodyPastTheLimit() throws JMSException {
+        MessageProducer producer = session.createProducer(ORDERS);
+        Message tooLarge = session.createTextMessage("x".repeat((64 << 20) + 1));
+
+        assertThatThrownBy(() -> producer.send(tooLarge))
+                .isInstanceOfSatisfying(
+                        JMSException.class, e -> assertThat(e.getErrorCode()).isEqualTo("TOO_LARGE"));
+        producer.send(session.createTextMessage("next"));
+
+        assertThat(drain(session.createConsumer(ORDERS))).containsExactly("next");
+    }
+
+    @Test
+    void idsStayUniqueThoughEachStartFindsTheClockAtTheSameTime() throws JMSException {
+        close();
+        List<String> ids = new ArrayList<>();
+        Instant stuck = Instant.now();
+
+        for (int start = 0; start < 2; start++) {
+            try (var again = new WaybillConnectionFactory(EachStore.urlFor(folder), new SettableClock(stuck));
+                    JMSContext jms = again.createContext()) {
+                for (int sent = 0; sent < 2; sent++) {
+                    Message message = jms.createMessage();
+                    jms.createProducer().send(ORDERS, message);
+                    ids.add(message.getJMSMessageID());
+                }
+            }
+        }
+
+        assertThat(ids).hasSize(4).doesNotHaveDuplicates();
     }
 
     @Test

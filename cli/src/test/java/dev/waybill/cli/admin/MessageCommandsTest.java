@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.console.json.StrictJson;
+import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
 import jakarta.jms.TextMessage;
@@ -76,6 +77,17 @@ class MessageCommandsTest extends CommandFixture {
                 .containsPattern("count +2 \\(int\\)");
         assertThat(ok("message", "search", "c 1").out()).contains(queue, id);
         assertThat(ok("receive", queue, "--json").object().getString("body")).isEqualTo("a&b=c");
+    }
+
+    @Test
+    void aSendByCommandOrByRestIsPersistentUnlessItSaysOtherwise() throws Exception {
+        ok("send", queue, "by command");
+        ask("POST", "/queues/" + queue + "/messages");
+        ok("send", queue, "express", "--express");
+
+        assertThat(messagesIn(queue))
+                .map(Message::getJMSDeliveryMode)
+                .containsExactly(DeliveryMode.PERSISTENT, DeliveryMode.PERSISTENT, DeliveryMode.NON_PERSISTENT);
     }
 
     @Test

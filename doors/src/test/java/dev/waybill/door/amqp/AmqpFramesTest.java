@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.door.Node;
 import dev.waybill.security.Principal;
+import jakarta.jms.DeliveryMode;
 import jakarta.jms.MapMessage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -140,6 +141,15 @@ class AmqpFramesTest extends AmqpTestBase {
         until(sent::isRemotelySettled);
 
         assertThat(((MapMessage) node.messages("orders").get(0)).getObject("a")).isEqualTo("😀");
+    }
+
+    @Test
+    void aMessageWithNoHeaderIsPersistent() throws Exception {
+        OutgoingDelivery sent = sender("orders").next();
+        sent.writeBytes(encoded("bare"));
+        until(sent::isRemotelySettled);
+
+        assertThat(node.messages("orders").get(0).getJMSDeliveryMode()).isEqualTo(DeliveryMode.PERSISTENT);
     }
 
     @Test

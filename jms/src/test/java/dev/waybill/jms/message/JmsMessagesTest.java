@@ -229,6 +229,10 @@ class JmsMessagesTest {
                 .orElse(Message.class);
         return (Message) Proxy.newProxyInstance(
                 api.getClassLoader(), new Class<?>[] {api}, (proxy, method, arguments) -> {
+                    // JMS lets a provider do without these.
+                    if (method.getName().endsWith("CorrelationIDAsBytes")) {
+                        throw new UnsupportedOperationException();
+                    }
                     try {
                         return method.invoke(message, arguments);
                     } catch (InvocationTargetException thrown) {

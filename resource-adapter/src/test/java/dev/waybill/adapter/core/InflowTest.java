@@ -17,6 +17,7 @@ import jakarta.jms.Message;
 import jakarta.jms.Topic;
 import jakarta.resource.ResourceException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -117,6 +118,39 @@ class InflowTest extends AdapterTestBase {
         awaitEmpty();
 
         assertThat(String.join(" ", seen)).isEqualTo(deliveries + " b#1");
+    }
+
+    @Test
+    void aBacklogFlowsToEveryWorkerOnceTheApplicationIsReady() throws Exception {
+        spec.setConcurrency("4");
+        send("a", "b", "c", "d");
+        var together = new CyclicBarrier(4);
+        server.starting = true;
+        activate(true, message -> together.await());
+        // More refusals than the messages have attempts.
+        await().until(() -> server.refusals.get() > 8);
+
+        server.starting = false;
+
+        awaitEmpty();
+        assertThat(seen).containsExactlyInAnyOrder("a#1", "b#1", "c#1", "d#1");
+    }
+
+    @Test
+    void aBeanResumesAfterEachRestartOfTheAdapterWhichLeavesNoThread() throws Exception {
+        List<String> sent = new ArrayList<>();
+        for (int round = 0; round < 5; round++) {
+            send("m" + round);
+            sent.add("m" + round + "#1");
+            adapter.stop();
+            await().until(() -> server.threads.stream().noneMatch(Thread::isAlive));
+            start();
+
+            activate(true, message -> {});
+
+            awaitEmpty();
+        }
+        assertThat(seen).isEqualTo(sent);
     }
 
     @ParameterizedTest

@@ -29,6 +29,11 @@ final class ScriptedServer {
     /** Each named step fails once. */
     final Set<String> faults = ConcurrentHashMap.newKeySet();
 
+    /** While it is true, no endpoint is made, and each request for one is counted. */
+    volatile boolean starting;
+
+    final AtomicInteger refusals = new AtomicInteger();
+
     /** What the next bean's factory calls itself. */
     String beanId = "";
 
@@ -55,6 +60,10 @@ final class ScriptedServer {
             }
             if (method.equals("isDeliveryTransacted")) {
                 return transacted;
+            }
+            if (starting) {
+                refusals.incrementAndGet();
+                throw new UnavailableException("the application is starting");
             }
             failIfAsked("createEndpoint");
             return new Bean(transacted ? (XAResource) arguments[0] : null, listener);

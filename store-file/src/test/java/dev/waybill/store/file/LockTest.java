@@ -19,6 +19,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,6 +42,20 @@ class LockTest {
             put(owner, new byte[1], PLAIN);
         }
         assertThat(openInAnotherProcess()).contains("depth 1");
+    }
+
+    @Test
+    void aRefusedOpenerChangesNothing() throws Exception {
+        try (Store owner = FileStore.open(folder)) {
+            put(owner, new byte[1], PLAIN);
+            // A start would clear this away, as what a kill has left of a backup.
+            Files.createDirectory(folder.resolve(StoreFolder.SNAPSHOT_PREFIX + UUID.randomUUID()));
+            Map<Path, Long> before = sizes();
+
+            assertThat(openInAnotherProcess()).contains("locked by another process");
+
+            assertThat(sizes()).isEqualTo(before);
+        }
     }
 
     @Test
@@ -80,6 +98,15 @@ class LockTest {
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         process.waitFor();
         return output;
+    }
+
+    /** Reading a lock file would drop the lock, and RocksDB adds to its diagnostics when it likes. */
+    private Map<Path, Long> sizes() throws IOException {
+        try (Stream<Path> all = Files.walk(folder)) {
+            return all.collect(Collectors.toMap(
+                    path -> path,
+                    path -> path.endsWith("LOG") ? 0 : path.toFile().length()));
+        }
     }
 
     static final class Opener {

@@ -17,7 +17,10 @@ import dev.waybill.engine.store.Envelope;
 import dev.waybill.engine.store.OpaqueKey;
 import dev.waybill.engine.store.PreparedBranch;
 import dev.waybill.engine.store.Store;
+import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -74,6 +77,27 @@ class SpaceTest {
     }
 
     @Test
+    void hoursOfRetriesLeaveNoMoreThanOneDoes() throws IOException {
+        try (Store store = FileStore.open(folder)) {
+            put(store, new byte[1000], PLAIN);
+            store.release(store.claimNext(Q), 1000, false);
+        }
+        int keys = storedValues().size();
+
+        try (Store store = FileStore.open(folder)) {
+            for (long second = 1; second <= 3 * 3600; second++) {
+                store.maintain(second * 1000);
+                Claim claim = store.claimNext(Q);
+                store.countDelivery(claim);
+                store.release(claim, (second + 1) * 1000, false);
+            }
+        }
+
+        assertThat(storedValues()).hasSize(keys);
+        assertThat(bytesOnDisk(".sst")).isLessThan(MIB / 2);
+    }
+
+    @Test
     void whenEveryEntryIsGoneNoKeyIsLeftBehind() throws IOException {
         var everything = new Envelope(4, 5, 900, false, new OpaqueKey(1, 2), new OpaqueKey(3, 4));
         try (Store store = FileStore.open(folder)) {
@@ -98,6 +122,38 @@ class SpaceTest {
         }
 
         assertThat(storedValues().values()).isNotEmpty().allMatch(value -> value.length <= 32 << 10);
+    }
+
+    @Test
+    void aLargePayloadThatIsRefusedLeavesNoKeyBehind() throws IOException {
+        try (Store store = FileStore.open(folder)) {
+            var batch = new Batch().put(new byte[(int) MIB], PLAIN, List.of(Q));
+            batch.limit(Q, new Batch.Quota(MIB - 1, "Q"));
+
+            assertFails(ErrorCode.FULL, "quota", () -> store.commit(batch));
+        }
+
+        assertThat(storedValues().values()).allMatch(value -> value.length < 100);
+    }
+
+    @Test
+    void aLargePayloadWhoseWriteIsTornLeavesNoKeyBehind(@TempDir Path running) throws IOException {
+        byte[] mark;
+        try (Store store = FileStore.open(running)) {
+            put(store, new byte[1], PLAIN);
+            mark = Files.readAllBytes(running.resolve("SYNCED"));
+            put(store, new byte[(int) MIB], PLAIN);
+            Fixtures.copyAsACrashWouldLeave(running, folder);
+        }
+        Files.write(folder.resolve("SYNCED"), mark);
+        Path log = Fixtures.files(folder, ".log").get(0);
+        Files.write(log, Arrays.copyOf(Files.readAllBytes(log), (int) MIB / 2));
+
+        try (Store store = FileStore.open(folder)) {
+            assertThat(drain(store, claim -> {})).isOne();
+        }
+
+        assertThat(storedValues().keySet()).containsExactly(Keys.TOTALS.of());
     }
 
     @Test
@@ -177,6 +233,33 @@ class SpaceTest {
         try (Store store = FileStore.open(folder, MIB, HeadMemory.defaultLimitBytes(), path -> wholeDisk)) {
             String kept = (wholeDisk + bytesOnDisk(".sst")) + " are kept";
             assertFails(ErrorCode.FULL, kept, () -> put(store, new byte[1], PLAIN));
+        }
+    }
+
+    @Test
+    void aLargeDiskThatIs95PercentUsedIsNotFull() throws IOException {
+        long diskBytes = 100_000 * MIB;
+        @SuppressWarnings("serial")
+        var disk = new File(folder.toString()) {
+            @Override
+            public long getTotalSpace() {
+                return diskBytes;
+            }
+
+            @Override
+            public long getUsableSpace() {
+                return diskBytes / 20;
+            }
+        };
+        var onThatDisk = (Path) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Path.class}, (proxy, method, arguments) -> disk);
+
+        try (StoreFolder files = StoreFolder.open(folder);
+                Database database = Database.open(files)) {
+            var reserve = new DiskReserve(onThatDisk, database, DiskReserve.defaultWorkingBytes(onThatDisk));
+
+            assertThat(reserve.tryTake(64 * MIB, false)).isTrue();
+            assertThat(reserve.tryTake(diskBytes / 20, false)).isFalse();
         }
     }
 

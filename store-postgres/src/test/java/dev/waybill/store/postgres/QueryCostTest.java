@@ -1,6 +1,7 @@
 package dev.waybill.store.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Envelope;
@@ -9,12 +10,14 @@ import dev.waybill.store.postgres.testing.Sql;
 import dev.waybill.store.postgres.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -89,6 +92,27 @@ class QueryCostTest extends StoreInternalsTestBase {
             assertThat(pagesReadBy(next)).isLessThan(MOST_PAGES);
             assertThat(userTakes()).isEqualTo("plain");
         }
+    }
+
+    @Test
+    @Tag("slow")
+    void deadRowsCostNothingOnceTheLongTransactionHasEnded() throws SQLException {
+        // This call remembers no place, so it passes over every dead row.
+        String next = "SELECT waybill.lock_next(1)";
+        try (Connection slow = database.connect()) {
+            slow.setAutoCommit(false);
+            slow.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            Sql.run(slow, "SELECT 1");
+            fill(i -> PLAIN);
+            database.sql("DELETE FROM waybill.entries");
+            database.sql("VACUUM waybill.entries");
+            assertThat(pagesReadBy(next)).isGreaterThan(4 * MOST_PAGES);
+        }
+
+        await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> {
+            database.sql("VACUUM waybill.entries");
+            assertThat(pagesReadBy(next)).isLessThan(MOST_PAGES);
+        });
     }
 
     private void fill(IntFunction<Envelope> envelopes) {
