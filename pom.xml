@@ -11,6 +11,7 @@
   <description>A message queue that lives inside a Jakarta EE server.</description>
 
   <modules>
+    <module>bom</module>
     <module>api</module>
     <module>security</module>
     <module>tls</module>
@@ -411,6 +412,71 @@
   </build>
 
   <profiles>
+    <!-- Sources and Javadoc, for each module that has an overview of its public API. Only "install" takes the time. -->
+    <profile>
+      <id>public-api</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/javadoc/overview.html</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <phase>install</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <sourceFileIncludes>
+                <include>dev/waybill/api/**/*.java</include>
+                <include>dev/waybill/jms/*.java</include>
+                <include>dev/waybill/reactive/*.java</include>
+              </sourceFileIncludes>
+              <show>public</show>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>install</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Maven's own execution comes first in its phase, and would miss the two jars. -->
+          <plugin>
+            <artifactId>maven-install-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-install</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>with-sources-and-javadoc</id>
+                <phase>install</phase>
+                <goals>
+                  <goal>install</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>benchmarks</id>
       <modules>
@@ -464,6 +530,9 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.waybill -XepOpt:NullAway:ExcludedFieldAnnotations=${injected.fields}</arg>
+                    <!-- What would fail the Javadoc of the public API, which only "install" builds. -->
+                    <arg>-Xdoclint:all/public,-missing</arg>
+                    <arg>-Xdoclint/package:dev.waybill.api,dev.waybill.api.*,dev.waybill.jms,dev.waybill.reactive</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

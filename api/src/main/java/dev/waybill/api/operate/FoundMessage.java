@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param heldBy the principal who has it, and null if nobody has, or a transaction from before the start
  * @param signer null if it is unsigned. A signature is checked at each reading, and a message that fails goes to the quarantine
  * @param encrypted in the store
- * @param failures its failed attempts, as {@link DeadLetters#FAILURES} gives them, or empty
+ * @param failures its failed attempts, as {@link dev.waybill.api.DeadLetters#FAILURES} gives them, or empty
  */
 public record FoundMessage(
         String position,

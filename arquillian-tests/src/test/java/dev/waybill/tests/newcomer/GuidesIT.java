@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -46,6 +48,24 @@ class GuidesIT {
         } finally {
             server.process().destroy();
             server.awaitExit();
+        }
+        assertSourcesAndJavadoc(user, "api", "dev/waybill/api/Waybill", "dev/waybill/log/");
+        assertSourcesAndJavadoc(user, "jms", "dev/waybill/jms/WaybillConnectionFactory", "dev/waybill/jms/classic/");
+        assertSourcesAndJavadoc(
+                user, "reactive-messaging", "dev/waybill/reactive/NotNow", "dev/waybill/reactive/connector/");
+    }
+
+    private static void assertSourcesAndJavadoc(Newcomer user, String module, String publicType, String internalPackage)
+            throws IOException {
+        assertThat(entriesOf(user.installed(module, "-sources.jar"))).contains(publicType + ".java", internalPackage);
+        assertThat(entriesOf(user.installed(module, "-javadoc.jar")))
+                .contains(publicType + ".html")
+                .noneMatch(entry -> entry.startsWith(internalPackage));
+    }
+
+    private static List<String> entriesOf(Path jar) throws IOException {
+        try (var zip = new ZipFile(jar.toFile())) {
+            return zip.stream().map(ZipEntry::getName).toList();
         }
     }
 }

@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 final class Newcomer {
     static final Path SOURCE = Path.of("..").toAbsolutePath().normalize();
 
+    private static final String VERSION = System.getProperty("waybill.version");
     private static final Set<String> NOT_SOURCE = Set.of("target", "data", ".git");
     private static final Set<Path> OWN_GROUPS = Set.of(Path.of("dev/waybill"), Path.of("com/example"));
 
@@ -42,16 +43,22 @@ final class Newcomer {
 
     /** Has the effect of the guide's {@code mvn install} on the libraries and the adapter, without building again. */
     Newcomer withThisBuildInstalled() throws IOException {
-        String version = System.getProperty("waybill.version");
-        install("parent", version, SOURCE.resolve("pom.xml"), "pom");
+        install("parent", SOURCE.resolve("pom.xml"), "pom");
+        install("bom", SOURCE.resolve("bom/pom.xml"), "pom");
         for (String module : List.of("api", "security", "engine", "store-file", "jms")) {
             Path folder = SOURCE.resolve(module);
-            install(module, version, folder.resolve("pom.xml"), "pom");
-            install(module, version, folder.resolve("target/waybill-" + module + "-" + version + ".jar"), "jar");
+            install(module, folder.resolve("pom.xml"), "pom");
+            install(module, folder.resolve("target/waybill-" + module + "-" + VERSION + ".jar"), "jar");
         }
-        install("resource-adapter", version, SOURCE.resolve("resource-adapter/pom.xml"), "pom");
-        install("resource-adapter", version, Workspace.distribution().resolve("deploy/waybill.rar"), "rar");
+        install("resource-adapter", SOURCE.resolve("resource-adapter/pom.xml"), "pom");
+        install("resource-adapter", Workspace.distribution().resolve("deploy/waybill.rar"), "rar");
         return this;
+    }
+
+    /** Where {@code mvn install} puts a module's file, given the end of its name. */
+    Path installed(String module, String ending) {
+        String artifact = "waybill-" + module;
+        return repository.resolve(Path.of("dev", "waybill", artifact, VERSION, artifact + "-" + VERSION + ending));
     }
 
     Path home() {
@@ -119,10 +126,10 @@ final class Newcomer {
         return words.stream().map(Newcomer::quoted).collect(joining(" "));
     }
 
-    private void install(String module, String version, Path file, String type) throws IOException {
-        String artifact = "waybill-" + module;
-        Path folder = Files.createDirectories(repository.resolve("dev/waybill/" + artifact + "/" + version));
-        Files.copy(file, folder.resolve(artifact + "-" + version + "." + type));
+    private void install(String module, Path file, String type) throws IOException {
+        Path copy = installed(module, "." + type);
+        Files.createDirectories(copy.getParent());
+        Files.copy(file, copy);
     }
 
     private static String quoted(String word) {
