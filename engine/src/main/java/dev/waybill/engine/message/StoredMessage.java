@@ -8,9 +8,8 @@ import dev.waybill.engine.codec.Utf8;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Envelope;
 import dev.waybill.engine.store.OpaqueKey;
+import dev.waybill.security.Sha256;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -182,13 +181,8 @@ public record StoredMessage(
     }
 
     public static OpaqueKey opaque(byte[] bytes) {
-        try {
-            ByteBuffer hash =
-                    ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(bytes));
-            return new OpaqueKey(hash.getLong(), hash.getLong());
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
+        ByteBuffer hash = ByteBuffer.wrap(Sha256.newDigest().digest(bytes));
+        return new OpaqueKey(hash.getLong(), hash.getLong());
     }
 
     private boolean hasNotes() {

@@ -6,9 +6,9 @@ import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.CatalogueEntry;
 import dev.waybill.engine.store.Contents;
 import dev.waybill.engine.store.OpaqueKey;
+import dev.waybill.security.Sha256;
 import java.math.BigInteger;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Stocktaking implements Contents.Sink {
     private static final byte[] NOTHING = {};
 
-    private final MessageDigest sha256;
+    private final MessageDigest sha256 = Sha256.newDigest();
     private final Contents.@Nullable Sink next;
     private final LongConsumer progress;
     private BigInteger digest = BigInteger.ZERO;
@@ -31,11 +31,6 @@ final class Stocktaking implements Contents.Sink {
     Stocktaking(Contents.@Nullable Sink next, LongConsumer progress) {
         this.next = next;
         this.progress = progress;
-        try {
-            sha256 = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 
     Inventory of(Contents contents) {

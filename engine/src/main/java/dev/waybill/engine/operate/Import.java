@@ -16,8 +16,8 @@ import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.OpaqueKey;
 import dev.waybill.security.Principal;
+import dev.waybill.security.Sha256;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -77,14 +77,10 @@ final class Import implements Importer {
     private OpaqueKey keyOf(Message message, String copy) {
         var head = new Encoder().putString(copy);
         StoredMessage.putMessageUpToBody(head, message);
-        try {
-            MessageDigest hash = MessageDigest.getInstance("SHA-256");
-            hash.update(head.toBytes());
-            String text = HexFormat.of().formatHex(hash.digest(message.body().bytesOrNone()));
-            return machinery.payloads().duplicateKey(destination, Principal.OWNER, "import " + text);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
+        MessageDigest hash = Sha256.newDigest();
+        hash.update(head.toBytes());
+        String text = HexFormat.of().formatHex(hash.digest(message.body().bytesOrNone()));
+        return machinery.payloads().duplicateKey(destination, Principal.OWNER, "import " + text);
     }
 
     private final class Remembering implements Send {

@@ -1,5 +1,6 @@
 package dev.waybill.security.cms;
 
+import dev.waybill.security.Sha256;
 import dev.waybill.security.keys.BouncyCastle;
 import dev.waybill.security.keys.CertifiedKey;
 import java.io.IOException;
@@ -7,7 +8,6 @@ import java.security.AlgorithmParameters;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
-import java.security.MessageDigest;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;
 import java.security.spec.MGF1ParameterSpec;
@@ -90,7 +90,7 @@ public final class Enveloped {
                     && parameters.getIcvLen() * Byte.SIZE == TAG_BITS
                     && Arrays.equals(parameters.getNonce(), nonce(binding));
             return fits ? new Enveloped(data) : null;
-        } catch (CMSException | GeneralSecurityException | RuntimeException e) {
+        } catch (CMSException | RuntimeException e) {
             return null;
         }
     }
@@ -142,7 +142,7 @@ public final class Enveloped {
         return new JceKeyTransRecipientInfoGenerator(recipient, oaep).setProvider(BouncyCastle.PROVIDER);
     }
 
-    private static byte[] nonce(byte[] binding) throws GeneralSecurityException {
-        return Arrays.copyOf(MessageDigest.getInstance("SHA-256").digest(binding), NONCE_BYTES);
+    private static byte[] nonce(byte[] binding) {
+        return Arrays.copyOf(Sha256.newDigest().digest(binding), NONCE_BYTES);
     }
 }

@@ -7,11 +7,11 @@ import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Claim;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.OpaqueKey;
+import dev.waybill.security.Sha256;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.security.DigestInputStream;
 import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -62,7 +62,7 @@ final class SignedBatch {
 
     /** Its values are of the types that any wrapper of a connection passes on. */
     Sql statement(Signer signer) {
-        try (var bytes = new DigestInputStream(puts.bytes().open(), MessageDigest.getInstance("SHA-256"))) {
+        try (var bytes = new DigestInputStream(puts.bytes().open(), Sha256.newDigest())) {
             bytes.transferTo(OutputStream.nullOutputStream());
             Mac mac = Mac.getInstance(signer.key().getAlgorithm());
             mac.init(signer.key());
