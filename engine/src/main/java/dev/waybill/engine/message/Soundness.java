@@ -2,9 +2,11 @@ package dev.waybill.engine.message;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.api.admin.Keys;
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.store.Envelope;
 import dev.waybill.security.Names;
+import java.util.stream.Stream;
 
 /** Checks a message that comes whole from outside for what the JMS classes see to in any other. */
 public final class Soundness {
@@ -25,6 +27,18 @@ public final class Soundness {
                 throw invalid("The property " + Names.quote(name) + " needs a name, and a string, number or boolean");
             }
         });
+    }
+
+    /** The mark of an encrypted body is let through if it names a type of body, since a sender may encrypt for itself. */
+    public static void refuseEngineProperties(Message message) {
+        Object enveloped = message.properties().get(Keys.ENVELOPED);
+        if (message.properties().keySet().stream()
+                        .anyMatch(name -> Message.isEngineProperty(name) && !name.equals(Keys.ENVELOPED))
+                || (message.isEnveloped()
+                        && Stream.of(Body.Type.values())
+                                .noneMatch(type -> type.name().equals(enveloped)))) {
+            throw invalid("It has a property that only the engine may set");
+        }
     }
 
     /** A consumer's JMS code trusts the inner form of a map or a stream. */

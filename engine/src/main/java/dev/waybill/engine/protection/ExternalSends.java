@@ -11,15 +11,14 @@ import dev.waybill.engine.message.Body;
 import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.Signature;
+import dev.waybill.engine.message.Soundness;
 import dev.waybill.engine.message.StoredMessage;
-import dev.waybill.engine.store.Envelope;
 import dev.waybill.security.Principal;
 import dev.waybill.security.cms.CmsVerifier;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Base64;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -79,26 +78,12 @@ final class ExternalSends {
 
     /** What the JMS classes see to for any other message. */
     static void requireSound(Message message) {
-        Map<String, @Nullable Object> properties = message.properties();
-        String fault = null;
-        if (!message.id().startsWith("ID:") || message.id().length() > Limits.NAME_CHARS) {
-            fault = "its id must begin with 'ID:', and have at most " + Limits.NAME_CHARS + " characters";
-        } else if (message.priority() < 0 || message.priority() > Envelope.MAX_PRIORITY) {
-            fault = "its priority must be 0 to 9";
-        } else if (message.deliverAt() < 0 || message.expiresAt() < 0) {
-            fault = "its delivery time and expiry cannot be negative";
-        } else if (!BODY_TYPES.contains(message.body().type().name())
-                || !BODY_TYPES.contains(String.valueOf(properties.getOrDefault(Keys.ENVELOPED, "NONE")))) {
-            fault = "its body must be text or bytes";
-        } else if (properties.keySet().stream()
-                .anyMatch(name -> name.isEmpty() || (Message.isEngineProperty(name) && !name.equals(Keys.ENVELOPED)))) {
-            fault = "a property has no name, or one that only the engine may use";
-        } else if (properties.values().stream()
-                .anyMatch(value -> value instanceof byte[] || value instanceof Character)) {
-            fault = "a property must be a string, a number or a boolean";
-        }
-        if (fault != null) {
-            throw new WaybillException(ErrorCode.INVALID_MESSAGE, "The message is refused: " + fault);
+        Soundness.requireHeaders(message);
+        Soundness.refuseEngineProperties(message);
+        Object enveloped = message.properties().getOrDefault(Keys.ENVELOPED, "NONE");
+        if (!BODY_TYPES.contains(message.body().type().name()) || !BODY_TYPES.contains(String.valueOf(enveloped))) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_MESSAGE, "The message is refused: its body must be text or bytes");
         }
     }
 

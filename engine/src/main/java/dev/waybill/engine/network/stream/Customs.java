@@ -2,11 +2,9 @@ package dev.waybill.engine.network.stream;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Origin;
 import dev.waybill.api.Receipts;
 import dev.waybill.api.WaybillException;
-import dev.waybill.api.admin.Keys;
 import dev.waybill.api.admin.Right;
 import dev.waybill.api.network.Network;
 import dev.waybill.engine.catalogue.DestinationDefinition;
@@ -28,7 +26,6 @@ import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.OpaqueKey;
 import dev.waybill.security.Principal;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges one shipment's messages as sends by their own senders, and adds those that pass to a batch. */
@@ -161,14 +158,7 @@ final class Customs implements Intake.Dock<Consignment> {
         if (body != null) {
             Soundness.requireReadable(message.body().type(), body);
         }
-        Object enveloped = message.properties().get(Keys.ENVELOPED);
-        if (message.properties().keySet().stream()
-                        .anyMatch(name -> Message.isEngineProperty(name) && !name.equals(Keys.ENVELOPED))
-                || (message.isEnveloped()
-                        && Stream.of(Body.Type.values())
-                                .noneMatch(type -> type.name().equals(enveloped)))) {
-            throw new WaybillException(ErrorCode.INVALID_MESSAGE, "It has a property that only the engine may set");
-        }
+        Soundness.refuseEngineProperties(message);
     }
 
     /** A node can name only its own senders, since its name is added here. */
