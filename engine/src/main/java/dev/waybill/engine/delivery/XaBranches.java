@@ -4,10 +4,10 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.catalogue.NodeSettings;
 import dev.waybill.engine.catalogue.StoreIdentity;
-import dev.waybill.engine.store.Claim;
+import dev.waybill.engine.delivery.Branch.Outcome;
+import dev.waybill.engine.delivery.Branch.State;
 import dev.waybill.engine.store.PreparedBranch;
 import dev.waybill.engine.store.Store;
-import dev.waybill.log.Warnings;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -20,79 +20,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The engine as one XA resource manager. Branches are keyed by xid, so any connection can join or finish any of them,
  * those that were prepared before a restart too, but none of another server's.
- *
- * <p>A transaction manager may never come back to a branch whose store did not answer. So an outcome that could not be stored
- * stays owed, and is stored here once the store is back.
  */
 public final class XaBranches {
-    /** For a branch with no time-out of its own. A transaction manager may rightly leave one idle for long. */
-    private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
-
-    private static final Duration RETRY_AFTER = Duration.ofSeconds(1);
-    private static final Duration LATE_ARRIVALS_EVERY = Duration.ofSeconds(10);
-
     private final Map<BranchId, Branch> branches = new ConcurrentHashMap<>();
-
-    /** Prepares that lost their answer, and until when each may still arrive over a network that has mended. */
-    private final Map<BranchId, Long> unanswered = new ConcurrentHashMap<>();
-
-    private final Warnings warnings = new Warnings(XaBranches.class);
     private final Store store;
     private final InstantSource clock;
     private final BranchOwner owner;
     private final StoreIdentity identity;
-    private long reclaimAt;
-    private long lateArrivalsAt;
-
-    private enum State {
-        ACTIVE,
-        FAILED,
-        /** Rolled back by its time-out, and kept a while to tell the transaction manager so. */
-        TIMED_OUT,
-        PREPARED,
-        /** Prepared before the restart, or with no answer, so the store alone knows what it holds. */
-        RECOVERED,
-        /** Committed after its transaction manager was told to retry, and kept a while for that retry. */
-        COMMITTED,
-        OVER
-    }
-
-    private enum Outcome {
-        COMMIT,
-        ROLLBACK
-    }
-
-    /** Each step holds its monitor: a time-out's rollback can meet a prepare that is still syncing. */
-    private static final class Branch {
-        final BranchId id;
-        final Transaction work;
-        State state;
-        int participants;
-        int suspended;
-        boolean hasOwnTimeout;
-        volatile @Nullable PreparedBranch recovered;
-
-        @Nullable
-        Outcome owed;
-
-        volatile @Nullable Instant preparedAt;
-        volatile long dueAt = Long.MAX_VALUE;
-
-        Branch(BranchId id, Transaction work, State state) {
-            this.id = id;
-            this.work = work;
-            this.state = state;
-        }
-
-        boolean isPrepared() {
-            return state == State.PREPARED || state == State.RECOVERED;
-        }
-    }
+    private final BranchEndings endings;
 
     /** How a participant stops working in a branch. */
     public enum Leaving {
@@ -111,6 +50,7 @@ public final class XaBranches {
         this.store = store;
         this.owner = new BranchOwner(store.peers(), node);
         this.identity = identity;
+        this.endings = new BranchEndings(branches, store, clock, owner);
         store.preparedBranches().forEach(this::recover);
     }
 
@@ -134,94 +74,38 @@ public final class XaBranches {
         if (branches.putIfAbsent(branch.id, branch) != null) {
             throw error(XAException.XAER_DUPID, "Branch " + branch.id + " exists already");
         }
-        unanswered.remove(branch.id);
+        endings.begun(branch.id);
         return branch.work;
     }
 
     public Transaction join(Xid xid) throws XAException {
-        return step(xid, branch -> enter(branch, 0)).work;
+        return step(xid, branch -> branch.enter(0)).work;
     }
 
     public Transaction resume(Xid xid) throws XAException {
-        return step(xid, branch -> enter(branch, 1)).work;
+        return step(xid, branch -> branch.enter(1)).work;
     }
 
     /** Ends or suspends a participant's work. One that is not working in the branch can only end suspended work. */
     public void leave(Xid xid, boolean working, Leaving how) throws XAException {
         step(xid, branch -> {
-            requirePrepared(branch, false);
+            branch.requirePrepared(false);
             if (!working && (branch.suspended == 0 || how == Leaving.SUSPENDED)) {
                 throw error(XAException.XAER_PROTO, "This resource is not working in branch " + branch.id);
             }
             branch.participants -= working ? 1 : 0;
             branch.suspended += how == Leaving.SUSPENDED ? 1 : working ? 0 : -1;
-            refuseIfTimedOut(branch);
+            branch.refuseIfTimedOut();
             branch.state = how == Leaving.FAILED ? State.FAILED : branch.state;
             if (!branch.hasOwnTimeout && branch.participants == 0) {
-                branch.dueAt = clock.millis() + ABANDONED_AFTER.toMillis();
+                branch.dueAt = clock.millis() + BranchEndings.ABANDONED_AFTER.toMillis();
             }
         });
     }
 
     /** Frees what unprepared branches hold past their time, and stores the outcomes that are owed. */
     public void finishOverdue() {
-        long now = clock.millis();
-        for (Branch branch : List.copyOf(branches.values())) {
-            if (branch.dueAt <= now) {
-                try {
-                    finishIfOverdue(branch, now);
-                } catch (WaybillException e) {
-                    branch.dueAt = Math.max(branch.dueAt, now + RETRY_AFTER.toMillis());
-                    warnings.warn(
-                            "An XA branch cannot be finished, and is tried again every second. See: waybill status", e);
-                }
-            }
-        }
-        if (!unanswered.isEmpty() && now >= lateArrivalsAt) {
-            lateArrivalsAt = now + LATE_ARRIVALS_EVERY.toMillis();
-            rollBackLateArrivals(now);
-        }
-        if (owner.hasLapsed() && now >= reclaimAt) {
-            reclaimAt = now + RETRY_AFTER.toMillis();
-            try {
-                owner.claim();
-            } catch (WaybillException e) {
-                warnings.warn(
-                        "This server cannot prepare XA transactions until it holds its id again: " + e.getMessage());
-            }
-        }
-    }
-
-    private void rollBackLateArrivals(long now) {
-        for (PreparedBranch prepared : store.preparedBranches()) {
-            if (unanswered.containsKey(new BranchId(prepared.id()))) {
-                giveBack(store.rollbackPrepared(prepared.id()));
-            }
-        }
-        unanswered.values().removeIf(until -> until < now);
-    }
-
-    private void finishIfOverdue(Branch branch, long now) {
-        synchronized (branch) {
-            if (branch.dueAt > now || branch.state == State.OVER) {
-                return;
-            }
-            if (branch.owed != null) {
-                storeOutcome(branch, branch.owed);
-                branch.state = branch.owed == Outcome.COMMIT ? State.COMMITTED : State.TIMED_OUT;
-                branch.owed = null;
-                branch.dueAt = now + ABANDONED_AFTER.toMillis();
-            } else if (branch.isPrepared()) {
-                branch.dueAt = Long.MAX_VALUE;
-            } else if (branch.state == State.TIMED_OUT || branch.state == State.COMMITTED) {
-                branch.state = State.OVER;
-                branches.remove(branch.id);
-            } else {
-                branch.state = State.TIMED_OUT;
-                branch.dueAt = now + ABANDONED_AFTER.toMillis();
-                branch.work.rollback();
-            }
-        }
+        endings.finishOverdue();
     }
 
     /** Returns {@code XA_OK}, or {@code XA_RDONLY} for a branch that did nothing and is now over. */
@@ -230,7 +114,7 @@ public final class XaBranches {
         step(xid, branch -> {
             // The store lists it from here on, and without a time it would pass for one from before the start.
             branch.preparedAt = branch.isPrepared() ? branch.preparedAt : clock.instant();
-            finishWork(branch, () -> readOnly.set(!storePrepared(branch)));
+            branch.finishWork(() -> readOnly.set(!storePrepared(branch)));
             if (!readOnly.get()) {
                 branch.state = State.PREPARED;
             }
@@ -239,7 +123,7 @@ public final class XaBranches {
     }
 
     public void commitOnePhase(Xid xid) throws XAException {
-        step(xid, branch -> finishWork(branch, branch.work::commit));
+        step(xid, branch -> branch.finishWork(branch.work::commit));
     }
 
     public void commitPrepared(Xid xid) throws XAException {
@@ -248,7 +132,7 @@ public final class XaBranches {
                 branch.state = State.OVER;
                 return;
             }
-            requirePrepared(branch, true);
+            branch.requirePrepared(true);
             try {
                 decide(branch, Outcome.COMMIT);
             } catch (WaybillException e) {
@@ -263,7 +147,7 @@ public final class XaBranches {
             if (branch.isPrepared()) {
                 decide(branch, Outcome.ROLLBACK);
             } else {
-                requirePrepared(branch, false);
+                branch.requirePrepared(false);
                 branch.state = State.OVER;
                 branch.work.rollback();
             }
@@ -274,8 +158,8 @@ public final class XaBranches {
     public void resolve(PreparedBranch prepared, boolean commit) throws XAException {
         Branch branch = recover(prepared);
         synchronized (branch) {
-            requirePrepared(branch, true);
-            boolean found = storeOutcome(branch, commit ? Outcome.COMMIT : Outcome.ROLLBACK);
+            branch.requirePrepared(true);
+            boolean found = endings.storeOutcome(branch, commit ? Outcome.COMMIT : Outcome.ROLLBACK);
             branch.state = State.OVER;
             branches.remove(branch.id);
             if (!found) {
@@ -323,22 +207,6 @@ public final class XaBranches {
         return error;
     }
 
-    private static void enter(Branch branch, int resuming) throws XAException {
-        requirePrepared(branch, false);
-        refuseIfTimedOut(branch);
-        if (branch.state == State.FAILED) {
-            throw error(XAException.XA_RBROLLBACK, "Branch " + branch.id + " has failed, and can only roll back");
-        }
-        if (branch.suspended < resuming) {
-            throw error(XAException.XAER_PROTO, "Branch " + branch.id + " is not suspended");
-        }
-        branch.suspended -= resuming;
-        branch.participants++;
-        if (!branch.hasOwnTimeout) {
-            branch.dueAt = Long.MAX_VALUE;
-        }
-    }
-
     private Branch recover(PreparedBranch prepared) {
         return branches.computeIfAbsent(new BranchId(prepared.id()), id -> {
             var branch = new Branch(id, new Transaction(store), State.RECOVERED);
@@ -363,10 +231,7 @@ public final class XaBranches {
             return branch.work.prepare(() -> new PreparedBranch(branch.id.text(), owner.mark()));
         } catch (WaybillException e) {
             if (e.code() == ErrorCode.OUTCOME_UNKNOWN) {
-                // It gave no vote, so it will never be told to commit.
-                branch.state = State.RECOVERED;
-                owe(branch, Outcome.ROLLBACK);
-                unanswered.put(branch.id, clock.millis() + ABANDONED_AFTER.toMillis());
+                endings.oweRollbackOfUnanswered(branch);
             }
             throw e;
         }
@@ -375,40 +240,11 @@ public final class XaBranches {
     private void decide(Branch branch, Outcome outcome) throws XAException {
         // An earlier try may have taken effect, and lost its answer.
         boolean triedBefore = branch.owed == outcome;
-        owe(branch, outcome);
-        boolean found = storeOutcome(branch, outcome);
+        endings.owe(branch, outcome);
+        boolean found = endings.storeOutcome(branch, outcome);
         branch.state = State.OVER;
         if (!found && !triedBefore) {
             throw unknown(branch.id);
-        }
-    }
-
-    private void owe(Branch branch, Outcome outcome) {
-        branch.owed = outcome;
-        branch.dueAt = clock.millis() + RETRY_AFTER.toMillis();
-    }
-
-    /** False if the store has no such branch. */
-    private boolean storeOutcome(Branch branch, Outcome outcome) {
-        if (outcome == Outcome.COMMIT) {
-            boolean found = store.commitPrepared(branch.id.text());
-            branch.work.consumed();
-            return found;
-        }
-        List<Claim> claims = store.rollbackPrepared(branch.id.text());
-        if (claims != null && branch.state == State.PREPARED) {
-            branch.work.released();
-        } else {
-            branch.work.abandon();
-            giveBack(claims);
-        }
-        return claims != null;
-    }
-
-    /** Whether their attempts are used up is for the next consumer to say, by its own rules. */
-    private void giveBack(@Nullable List<Claim> claims) {
-        if (claims != null) {
-            claims.forEach(claim -> store.release(claim, 0, false));
         }
     }
 
@@ -438,47 +274,7 @@ public final class XaBranches {
         }
     }
 
-    /** Commits or prepares the work, and leaves the branch over. */
-    private static void finishWork(Branch branch, Runnable finish) throws XAException {
-        requirePrepared(branch, false);
-        State before = branch.state;
-        if (before == State.ACTIVE && branch.participants + branch.suspended > 0) {
-            throw error(XAException.XAER_PROTO, "Work in branch " + branch.id + " has not ended");
-        }
-        branch.state = State.OVER;
-        try {
-            if (before == State.TIMED_OUT) {
-                throw timedOut(branch);
-            }
-            if (before == State.FAILED) {
-                branch.work.rollback();
-                throw error(XAException.XA_RBROLLBACK, "The branch had failed, and was rolled back");
-            }
-            finish.run();
-        } catch (WaybillException e) {
-            throw error(e.code() == ErrorCode.OUTCOME_UNKNOWN ? XAException.XAER_RMFAIL : XAException.XA_RBROLLBACK, e);
-        }
-    }
-
-    private static void refuseIfTimedOut(Branch branch) throws XAException {
-        if (branch.state == State.TIMED_OUT) {
-            throw timedOut(branch);
-        }
-    }
-
-    private static XAException timedOut(Branch branch) {
-        return error(XAException.XA_RBTIMEOUT, "Branch " + branch.id + " timed out, and was rolled back");
-    }
-
-    private static void requirePrepared(Branch branch, boolean prepared) throws XAException {
-        if (branch.isPrepared() != prepared || branch.state == State.COMMITTED) {
-            throw error(
-                    XAException.XAER_PROTO,
-                    "Branch " + branch.id + (prepared ? " is not prepared" : " is prepared already"));
-        }
-    }
-
-    private static XAException error(int code, WaybillException cause) {
+    static XAException error(int code, WaybillException cause) {
         XAException error = error(code, String.valueOf(cause.getMessage()));
         error.initCause(cause);
         return error;
