@@ -1,5 +1,6 @@
 package dev.waybill.cli;
 
+import dev.waybill.tls.TypedPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -86,9 +87,7 @@ final class SettingSources {
     }
 
     static Path path(String text) {
-        // A shell leaves a quoted ~ alone, and so do files of settings.
-        String expanded = text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text;
-        return Path.of(expanded).toAbsolutePath().normalize();
+        return TypedPaths.of(text).toAbsolutePath().normalize();
     }
 
     private static String variable(String name) {

@@ -6,7 +6,6 @@ import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.SecretSettings;
 import dev.waybill.security.Names;
 import dev.waybill.security.ProcessSettings;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -27,11 +26,6 @@ public final class DoorSettings {
 
     public static DoorSettings ofServer(Function<String, Optional<String>> source) {
         return new DoorSettings(source, ProcessSettings::variable);
-    }
-
-    public static Path path(String text) {
-        // A shell leaves a quoted ~ alone, and so do files of settings.
-        return Path.of(text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text);
     }
 
     public Optional<String> text(String name) {

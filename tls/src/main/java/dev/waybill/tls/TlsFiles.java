@@ -69,12 +69,10 @@ public final class TlsFiles {
     }
 
     private static Optional<Path> file(Function<String, Optional<String>> settings, String name) {
-        // A shell leaves a quoted ~ alone, and so do files of settings.
         return settings.apply(name)
                 .map(String::strip)
                 .filter(text -> !text.isEmpty())
-                .map(text -> text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text)
-                .map(text -> Path.of(text).toAbsolutePath().normalize());
+                .map(text -> TypedPaths.of(text).toAbsolutePath().normalize());
     }
 
     private static TlsIdentity fromPem(Path certificateFile, Path keyFile) throws TlsFailure {

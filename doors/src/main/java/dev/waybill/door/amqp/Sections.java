@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.codec.Utf8;
 import dev.waybill.engine.message.Body;
 import dev.waybill.engine.message.Limits;
@@ -145,11 +146,7 @@ final class Sections {
             isData = section == Data.class;
             body = new Body(Body.Type.BYTES, null);
         } else if (value instanceof MapTypeDecoder map && section == AmqpValue.class) {
-            body = new Body(
-                    Body.Type.MAP,
-                    new dev.waybill.engine.codec.Encoder()
-                            .putValues(readMap(map))
-                            .toBytes());
+            body = new Body(Body.Type.MAP, new Encoder().putValues(readMap(map)).toBytes());
         } else if (value.getTypeClass() == String.class && section == AmqpValue.class) {
             body = new Body(Body.Type.TEXT, Utf8.encode((String) value.readValue(in, state)));
         } else if (!value.isNull()) {
@@ -176,7 +173,7 @@ final class Sections {
 
     private byte[] readList(ListTypeDecoder list) {
         list.readSize(in, state);
-        var out = new dev.waybill.engine.codec.Encoder();
+        var out = new Encoder();
         for (int left = list.readCount(in, state); left != 0; left--) {
             out.putValue(readSimple());
             Limits.require("Bytes in a message's body", out.sizeBytes(), Limits.BODY_BYTES);

@@ -2,10 +2,12 @@ package dev.waybill.door.amqp;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.engine.Engine;
 import dev.waybill.security.Principal;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.apache.qpid.protonj2.engine.EventHandler;
+import org.apache.qpid.protonj2.engine.Link;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 
 /**
@@ -23,12 +25,12 @@ record Visit(
         Consumer<String> errors,
         Executor thread,
         Executor guard) {
-    dev.waybill.engine.Engine engine() {
+    Engine engine() {
         return house.engine();
     }
 
     /** The library throws at a word on a link that either side has ended, or whose session or connection it has. */
-    static boolean isUsable(org.apache.qpid.protonj2.engine.Link<?> link) {
+    static boolean isUsable(Link<?> link) {
         return link.isLocallyOpen()
                 && link.isRemotelyOpen()
                 && link.getSession().isRemotelyOpen()

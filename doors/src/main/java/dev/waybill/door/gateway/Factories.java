@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import javax.naming.Context;
 import javax.naming.NamingException;
+import javax.naming.spi.InitialContextFactory;
 
 /** Makes the provider's connection factory, as a JavaBean or from JNDI. */
 final class Factories {
@@ -53,7 +54,7 @@ final class Factories {
         }
         try {
             Context context = Class.forName(contexts, true, loader)
-                    .asSubclass(javax.naming.spi.InitialContextFactory.class)
+                    .asSubclass(InitialContextFactory.class)
                     .getConstructor()
                     .newInstance()
                     .getInitialContext(new Hashtable<>(settings.jndi()));

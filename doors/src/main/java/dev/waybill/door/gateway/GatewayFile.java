@@ -3,6 +3,7 @@ package dev.waybill.door.gateway;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.door.DoorSettings;
+import dev.waybill.tls.TypedPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,7 +71,7 @@ final class GatewayFile {
 
     /** A relative path is from the file's folder. */
     Path resolve(String text) {
-        return path.resolveSibling(DoorSettings.path(text));
+        return path.resolveSibling(TypedPaths.of(text));
     }
 
     private void add(String line, int number) {

@@ -4,6 +4,7 @@ import dev.waybill.door.DoorSettings;
 import dev.waybill.engine.door.Door;
 import dev.waybill.engine.door.DoorProvider;
 import dev.waybill.engine.door.Doorway;
+import dev.waybill.tls.TypedPaths;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +22,7 @@ public final class GatewayProvider implements DoorProvider {
         var settings = DoorSettings.ofServer(source);
         Map<String, GatewaySettings> all = new LinkedHashMap<>();
         for (String file : settings.list(SETTING)) {
-            GatewaySettings gateway = GatewaySettings.read(DoorSettings.path(file));
+            GatewaySettings gateway = GatewaySettings.read(TypedPaths.of(file));
             if (all.put(gateway.name(), gateway) != null) {
                 throw settings.invalid(SETTING, "has two files for the gateway " + gateway.name());
             }

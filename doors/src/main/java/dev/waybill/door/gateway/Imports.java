@@ -21,6 +21,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.MapMessage;
 import jakarta.jms.MessageEOFException;
 import jakarta.jms.ObjectMessage;
+import jakarta.jms.Queue;
 import jakarta.jms.StreamMessage;
 import jakarta.jms.TextMessage;
 import jakarta.jms.Topic;
@@ -114,7 +115,7 @@ final class Imports {
         if (foreign == null) {
             return null;
         }
-        String name = foreign instanceof jakarta.jms.Queue queue
+        String name = foreign instanceof Queue queue
                 ? queue.getQueueName()
                 : foreign instanceof Topic topic ? "topic://" + topic.getTopicName() : foreign.toString();
         for (Route back : settings.routes()) {

@@ -1,5 +1,6 @@
 package dev.waybill.door.mail;
 
+import jakarta.activation.DataHandler;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Multipart;
 import jakarta.mail.Part;
@@ -37,8 +38,8 @@ final class Envelopes {
         note.setText(
                 "Signed and encrypted messages for the Waybill node " + node + ", which reads and deletes this mail.");
         var attachment = new MimeBodyPart();
-        attachment.setDataHandler(new jakarta.activation.DataHandler(
-                new ByteArrayDataSource(letter.toByteArray(), "application/octet-stream")));
+        attachment.setDataHandler(
+                new DataHandler(new ByteArrayDataSource(letter.toByteArray(), "application/octet-stream")));
         attachment.setFileName(FILE_NAME);
         attachment.setHeader("Content-Transfer-Encoding", "base64");
 

@@ -9,6 +9,7 @@ import dev.waybill.engine.door.Doorway;
 import dev.waybill.engine.network.Letters;
 import dev.waybill.engine.store.Standing;
 import dev.waybill.log.Warnings;
+import jakarta.mail.Session;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +54,7 @@ final class MailRoom implements Door {
     }
 
     private void run() {
-        jakarta.mail.Session session = settings.session();
+        Session session = settings.session();
         var inbox = new Inbox(session, settings, letters, tally, this::note);
         var outbox = new Outbox(session, settings, tally, this::note);
         boolean more;

@@ -5,6 +5,8 @@ import dev.waybill.door.DoorSettings;
 import dev.waybill.engine.network.member.Addresses;
 import dev.waybill.security.Names;
 import dev.waybill.security.keys.Certificates;
+import dev.waybill.tls.TypedPaths;
+import jakarta.mail.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -51,7 +53,7 @@ record MailSettings(
                                 .orElse(Duration.ofMinutes(5))));
     }
 
-    jakarta.mail.Session session() {
+    Session session() {
         var properties = new Properties();
         for (MailServer server : List.of(smtp, imap)) {
             String prefix = "mail." + server.protocol() + ".";
@@ -72,7 +74,7 @@ record MailSettings(
         properties.put("mail.from", address);
         properties.put("mail.smtp.localhost", address.substring(address.indexOf('@') + 1));
         properties.put("mail.imap.fetchsize", String.valueOf(1 << 20));
-        return jakarta.mail.Session.getInstance(properties);
+        return Session.getInstance(properties);
     }
 
     /** Leaves out the password. */
@@ -96,7 +98,7 @@ record MailSettings(
 
     private static SSLSocketFactory trusting(String file) {
         try {
-            return Certificates.trusting(Files.readString(DoorSettings.path(file)));
+            return Certificates.trusting(Files.readString(TypedPaths.of(file)));
         } catch (IOException | WaybillException e) {
             throw new IllegalArgumentException("needs a file with a certificate in PEM: " + e, e);
         }

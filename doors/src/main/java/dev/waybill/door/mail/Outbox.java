@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 import org.jspecify.annotations.Nullable;
 
 /** Posts letters by SMTP. It connects when it has one, and hangs up after each round. */
@@ -54,7 +55,7 @@ final class Outbox implements Letters.Postbox {
             tally.sent(1);
             refusedMailboxes.remove(mailbox);
         } catch (SendFailedException | AddressException e) {
-            if (e instanceof org.eclipse.angus.mail.smtp.SMTPSendFailedException refusal
+            if (e instanceof SMTPSendFailedException refusal
                     && (refusal.getCommand().startsWith("MAIL")
                             || refusal.getReturnCode() < 0
                             || refusal.getReturnCode() == CLOSING)) {
