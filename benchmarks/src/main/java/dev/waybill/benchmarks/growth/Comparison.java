@@ -1,6 +1,7 @@
 package dev.waybill.benchmarks.growth;
 
 import dev.waybill.benchmarks.Fork;
+import dev.waybill.benchmarks.Idle;
 import dev.waybill.benchmarks.Samples;
 import dev.waybill.jms.WaybillConnectionFactory;
 import jakarta.jms.JMSContext;
@@ -50,7 +51,7 @@ public final class Comparison {
             time(loaded, size, loadedNanos);
             resources.put("heap", liveHeapMib());
             resources.put("besides the heap", peakBesidesHeapMib());
-            resources.put("idle", idlePercent());
+            resources.put("idle", Idle.percent(IDLE, Comparison::cpu));
         }
         timeEmpty("/after");
         for (int batch : BATCHES) {
@@ -106,14 +107,6 @@ public final class Comparison {
                 .findFirst()
                 .orElseThrow();
         return (double) ((peakKib >> 10) - (Runtime.getRuntime().totalMemory() >> 20));
-    }
-
-    /** The first wait lets compactions and the compiler finish. */
-    private static double idlePercent() throws InterruptedException {
-        Thread.sleep(IDLE.toMillis());
-        Duration before = cpu();
-        Thread.sleep(IDLE.toMillis());
-        return 100.0 * cpu().minus(before).toNanos() / IDLE.toNanos();
     }
 
     private static Duration cpu() {

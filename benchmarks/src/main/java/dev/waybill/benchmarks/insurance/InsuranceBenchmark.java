@@ -1,5 +1,6 @@
 package dev.waybill.benchmarks.insurance;
 
+import dev.waybill.benchmarks.Idle;
 import dev.waybill.benchmarks.Samples;
 import dev.waybill.benchmarks.ServerProcess;
 import dev.waybill.benchmarks.Table;
@@ -83,7 +84,7 @@ public final class InsuranceBenchmark implements Callable<Integer> {
         for (int i = 0; i < singles; i++) {
             agents.get(0).timeOne(accepted, completed);
         }
-        double idlePercent = idlePercent(server);
+        double idlePercent = Idle.percent(IDLE, server::processorTime);
         Safeguards.require(new Caller(server, "admin"));
 
         new Table(
@@ -95,14 +96,6 @@ public final class InsuranceBenchmark implements Callable<Integer> {
         var times = new Table("%d changes, one at a time, ms".formatted(singles), "From the POST to", "p50", "p99");
         times.row("202 Accepted", accepted.median(), accepted.percentile(99));
         times.row("COMPLETED", completed.median(), completed.percentile(99));
-    }
-
-    /** The first wait lets the compiler finish. */
-    private static double idlePercent(ServerProcess server) throws InterruptedException {
-        Thread.sleep(IDLE.toMillis());
-        Duration before = server.processorTime();
-        Thread.sleep(IDLE.toMillis());
-        return 100.0 * server.processorTime().minus(before).toNanos() / IDLE.toNanos();
     }
 
     /** Returns how many changes the agents finished. */
