@@ -31,7 +31,7 @@ public final class ConfigSources {
     private ConfigSources() {}
 
     /** The configuration that belongs to no application, also when the adapter is inside one. */
-    public static Config server() {
+    static Config server() {
         ClassLoader nobodys = ClassLoader.getPlatformClassLoader();
         // Payara answers for the application that a thread runs or has inherited, whichever loader it is asked about.
         return CompletableFuture.supplyAsync(() -> ConfigProvider.getConfig(nobodys), task -> {

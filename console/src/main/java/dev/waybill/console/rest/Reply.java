@@ -32,7 +32,7 @@ public record Reply(int status, Map<String, String> headers, Content body) {
         return new Reply(status, Map.of("Content-Type", contentType), body);
     }
 
-    public Reply with(String header, String value) {
+    Reply with(String header, String value) {
         Map<String, String> more = new LinkedHashMap<>(headers);
         more.put(header, value);
         return new Reply(status, more, body);

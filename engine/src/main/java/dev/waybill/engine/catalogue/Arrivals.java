@@ -69,7 +69,7 @@ public final class Arrivals {
     }
 
     /** Wakes as many as there are messages. */
-    public void wake(long messages) {
+    void wake(long messages) {
         if (messages > 0) {
             wake(() -> signal(messages), messages);
         }

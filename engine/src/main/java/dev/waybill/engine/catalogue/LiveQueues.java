@@ -97,7 +97,7 @@ public final class LiveQueues implements Store.Listener {
     }
 
     /** Notes that the store has entries under this number, in case no queue owns them. */
-    public synchronized void suspect(long id) {
+    synchronized void suspect(long id) {
         if (!byId.containsKey(id)
                 && !ReservedQueues.contains(id)
                 && !WorkQueues.contains(id)
@@ -128,7 +128,7 @@ public final class LiveQueues implements Store.Listener {
         early.remove(id);
     }
 
-    public LiveQueue get(long id) {
+    LiveQueue get(long id) {
         return requireNonNull(byId.get(id));
     }
 

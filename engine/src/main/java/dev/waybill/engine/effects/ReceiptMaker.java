@@ -69,7 +69,7 @@ public final class ReceiptMaker {
     }
 
     /** The node that it was sent to has answered that it has it. */
-    public void arrived(Batch batch, Summary original) {
+    void arrived(Batch batch, Summary original) {
         add(batch, Receipts.Kind.REACH_QUEUE, original, Body.NONE);
     }
 

@@ -31,7 +31,7 @@ public record Summary(StoredMessage stored, boolean sealed, boolean enveloped) {
                 message.isEnveloped());
     }
 
-    public String id() {
+    String id() {
         return stored.message().id();
     }
 

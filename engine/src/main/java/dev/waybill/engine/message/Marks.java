@@ -54,7 +54,7 @@ public record Marks(
         return new Marks(null, receipt, how, replayed);
     }
 
-    public Marks afterReplay() {
+    Marks afterReplay() {
         return new Marks(request, receipt, null, true);
     }
 

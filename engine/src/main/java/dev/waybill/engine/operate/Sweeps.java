@@ -115,7 +115,7 @@ public final class Sweeps {
         });
     }
 
-    public Sweep move(Principal principal, String name, MessageFilter filter, String to, boolean dryRun) {
+    Sweep move(Principal principal, String name, MessageFilter filter, String to, boolean dryRun) {
         var job = new Job(principal, name, Actions.MOVE, List.of(Right.RECEIVE, Right.PURGE));
         Address target = resolver.anyKind(principal, to);
         gate.refuseSystemQueue(principal, Right.SEND, target);

@@ -147,7 +147,7 @@ public final class KeyRing {
         return present(file.certifiedKey(name), name);
     }
 
-    public CertifiedKey authority() {
+    CertifiedKey authority() {
         String name =
                 nameOrCreate(Purposes.AUTHORITY, fresh -> file.add(fresh, Authority.create(fresh, clock.instant())));
         return present(file.certifiedKey(name), name);

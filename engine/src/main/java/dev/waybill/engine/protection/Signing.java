@@ -45,7 +45,7 @@ final class Signing {
     }
 
     Signature sign(Principal sender, Message message) {
-        List<Enrolment> usable = enrolments.usable(sender, one -> one.maySign() && enrolments.isHeld(one));
+        List<Enrolment> usable = enrolments.usable(sender, this::signsHere);
         if (usable.isEmpty()) {
             throw refuse(
                     sender,
@@ -58,9 +58,7 @@ final class Signing {
 
     /** Whether it could, with no new key. */
     boolean canSign(Principal sender) {
-        return !enrolments
-                .active(sender, one -> one.maySign() && enrolments.isHeld(one))
-                .isEmpty();
+        return !enrolments.active(sender, this::signsHere).isEmpty();
     }
 
     Signature sign(Enrolment enrolment, SignedBytes bytes, long acceptedAt) {
@@ -118,5 +116,9 @@ final class Signing {
         return new WaybillException(
                 ErrorCode.SIGNATURE_REFUSED,
                 "A message from '%s' to %s is refused: %s%s".formatted(sender, destination, reason, cure));
+    }
+
+    private boolean signsHere(Enrolment enrolment) {
+        return enrolment.maySign() && enrolments.isHeld(enrolment);
     }
 }

@@ -47,10 +47,6 @@ public final class CmsSigner {
         }
     }
 
-    public X509Certificate certificate() {
-        return certificate;
-    }
-
     /** Signs the parts as one run of bytes. The signature leaves out the certificate, to be small. */
     public byte[] sign(byte[]... parts) {
         try {

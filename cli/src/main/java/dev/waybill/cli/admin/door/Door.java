@@ -14,7 +14,7 @@ import java.util.function.Function;
 /** A way to the REST routes. */
 public interface Door extends AutoCloseable {
     /** A request that succeeded. Its body can be written once. */
-    record Answer(int status, Function<String, Optional<String>> headers, Content body) {
+    record Answer(Function<String, Optional<String>> headers, Content body) {
         /** An empty object if there is no body. */
         public JsonValue json() throws IOException {
             var bytes = new ByteArrayOutputStream();

@@ -80,7 +80,7 @@ final class HttpDoor implements Door {
                 throw Problems.failure(response.statusCode(), in.readNBytes(LARGEST_PROBLEM_BYTES));
             }
         }
-        return new Answer(response.statusCode(), response.headers()::firstValue, out -> {
+        return new Answer(response.headers()::firstValue, out -> {
             try (InputStream in = response.body()) {
                 in.transferTo(out);
             }

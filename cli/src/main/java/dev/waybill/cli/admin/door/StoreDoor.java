@@ -74,8 +74,7 @@ public final class StoreDoor implements Door {
             reply.body().writeTo(problem);
             throw Problems.failure(reply.status(), problem.toByteArray());
         }
-        return new Answer(
-                reply.status(), name -> Optional.ofNullable(reply.headers().get(name)), reply.body());
+        return new Answer(name -> Optional.ofNullable(reply.headers().get(name)), reply.body());
     }
 
     @Override

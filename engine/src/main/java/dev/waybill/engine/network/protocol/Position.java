@@ -55,7 +55,7 @@ public record Position(long run, long number) implements Comparable<Position> {
         return equals(NONE);
     }
 
-    public boolean isAfter(Position other) {
+    boolean isAfter(Position other) {
         return compareTo(other) > 0;
     }
 
