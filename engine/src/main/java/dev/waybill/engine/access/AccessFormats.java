@@ -29,6 +29,9 @@ final class AccessFormats {
     private static final byte BY_TOKEN = 2;
     private static final byte VOUCHED = 3;
 
+    /** Far more than a sign-in has. Each takes stack to read. */
+    private static final int MOST_VOUCHERS = 64;
+
     private AccessFormats() {}
 
     static byte[] encodeUser(Account account) {
@@ -39,7 +42,10 @@ final class AccessFormats {
     }
 
     static Account decodeUser(byte[] stored) {
-        var in = new Decoder(stored);
+        return new Decoder(stored).checked(AccessFormats::getUser);
+    }
+
+    private static Account getUser(Decoder in) {
         boolean current = in.getVersion(USER_FORMAT, "user") == USER_FORMAT;
         String name = in.getString();
         String passwordHash = in.getString();
@@ -116,27 +122,27 @@ final class AccessFormats {
     }
 
     static Principal getPrincipal(Decoder in) {
+        return in.checked(same -> getPrincipal(in, MOST_VOUCHERS));
+    }
+
+    private static Principal getPrincipal(Decoder in, int vouchersLeft) {
+        if (vouchersLeft < 0) {
+            throw Decoder.damaged("more than " + MOST_VOUCHERS + " who vouch for each other");
+        }
         Principal.Kind kind = in.getEnum(Principal.Kind.class);
         String name = in.getString();
-        Set<String> groups = new HashSet<>();
-        for (int left = in.getInt(); left > 0; left--) {
-            groups.add(in.getString());
-        }
+        Set<String> groups = Set.copyOf(in.getAll(Decoder::getString));
         Proof proof =
                 switch (in.getByte()) {
                     case BY_PASSWORD -> new Proof.Password(in.getInt());
                     case BY_TOKEN -> new Proof.Token(in.getString());
-                    case VOUCHED -> new Proof.Vouched(getPrincipal(in));
+                    case VOUCHED -> new Proof.Vouched(getPrincipal(in, vouchersLeft - 1));
                     default -> Proof.NONE;
                 };
         return new Principal(kind, name, groups, proof, Origin.LOCAL);
     }
 
     private static Set<Right> rights(Decoder in) {
-        Set<Right> rights = new HashSet<>();
-        for (int left = in.getInt(); left > 0; left--) {
-            rights.add(in.getEnum(Right.class));
-        }
-        return rights;
+        return Set.copyOf(in.getAll(right -> right.getEnum(Right.class)));
     }
 }

@@ -7,7 +7,6 @@ import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.DeadLetter;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,10 @@ public record DestinationDefinition(
     }
 
     public static DestinationDefinition decode(byte[] stored) {
-        var in = new Decoder(stored);
+        return new Decoder(stored).checked(DestinationDefinition::read);
+    }
+
+    private static DestinationDefinition read(Decoder in) {
         int format = in.getVersion(FORMAT, "queue");
         long id = in.getLong();
         Address address = Address.decode(in);
@@ -52,10 +54,7 @@ public record DestinationDefinition(
         }
         var holdings = new Holdings(in.getEnum(Holdings.Index.class), in.getBoolean(), in.getBoolean());
         boolean fromFormat1 = in.getBoolean();
-        Set<String> recipients = new HashSet<>();
-        for (int left = in.getInt(); left > 0; left--) {
-            recipients.add(in.getString());
-        }
+        Set<String> recipients = Set.copyOf(in.getAll(Decoder::getString));
         Map<String, String> texts = new HashMap<>();
         in.getValues().forEach((name, text) -> texts.put(name, String.valueOf(text)));
         QueueSettings all = settings.withRecipients(recipients).over(QueueSettings.parse(texts));

@@ -35,7 +35,10 @@ public record SubscriptionDefinition(
     }
 
     public static SubscriptionDefinition decode(String key, byte[] stored) {
-        var in = new Decoder(stored);
+        return new Decoder(stored).checked(in -> read(key, in));
+    }
+
+    private static SubscriptionDefinition read(String key, Decoder in) {
         int format = in.getVersion(TARGETED_FORMAT, "subscription");
         return new SubscriptionDefinition(
                 in.getLong(),

@@ -20,6 +20,19 @@ public final class Decoder {
         buffer = ByteBuffer.wrap(bytes);
     }
 
+    /** For a record whose values have rules of their own. One that breaks them is damage too, and no caller's mistake. */
+    public <T> T checked(Function<Decoder, T> fields) {
+        try {
+            return fields.apply(this);
+        } catch (IllegalArgumentException | WaybillException e) {
+            if (e instanceof WaybillException known
+                    && (known.code() == ErrorCode.STORE_DAMAGED || known.code() == ErrorCode.UNKNOWN_FORMAT)) {
+                throw e;
+            }
+            throw new WaybillException(ErrorCode.STORE_DAMAGED, "A stored record is malformed: " + e.getMessage(), e);
+        }
+    }
+
     /** For a record that has had only one format. */
     public Decoder expectVersion(int expected, String record) {
         getVersion(expected, record);
@@ -115,8 +128,12 @@ public final class Decoder {
     }
 
     public Map<String, @Nullable Object> getValues() {
+        return getValues(Integer.MAX_VALUE);
+    }
+
+    public Map<String, @Nullable Object> getValues(int most) {
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
-        for (int left = getInt(); left > 0; left--) {
+        for (int left = getCount(most); left > 0; left--) {
             String name = getString();
             if (values.containsKey(name)) {
                 throw damaged("one name twice");
@@ -126,16 +143,25 @@ public final class Decoder {
         return values;
     }
 
+    public <T> List<T> getAll(Function<Decoder, T> get) {
+        return getAll(Integer.MAX_VALUE, get);
+    }
+
     public <T> List<T> getAll(int most, Function<Decoder, T> get) {
-        int count = getInt();
-        if (count < 0 || count > most) {
-            throw damaged("a list of " + count + ", where " + most + " is the most");
-        }
+        int count = getCount(most);
         List<T> items = new ArrayList<>();
         while (items.size() < count) {
             items.add(get.apply(this));
         }
         return items;
+    }
+
+    private int getCount(int most) {
+        int count = getInt();
+        if (count < 0 || count > most) {
+            throw damaged("a list of " + count + ", where " + most + " is the most");
+        }
+        return count;
     }
 
     private ByteBuffer need(int bytes) {
@@ -145,7 +171,7 @@ public final class Decoder {
         return buffer;
     }
 
-    private static WaybillException damaged(String found) {
+    public static WaybillException damaged(String found) {
         return new WaybillException(ErrorCode.STORE_DAMAGED, "A stored record is malformed: it has " + found);
     }
 }

@@ -7,7 +7,6 @@ import dev.waybill.engine.message.Address;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.security.Principal;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +38,10 @@ record Work(
     }
 
     static Work decode(byte[] payload) {
-        var in = new Decoder(payload).expectVersion(FORMAT, "piece of work");
+        return new Decoder(payload).expectVersion(FORMAT, "piece of work").checked(Work::read);
+    }
+
+    private static Work read(Decoder in) {
         return new Work(
                 in.getEnum(Kind.class),
                 in.getLong(),
@@ -47,7 +49,7 @@ record Work(
                 in.getLong(),
                 in.getInt(),
                 in.getLong(),
-                Stream.generate(in::getLong).limit(in.getInt()).toList(),
+                in.getAll(Decoder::getLong),
                 StoredMessage.decode(in.getBytes()));
     }
 

@@ -7,10 +7,7 @@ import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * What a node tells the others of its consumers. It holds no message content.
@@ -65,21 +62,9 @@ record NodeReport(long run, String node, Instant startedAt, Map<Long, Work> queu
                 in.getLong(),
                 in.getLong(),
                 in.getBoolean(),
-                getList(
-                        in,
-                        () -> new Diagnosis.OpenConsumer(
-                                in.getString(),
-                                Instant.ofEpochMilli(in.getLong()),
-                                in.getString(),
-                                in.getBoolean(),
-                                node)),
-                getList(
-                        in,
-                        () -> new Hold(
-                                node, in.getLong(), in.getInt(), in.getString(), in.getLong(), in.getBoolean())));
-    }
-
-    private static <T> List<T> getList(Decoder in, Supplier<T> item) {
-        return Stream.generate(item).limit(in.getInt()).toList();
+                in.getAll(same -> new Diagnosis.OpenConsumer(
+                        in.getString(), Instant.ofEpochMilli(in.getLong()), in.getString(), in.getBoolean(), node)),
+                in.getAll(same ->
+                        new Hold(node, in.getLong(), in.getInt(), in.getString(), in.getLong(), in.getBoolean())));
     }
 }

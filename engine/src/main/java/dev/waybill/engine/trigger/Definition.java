@@ -8,21 +8,23 @@ import dev.waybill.engine.codec.Encoder;
 import dev.waybill.security.Principal;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A trigger as it is stored. The owner has no proof of a sign-in, since the trigger outlasts one. */
 record Definition(Trigger trigger, Principal owner) {
     private static final int FORMAT = 1;
 
     static Definition decode(byte[] stored) {
-        var in = new Decoder(stored).expectVersion(FORMAT, "trigger");
+        return new Decoder(stored).expectVersion(FORMAT, "trigger").checked(Definition::read);
+    }
+
+    private static Definition read(Decoder in) {
         var owner = new Principal(in.getEnum(Principal.Kind.class), in.getString());
         return new Definition(
                 new Trigger(
                         in.getString(),
                         in.getString(),
                         in.getEnum(Trigger.Mode.class),
-                        Stream.generate(() -> getRule(in)).limit(in.getInt()).toList(),
+                        in.getAll(Definition::getRule),
                         in.getInt(),
                         in.getBoolean()),
                 owner);
@@ -77,10 +79,8 @@ record Definition(Trigger trigger, Principal owner) {
     }
 
     private static Rule getRule(Decoder in) {
-        List<Condition> conditions = Stream.generate(
-                        () -> new Condition(in.getEnum(Condition.Kind.class), in.getString()))
-                .limit(in.getInt())
-                .toList();
+        List<Condition> conditions =
+                in.getAll(one -> new Condition(one.getEnum(Condition.Kind.class), one.getString()));
         return new Rule(conditions, in.getEnum(Rule.Action.class), in.getString());
     }
 }

@@ -19,9 +19,12 @@ record Content(Envelope envelope, long payloadId, int sizeBytes, boolean shared,
     private static final int CHARGED = 2;
 
     static Content decode(Decoder in) {
-        var plain = new Envelope(in.getByte(), in.getLong(), in.getLong(), in.getBoolean(), getKey(in), getKey(in));
+        Envelope plain = in.checked(Content::getEnvelope);
         long payloadId = in.getLong();
         int sizeBytes = in.getInt();
+        if (sizeBytes < 0) {
+            throw Decoder.damaged("a size of " + sizeBytes);
+        }
         int flags = in.getByte();
         Envelope envelope = (flags & CHARGED) == 0 ? plain : plain.withCharge(in.getLong());
         return new Content(envelope, payloadId, sizeBytes, (flags & SHARED) != 0, null);
@@ -41,6 +44,10 @@ record Content(Envelope envelope, long payloadId, int sizeBytes, boolean shared,
         if (current.chargedTo() != 0) {
             out.putLong(current.chargedTo());
         }
+    }
+
+    private static Envelope getEnvelope(Decoder in) {
+        return new Envelope(in.getByte(), in.getLong(), in.getLong(), in.getBoolean(), getKey(in), getKey(in));
     }
 
     private static void putKey(Encoder out, @Nullable OpaqueKey key) {

@@ -11,6 +11,8 @@ final class Slot {
     private static final List<Entry.State> STORED_STATES =
             List.of(Entry.State.READY, Entry.State.DELAYED, Entry.State.BLOCKED);
 
+    private static final int KEY_BYTES = Keys.READY.of(0, 0).length;
+
     final Content content;
     Entry entry;
 
@@ -48,13 +50,16 @@ final class Slot {
     }
 
     static Slot decode(byte[] key, byte[] value) {
+        if (key.length != KEY_BYTES) {
+            throw Decoder.damaged("a key of " + key.length + " bytes");
+        }
         var in = new Decoder(value);
         Content content = Content.decode(in);
         var entry = new Entry(
                 Keys.number(key, 0),
                 Keys.number(key, 1),
                 content.envelope(),
-                STORED_STATES.get(in.getByte()),
+                getState(in),
                 in.getInt(),
                 in.getInt(),
                 content.sizeBytes(),
@@ -64,6 +69,14 @@ final class Slot {
         slot.noteBytes = in.hasMore() ? in.getInt() : 0;
         slot.firstDueAt = in.hasMore() ? in.getLong() : 0;
         return slot;
+    }
+
+    private static Entry.State getState(Decoder in) {
+        int state = in.getByte();
+        if (state < 0 || state >= STORED_STATES.size()) {
+            throw Decoder.damaged("the unknown state " + state);
+        }
+        return STORED_STATES.get(state);
     }
 
     byte[] key() {

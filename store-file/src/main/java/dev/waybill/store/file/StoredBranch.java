@@ -12,14 +12,10 @@ record StoredBranch(String owner, List<Put> puts, List<Remove> removes) {
 
     static StoredBranch decode(byte[] value) {
         var in = new Decoder(value);
-        var branch = new StoredBranch(in.getString(), new ArrayList<>(), new ArrayList<>());
-        for (int putsLeft = in.getInt(); putsLeft > 0; putsLeft--) {
-            var put = new Put(Content.decode(in), new ArrayList<>());
-            for (int queuesLeft = in.getInt(); queuesLeft > 0; queuesLeft--) {
-                put.queues().add(in.getLong());
-            }
-            branch.puts().add(put);
-        }
+        var branch = new StoredBranch(
+                in.getString(),
+                in.getAll(put -> new Put(Content.decode(put), put.getAll(Decoder::getLong))),
+                new ArrayList<>());
         while (in.hasMore()) {
             branch.removes().add(new Remove(in.getLong(), in.getLong()));
         }

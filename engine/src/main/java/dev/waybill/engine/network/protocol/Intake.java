@@ -58,13 +58,17 @@ public final class Intake {
     }
 
     public static Intake decode(byte[] stored) {
-        var in = new Decoder(stored).expectVersion(FORMAT, "stream's intake");
+        return new Decoder(stored).expectVersion(FORMAT, "stream's intake").checked(Intake::read);
+    }
+
+    private static Intake read(Decoder in) {
         var intake = new Intake();
-        in.getAll(Integer.MAX_VALUE, Position::decode).forEach(last -> intake.runs.put(last.run(), last.number()));
-        intake.refusals.addAll(in.getAll(Integer.MAX_VALUE, Ruling::decode));
+        in.getAll(Position::decode).forEach(last -> intake.runs.put(last.run(), last.number()));
+        intake.refusals.addAll(in.getAll(Ruling::decode));
         intake.confirmed = Position.decode(in);
-        intake.forgottenThrough = in.getLong();
-        intake.latestNumber = in.getLong();
+        var marks = Position.decode(in);
+        intake.forgottenThrough = marks.run();
+        intake.latestNumber = marks.number();
         intake.latestMillis = in.getLong();
         intake.loss = Loss.decode(in);
         return intake;

@@ -9,7 +9,10 @@ public record Ruling(Position first, long last, Verdict verdict) {
     /** Adds to rulings that are in order, by stretching the last where that says the same. */
     static void add(List<Ruling> rulings, Position position, Verdict verdict) {
         Ruling previous = rulings.isEmpty() ? null : rulings.get(rulings.size() - 1);
-        if (previous != null && previous.end().plus(1).equals(position) && previous.verdict.equals(verdict)) {
+        if (previous != null
+                && previous.first.run() == position.run()
+                && previous.last + 1 == position.number()
+                && previous.verdict.equals(verdict)) {
             rulings.set(rulings.size() - 1, new Ruling(previous.first, position.number(), verdict));
         } else {
             rulings.add(new Ruling(position, position.number(), verdict));
@@ -17,7 +20,9 @@ public record Ruling(Position first, long last, Verdict verdict) {
     }
 
     static Ruling decode(Decoder in) {
-        return new Ruling(Position.decode(in), in.getLong(), Verdict.decode(in));
+        Position first = Position.decode(in);
+        var end = new Position(first.run(), in.getLong());
+        return new Ruling(first, end.number(), Verdict.decode(in));
     }
 
     void encode(Encoder out) {
