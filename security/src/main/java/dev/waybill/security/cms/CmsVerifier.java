@@ -1,5 +1,7 @@
 package dev.waybill.security.cms;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
 import dev.waybill.security.keys.Certificates;
 import java.io.IOException;
 import java.security.cert.X509Certificate;
@@ -55,6 +57,7 @@ public final class CmsVerifier {
     private final X509CertificateHolder holder;
     private final SignerInformationVerifier verifier;
 
+    /** @throws WaybillException for much that the JDK takes as a certificate, such as a point that is not on its curve */
     public CmsVerifier(X509Certificate certificate) {
         try {
             holder = new X509CertificateHolder(Certificates.der(certificate));
@@ -68,8 +71,9 @@ public final class CmsVerifier {
                     new DefaultSignatureAlgorithmIdentifierFinder(),
                     builder.build(key),
                     new BcDigestCalculatorProvider());
-        } catch (IOException | OperatorCreationException e) {
-            throw new IllegalArgumentException("Cannot verify with " + certificate.getSubjectX500Principal(), e);
+        } catch (IOException | OperatorCreationException | RuntimeException e) {
+            throw new WaybillException(
+                    ErrorCode.INVALID_SETTING, "That certificate is malformed, or its key cannot check a signature", e);
         }
     }
 
