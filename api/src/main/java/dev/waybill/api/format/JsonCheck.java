@@ -26,16 +26,25 @@ final class JsonCheck {
 
     private static final Rule INT = new Rule("a whole number of 32 bits", text -> isWhole(text, 32));
     private static final Rule LONG = new Rule("a whole number of 64 bits", text -> isWhole(text, 64));
-    private static final Map<Class<?>, Rule> RULES = Map.of(
-            Byte.class, new Rule("a whole number from -128 to 127", text -> isWhole(text, 8)),
-            Short.class, new Rule("a whole number of 16 bits", text -> isWhole(text, 16)),
-            Integer.class, INT,
-            OptionalInt.class, INT,
-            Long.class, LONG,
-            OptionalLong.class, LONG,
-            Boolean.class, new Rule("true or false", text -> text.matches("(?i)true|false")),
-            Character.class, new Rule("one character", text -> text.length() == 1),
-            String.class, new Rule("text", text -> true));
+
+    /** Yasson also reads one that is in quotes, in time that grows with the square of its length. */
+    private static final Rule ANY_SIZE = new Rule(
+            "a number of at most " + Codec.MAX_NUMBER_LENGTH + " characters",
+            text -> text.length() <= Codec.MAX_NUMBER_LENGTH);
+
+    private static final Map<Class<?>, Rule> RULES = Map.ofEntries(
+            Map.entry(Byte.class, new Rule("a whole number from -128 to 127", text -> isWhole(text, 8))),
+            Map.entry(Short.class, new Rule("a whole number of 16 bits", text -> isWhole(text, 16))),
+            Map.entry(Integer.class, INT),
+            Map.entry(OptionalInt.class, INT),
+            Map.entry(Long.class, LONG),
+            Map.entry(OptionalLong.class, LONG),
+            Map.entry(BigDecimal.class, ANY_SIZE),
+            Map.entry(BigInteger.class, ANY_SIZE),
+            Map.entry(Number.class, ANY_SIZE),
+            Map.entry(Boolean.class, new Rule("true or false", text -> text.matches("(?i)true|false"))),
+            Map.entry(Character.class, new Rule("one character", text -> text.length() == 1)),
+            Map.entry(String.class, new Rule("text", text -> true)));
 
     private final JsonParser parser;
     private final JsonMembers members;

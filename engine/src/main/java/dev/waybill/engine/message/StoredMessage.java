@@ -37,6 +37,9 @@ public record StoredMessage(
 
     private static final int MESSAGE_FORMAT = 1;
 
+    /** Each takes at least a length and a tag. A body's worth of them would unfold to many times its size in the heap. */
+    private static final int MOST_PROPERTIES = Limits.HEADER_BYTES / (Integer.BYTES + 1);
+
     public StoredMessage(String sender, Message message, @Nullable Signature signature) {
         this(sender, null, message, signature, Marks.NONE);
     }
@@ -233,7 +236,7 @@ public record StoredMessage(
                 in.getOptional(String.class),
                 in.getBoolean() ? Address.decode(in) : null,
                 in.getOptional(String.class),
-                in.getValues(),
+                in.getValues(MOST_PROPERTIES),
                 new Body(in.getEnum(Body.Type.class), in.getOptional(byte[].class)));
     }
 }

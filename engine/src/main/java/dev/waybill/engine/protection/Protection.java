@@ -18,6 +18,7 @@ import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Joins this package's parts, and gives a new message what its destination's settings ask for. Thread-safe. */
 public final class Protection {
@@ -127,11 +128,20 @@ public final class Protection {
 
     static void requireSendable(Message message) {
         Limits.require("Bytes in a message's body", message.body().sizeBytes(), Limits.BODY_BYTES);
-        for (String name : message.properties().keySet()) {
+        long chars = lengthOf(message.correlationId()) + lengthOf(message.type());
+        for (var property : message.properties().entrySet()) {
+            String name = property.getKey();
             if (Message.isEngineProperty(name)) {
                 throw new WaybillException(ErrorCode.INVALID_MESSAGE, "A sender cannot set the property " + name);
             }
+            chars += name.length() + lengthOf(property.getValue());
         }
+        // Each takes a byte at least. The exact size is known only after they have been copied, and perhaps signed.
+        Limits.require("Bytes in a message's headers and properties", chars, Limits.HEADER_BYTES);
+    }
+
+    private static long lengthOf(@Nullable Object value) {
+        return value instanceof String text ? text.length() : 0;
     }
 
     /** It goes by the setting, so a start that is cut short after giving keys up is still recorded by the next. */

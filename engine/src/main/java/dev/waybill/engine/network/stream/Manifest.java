@@ -3,6 +3,7 @@ package dev.waybill.engine.network.stream;
 import dev.waybill.engine.catalogue.DestinationNames;
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
+import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.network.protocol.Position;
 import dev.waybill.engine.network.protocol.Shipment;
@@ -10,6 +11,7 @@ import dev.waybill.engine.store.OpaqueKey;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /**
@@ -19,26 +21,31 @@ import java.util.stream.Stream;
  * @param madeAt by the source's clock
  */
 record Manifest(String queue, long madeAt, Shipment<Consignment> shipment) {
+    /** More than fit in the 1 MiB that a source sends at once. A frame's worth would unfold to a gigabyte in the heap. */
+    private static final int MOST_PROPERTIES = 1 << 18;
+
     static Manifest decode(byte[] bytes) {
         var in = new Decoder(bytes);
         var manifest = new Manifest(
                 in.getString(),
                 in.getLong(),
                 new Shipment<>(
-                        in.getLong(),
-                        Position.decode(in),
-                        Position.decode(in),
-                        Position.decode(in),
-                        in.getAll(
-                                Shipment.MOST_ITEMS,
-                                item -> new Shipment.Item<>(
-                                        Position.decode(item),
-                                        new Consignment(
-                                                OpaqueKey.decode(item),
-                                                item.getLong(),
-                                                StoredMessage.decode(item.getBytes()))))));
+                        in.getLong(), Position.decode(in), Position.decode(in), Position.decode(in), getItems(in)));
         DestinationNames.checkPrintable("A queue's name", manifest.queue);
         return manifest;
+    }
+
+    private static List<Shipment.Item<Consignment>> getItems(Decoder in) {
+        var properties = new AtomicLong();
+        return in.getAll(Shipment.MOST_ITEMS, item -> {
+            Position position = Position.decode(item);
+            var load = new Consignment(OpaqueKey.decode(item), item.getLong(), StoredMessage.decode(item.getBytes()));
+            Limits.require(
+                    "Properties in one shipment",
+                    properties.addAndGet(load.stored().message().properties().size()),
+                    MOST_PROPERTIES);
+            return new Shipment.Item<>(position, load);
+        });
     }
 
     /** In parts, so that no body is copied. */

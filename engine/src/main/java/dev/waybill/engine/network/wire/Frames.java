@@ -145,7 +145,8 @@ public final class Frames {
         }
     }
 
-    private static Frame read(Decoder head, DataInputStream in) throws IOException {
+    /** Reads an opened head, and the bodies that it announces. */
+    static Frame read(Decoder head, DataInputStream in) throws IOException {
         @SuppressWarnings("ArrayRecordComponent") // Never compared.
         record Announced(Label label, int length, byte[] digest) {}
         Map<String, Long> versions = new HashMap<>();
@@ -154,14 +155,18 @@ public final class Frames {
         List<byte[]> adverts = head.getAll(2 * Membership.MOST_NODES + 1, Decoder::getBytes);
         List<Handover> handovers = head.getAll(MOST_PARCELS, Handover::decode);
         List<Parcel> parcels = new ArrayList<>();
+        List<Announced> announced = head.getAll(
+                MOST_PARCELS, parcel -> new Announced(Label.decode(parcel), parcel.getInt(), parcel.getBytes()));
         int room = LONGEST_BODIES;
-        for (Announced one : head.getAll(
-                MOST_PARCELS, parcel -> new Announced(Label.decode(parcel), parcel.getInt(), parcel.getBytes()))) {
-            byte[] body = exactly(in, one.length(), room);
+        for (Announced one : announced) {
+            room -= checked(one.length(), room);
+        }
+        for (Announced one : announced) {
+            byte[] body = exactly(in, one.length(), LONGEST_BODIES);
             if (!MessageDigest.isEqual(digest(body), one.digest())) {
                 throw malformed("a parcel was altered on the link");
             }
-            room -= body.length;
+
             parcels.add(new Parcel(one.label(), body));
         }
         return new Frame(versions, adverts, handovers, parcels);
