@@ -63,7 +63,8 @@ public final class Addresses {
                     && uri.getRawUserInfo() == null
                     && uri.getRawQuery() == null
                     && uri.getRawFragment() == null) {
-                String path = uri.getRawPath().replaceFirst("(/api)?/*$", "");
+                // All of them, since a stored address is checked again and must stay as it is.
+                String path = uri.getRawPath().replaceFirst("(?:/api|/)*+$", "");
                 return scheme + "://" + uri.getRawAuthority().toLowerCase(Locale.ROOT)
                         + (path.equals(CONSOLE) ? "" : path);
             }
