@@ -50,13 +50,14 @@ final class Sections {
     boolean isData;
 
     private final ProtonBuffer in;
+    private final Outline headers;
     private final DecoderState state = DECODER.newDecoderState();
     private final List<byte[]> parts = new ArrayList<>();
     private @Nullable Class<?> bodySection;
-    private long headerBytes;
 
     private Sections(ProtonBuffer in) {
         this.in = in;
+        headers = new Outline(in, "Bytes in a message's headers and properties", 2L * Limits.HEADER_BYTES);
     }
 
     static Sections read(ProtonBuffer message) {
@@ -72,11 +73,14 @@ final class Sections {
 
     /** The value that a message to a coordinator has as its body. */
     static Object readCommand(ProtonBuffer message) {
-        Limits.require("Bytes in a message to the coordinator", message.getReadableBytes(), Limits.HEADER_BYTES);
+        String what = "Bytes in a message to the coordinator";
+        Limits.require(what, message.getReadableBytes(), Limits.HEADER_BYTES);
+        var sections = new Outline(message, what, Limits.HEADER_BYTES);
         return decoding(() -> {
             DecoderState state = DECODER.newDecoderState();
             while (message.isReadable()) {
-                if (DECODER.readObject(message, state) instanceof AmqpValue<?> value && value.getValue() != null) {
+                if (DECODER.readObject(sections.take(), state) instanceof AmqpValue<?> value
+                        && value.getValue() != null) {
                     return value.getValue();
                 }
             }
@@ -100,8 +104,7 @@ final class Sections {
 
     private void readSection() {
         int start = in.getReadOffset();
-        TypeDecoder<?> section = DECODER.readNextTypeDecoder(in, state);
-        Class<?> type = section.getTypeClass();
+        Class<?> type = readType().getTypeClass();
         if (type == Data.class || type == AmqpSequence.class || type == AmqpValue.class) {
             if (bodySection != null && (bodySection != type || type == AmqpValue.class)) {
                 throw Values.invalid("A body is one value, or sections of one kind");
@@ -109,18 +112,30 @@ final class Sections {
             bodySection = type;
             readBody(type);
         } else {
-            section.skipValue(in, state);
-            headerBytes += in.getReadOffset() - start;
-            Limits.require("Bytes in a message's headers and properties", headerBytes, 2L * Limits.HEADER_BYTES);
             in.setReadOffset(start);
+            ProtonBuffer section = headers.take();
             if (type == ApplicationProperties.class) {
-                DECODER.readNextTypeDecoder(in, state);
-                applicationProperties =
-                        DECODER.readNextTypeDecoder(in, state) instanceof MapTypeDecoder map ? readMap(map) : Map.of();
+                applicationProperties = new Sections(section).readProperties();
             } else {
-                keep(DECODER.readObject(in, state));
+                keep(DECODER.readObject(section, state));
             }
         }
+    }
+
+    private Map<String, @Nullable Object> readProperties() {
+        readType();
+        TypeDecoder<?> value = readType();
+        if (value instanceof MapTypeDecoder map) {
+            return readMap(map);
+        } else if (!value.isNull()) {
+            throw Values.invalid("A message's application properties are a map");
+        }
+        return Map.of();
+    }
+
+    private TypeDecoder<?> readType() {
+        Outline.requirePlainDescriptor(in);
+        return DECODER.readNextTypeDecoder(in, state);
     }
 
     private void keep(@Nullable Object section) {
@@ -137,7 +152,7 @@ final class Sections {
     }
 
     private void readBody(Class<?> section) {
-        TypeDecoder<?> value = DECODER.readNextTypeDecoder(in, state);
+        TypeDecoder<?> value = readType();
         if (value instanceof ListTypeDecoder list && section != Data.class) {
             addPart(readList(list));
             body = new Body(Body.Type.STREAM, null);
@@ -199,7 +214,7 @@ final class Sections {
     }
 
     private @Nullable Object readSimple() {
-        TypeDecoder<?> type = DECODER.readNextTypeDecoder(in, state);
+        TypeDecoder<?> type = readType();
         if (type.isArrayType()
                 || type instanceof ListTypeDecoder
                 || type instanceof MapTypeDecoder
