@@ -33,6 +33,7 @@
     <module>payara-domain</module>
     <module>cli</module>
     <module>trials</module>
+    <module>fuzz</module>
     <module>arquillian-tests</module>
   </modules>
 
