@@ -67,6 +67,22 @@ class Format2StoreTest {
     }
 
     @Test
+    void theUpgradeBeginsWithACheckpointThatIsAWholeStoreOfTheOldFormat(@TempDir Path scratch) throws IOException {
+        ReleasedStoreTest.unpack("/store-format-2.zip", folder);
+        var keys = KeySettings.in(folder.resolve("keys"));
+        long messages =
+                Inspector.ofStore("waybill:file:" + folder, keys, scratch).messages();
+        try (var factory = open()) {
+            assertThat(Waybill.of(factory).purge("orders")).isPositive();
+        }
+
+        Path kept = folder.resolve("before-upgrade-from-2");
+        assertThat(kept.resolve("FORMAT")).hasContent("waybill-file-store 2");
+        assertThat(Inspector.ofStore("waybill:file:" + kept, keys, scratch).messages())
+                .isEqualTo(messages);
+    }
+
+    @Test
     void itCanBeInspectedBeforeAnUpgradeAndKeepsItsFormat(@TempDir Path scratch) throws IOException {
         ReleasedStoreTest.unpack("/store-format-2.zip", folder);
         Report report = Inspector.ofStore("waybill:file:" + folder, KeySettings.in(folder.resolve("keys")), scratch);

@@ -155,6 +155,40 @@ class BackupCommandsTest extends DataFolderFixture {
     }
 
     @Test
+    void aStoreThatHasLostItsListOfTablesIsSalvagedWithItsBranchAndTrail() throws Exception {
+        try (var factory = open();
+                XAJMSContext jms = factory.createXAContext()) {
+            new TestXid(1).prepare(jms.getXAResource(), () -> {
+                jms.createConsumer(jms.createQueue("orders")).receiveNoWait();
+                jms.createProducer().send(jms.createQueue("orders"), "in doubt");
+            });
+        }
+        Path store = data.resolve("store");
+        try (var lists = Files.newDirectoryStream(store.resolve("db"), "MANIFEST-*")) {
+            Files.delete(lists.iterator().next());
+        }
+        Path rescued = root.resolve("rescued");
+
+        var salvage = run("inspect", "--salvage", rescued);
+        assertThat(salvage.exit()).isEqualTo(9);
+        assertThat(salvage.out())
+                .contains("MANIFEST", "Sound", "In doubt", "Only an operator")
+                .doesNotContain("Missing");
+        assertThat(run("inspect", "--salvage", rescued).err()).contains("holds a store");
+
+        Files.move(store, root.resolve("damaged"));
+        Files.move(rescued, store);
+        try (var factory = open()) {
+            var operator = factory.waybill().operator();
+            operator.resolve(operator.inDoubt().get(0).id(), true);
+            assertThat(factory.waybill().browse("orders", true))
+                    .extracting(message -> message.getBody(String.class))
+                    .containsExactly("in doubt");
+            assertThat(factory.waybill().audit().verify(List.of()).problems()).isEmpty();
+        }
+    }
+
+    @Test
     void usersAclsAndTheTrailComeBackAndTheTrailSaysSo() throws IOException {
         try (var factory = open()) {
             factory.waybill().users().create("alice", Set.of(), PASSWORD);

@@ -9,6 +9,7 @@ import dev.waybill.engine.protection.Purposes;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Commit;
 import dev.waybill.engine.store.Store;
+import dev.waybill.log.Warnings;
 import dev.waybill.security.Principal;
 import dev.waybill.security.audit.Actions;
 import dev.waybill.security.audit.AuditEvent;
@@ -45,7 +46,7 @@ public final class Audit {
     private final List<Fact> unwritten = new ArrayList<>();
 
     private volatile boolean started;
-    private boolean failing;
+    private final Warnings warnings = new Warnings(Audit.class);
 
     /** It opens no key, so that a start is quick. The start is recorded before anything else is. */
     public Audit(
@@ -93,17 +94,11 @@ public final class Audit {
     public boolean step() {
         try {
             writeCounted();
-            boolean more = sealer.step();
-            failing = false;
-            return more;
+            return sealer.step();
         } catch (RuntimeException e) {
-            if (!failing) {
-                LOG.log(
-                        Level.ERROR,
-                        "Audit records are kept, but not chained and signed, while this fault lasts. Check the store's disk and the keys folder, and then run: waybill audit verify",
-                        e);
-            }
-            failing = true;
+            warnings.error(
+                    "Audit records are kept, but not chained and signed, while this fault lasts. Check the store's disk and the keys folder, and then run: waybill audit verify",
+                    e);
             return false;
         }
     }

@@ -11,7 +11,6 @@ import dev.waybill.engine.protection.PayloadCheck;
 import dev.waybill.engine.store.Check;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.PreparedBranch;
-import dev.waybill.engine.store.RelayQueues;
 import dev.waybill.engine.store.ReservedQueues;
 import dev.waybill.engine.store.StoppedStore;
 import dev.waybill.engine.store.StoreProvider;
@@ -122,15 +121,7 @@ public final class Inspector {
 
             @Override
             public String nameOf(long number) {
-                StoredQueues.Queue queue = queues.find(number);
-                if (queue != null) {
-                    return queue.name();
-                } else if (number == ReservedQueues.QUARANTINE) {
-                    return "the quarantine";
-                } else if (RelayQueues.contains(number)) {
-                    return "what is carried for other nodes";
-                }
-                return ReservedQueues.contains(number) ? "the audit trail" : "the deleted queue number " + number;
+                return queues.describe(number);
             }
         });
         if (payloads.undecrypted() > 0) {

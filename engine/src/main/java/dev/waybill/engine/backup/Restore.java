@@ -51,7 +51,7 @@ public final class Restore {
         }
     }
 
-    private static List<String> record(Store store, KeysAtHand keys, String from, InstantSource clock) {
+    static List<String> record(Store store, KeysAtHand keys, String from, InstantSource clock) {
         var batch = new Batch();
         new StoppedTrail(store, keys).recordRestore(batch, from, clock.millis());
         store.commit(batch).await();

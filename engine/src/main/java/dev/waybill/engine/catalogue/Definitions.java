@@ -77,6 +77,13 @@ final class Definitions {
         return id;
     }
 
+    static void skipPast(Store store, Batch batch, long id) {
+        CatalogueEntry last = store.readCatalogue(LAST_ID_KEY);
+        if (id > (last == null ? 0 : new Decoder(last.value()).getLong())) {
+            batch.change(LAST_ID_KEY, versionOf(last), new Encoder().putLong(id).toBytes());
+        }
+    }
+
     /** Commits the batch with one more change; a null value deletes. */
     void write(Batch batch, String key, byte @Nullable [] value) {
         commit(add(batch, key, value));

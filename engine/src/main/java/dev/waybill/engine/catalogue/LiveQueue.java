@@ -59,6 +59,10 @@ public final class LiveQueue {
             this.bit = bit;
         }
 
+        long bit() {
+            return bit;
+        }
+
         /** Whether its entries are messages, and not the engine's own records. */
         public boolean holdsMessages() {
             return this == MESSAGES || this == JOURNAL;

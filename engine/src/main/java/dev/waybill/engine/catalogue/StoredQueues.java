@@ -1,10 +1,13 @@
 package dev.waybill.engine.catalogue;
 
 import dev.waybill.engine.store.CatalogueEntry;
+import dev.waybill.engine.store.RelayQueues;
+import dev.waybill.engine.store.ReservedQueues;
 import dev.waybill.engine.store.StoreReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,5 +47,22 @@ public final class StoredQueues {
     /** Null for a reserved queue, and for a deleted or temporary one whose entries the next start will sweep up. */
     public @Nullable Queue find(long number) {
         return byNumber.get(number);
+    }
+
+    /** What a sentence calls it. */
+    public String describe(long number) {
+        Queue queue = find(number);
+        if (queue != null) {
+            return queue.name();
+        } else if (number == ReservedQueues.QUARANTINE) {
+            return "the quarantine";
+        } else if (RelayQueues.contains(number)) {
+            return "what is carried for other nodes";
+        }
+        return ReservedQueues.contains(number) ? "the audit trail" : "the deleted queue number " + number;
+    }
+
+    Set<Long> numbers() {
+        return byNumber.keySet();
     }
 }

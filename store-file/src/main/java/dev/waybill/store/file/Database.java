@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.log.Warnings;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -29,10 +31,13 @@ import org.rocksdb.WriteOptions;
 final class Database implements AutoCloseable {
     private static final Logger LOG = System.getLogger(Database.class.getName());
 
+    private static final Warnings WARNINGS = new Warnings(Database.class);
+    private static final long ROOM_POLL_MILLIS = 200;
+
     private final ReadWriteLock lifetime = new ReentrantReadWriteLock();
     private final Path path;
     private final RocksOptions options;
-    private final RocksDB rocks;
+    private final @Nullable Ballast ballast;
 
     /** Null if the database is only read. */
     private final @Nullable SyncMark mark;
@@ -40,9 +45,15 @@ final class Database implements AutoCloseable {
     private final Outbox outbox = new Outbox(this::handToRocks);
     private final WriteOptions unsynced = new WriteOptions();
     private final CompactRangeOptions compaction = new CompactRangeOptions();
+    private volatile RocksDB rocks;
     private boolean closed;
+    private volatile boolean awaitingRoom;
+    private volatile boolean leaving;
+    private volatile boolean compactionsWait;
 
-    private Database(Path path, RocksOptions options, RocksDB rocks, @Nullable SyncMark mark) {
+    private Database(
+            Path path, RocksOptions options, RocksDB rocks, @Nullable SyncMark mark, @Nullable Ballast ballast) {
+        this.ballast = ballast;
         this.path = path;
         this.options = options;
         this.rocks = rocks;
@@ -50,6 +61,7 @@ final class Database implements AutoCloseable {
     }
 
     static Database open(StoreFolder folder) throws IOException {
+        var ballast = new Ballast(folder.path());
         NativeLibrary.load(folder.nativeLibraries());
         var options = new RocksOptions(folder);
         SyncMark mark = null;
@@ -63,7 +75,7 @@ final class Database implements AutoCloseable {
                 mark.force();
             }
             RocksDB rocks = RocksDB.open(options.get(), folder.database().toString());
-            return new Database(folder.path(), options, rocks, mark);
+            return new Database(folder.path(), options, rocks, mark, ballast);
         } catch (RocksDBException | IOException | RuntimeException e) {
             options.close();
             if (mark != null) {
@@ -81,7 +93,7 @@ final class Database implements AutoCloseable {
             Recovery.requireAllSyncedWrites(folder, options.get());
             RocksDB rocks =
                     RocksDB.openReadOnly(options.get(), folder.database().toString());
-            return new Database(folder.path(), options, rocks, null);
+            return new Database(folder.path(), options, rocks, null, null);
         } catch (RocksDBException | IOException | RuntimeException e) {
             options.close();
             throw e instanceof WaybillException known ? known : failure(folder.path(), e);
@@ -101,7 +113,7 @@ final class Database implements AutoCloseable {
 
     /** Reads every block of every table. */
     void verifyChecksums() {
-        run(rocks::verifyChecksum);
+        run(() -> rocks.verifyChecksum());
     }
 
     byte @Nullable [] get(byte[] key) {
@@ -136,8 +148,30 @@ final class Database implements AutoCloseable {
         outbox.writeUpTo(outbox.add(changes));
     }
 
+    Ballast ballast() {
+        return requireNonNull(ballast);
+    }
+
+    /** Lets RocksDB compact by itself again, after a full disk. */
+    void resumeCompactions() {
+        if (compactionsWait) {
+            run(() -> rocks.enableAutoCompaction(List.of(rocks.getDefaultColumnFamily())));
+            compactionsWait = false;
+        }
+    }
+
+    boolean isAwaitingRoom() {
+        return awaitingRoom;
+    }
+
+    /** Comes before a close, which needs the ballast's room, and must not wait for more. */
+    void stopAwaitingRoom() {
+        leaving = true;
+        ballast().release();
+    }
+
     private void handToRocks(Changes changes) {
-        run(() -> {
+        runWithRoom(() -> {
             try (var batch = new WriteBatch()) {
                 for (var change : changes.all()) {
                     byte[] value = Changes.bytesOf(change.getValue());
@@ -154,7 +188,7 @@ final class Database implements AutoCloseable {
 
     /** Makes every write so far durable. One thread at a time may call this. */
     void sync() {
-        run(() -> {
+        runWithRoom(() -> {
             long sequence = rocks.getLatestSequenceNumber();
             rocks.syncWal();
             requireNonNull(mark).record(sequence);
@@ -183,11 +217,11 @@ final class Database implements AutoCloseable {
                 mark;
                 unsynced;
                 compaction;
-                rocks;
+                RocksDB last = rocks;
                 FlushOptions flush = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
             closed = true;
-            if (mark != null) {
-                rocks.flush(flush);
+            if (mark != null && last.isOwningHandle()) {
+                last.flush(flush);
             }
         } catch (RocksDBException e) {
             LOG.log(
@@ -206,6 +240,90 @@ final class Database implements AutoCloseable {
 
     private interface Action {
         void run() throws RocksDBException, IOException;
+    }
+
+    /** A write that found the disk full has changed nothing, but leaves RocksDB refusing all others until it is opened again. */
+    private void runWithRoom(Action action) {
+        while (true) {
+            RocksDB used = rocks;
+            try {
+                run(action);
+                return;
+            } catch (WaybillException e) {
+                if (!isForLackOfRoom(e) || !reopenWithRoom(used)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Not a failed sync of the log, after which the system may have dropped what it could not write. */
+    private static boolean isForLackOfRoom(WaybillException failure) {
+        String text = failure.getCause() instanceof RocksDBException cause ? String.valueOf(cause.getMessage()) : "";
+        return text.contains("Writer has previous error")
+                || (text.matches("(?s).*(No space left|not enough space).*") && !text.matches("(?s).*sync.*\\.log.*"));
+    }
+
+    /** Waits as long as it takes. False if the store is being closed. */
+    @SuppressWarnings("ReferenceEquality") // Another thread may have opened it again already.
+    private synchronized boolean reopenWithRoom(RocksDB failed) {
+        awaitingRoom = true;
+        try {
+            ballast().release();
+            while (rocks == failed && !leaving) {
+                if (!ballast().tend() || !tryToReopen()) {
+                    pause();
+                }
+            }
+            return rocks != failed;
+        } finally {
+            awaitingRoom = false;
+        }
+    }
+
+    /** Holds every other call off until it has succeeded, since they would have no database. */
+    private boolean tryToReopen() {
+        WARNINGS.warn("A write found the disk of " + path + " full. The store goes on as soon as it has room");
+        lifetime.writeLock().lock();
+        try {
+            long written = rocks.getLatestSequenceNumber();
+            rocks.close();
+            // The next one would fill the disk again, and take the room that consumers need.
+            options.get().setDisableAutoCompactions(true);
+            compactionsWait = true;
+            while (!leaving) {
+                try {
+                    rocks = RocksDB.open(
+                            options.get(), StoreFolder.databaseIn(path).toString());
+                    if (rocks.getLatestSequenceNumber() < written) {
+                        throw new WaybillException(
+                                ErrorCode.STORE_DAMAGED, "The log in " + path + " has lost its last writes");
+                    }
+                    return true;
+                } catch (RocksDBException e) {
+                    if (!isForLackOfRoom(failure(path, e))) {
+                        throw failure(path, e);
+                    }
+                    pause();
+                }
+            }
+            return false;
+        } finally {
+            closed |= !rocks.isOwningHandle();
+            lifetime.writeLock().unlock();
+        }
+    }
+
+    private static void pause() {
+        boolean interrupted = Thread.interrupted();
+        try {
+            Thread.sleep(ROOM_POLL_MILLIS);
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private void run(Action action) {

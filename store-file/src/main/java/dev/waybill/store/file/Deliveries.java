@@ -28,7 +28,7 @@ final class Deliveries implements AutoCloseable {
             writer.runLocked(() -> replay(line));
         }
         writer.awaitDurable(writer.lastCommit());
-        log = new DeliveryLog(path);
+        log = new DeliveryLog(path, MAX_LINES);
     }
 
     /** Sets a held slot's counts. */

@@ -25,10 +25,12 @@ final class DeliveryLog implements AutoCloseable {
     /** The time of arrival tells the entry from another store's, if files were mixed by hand. */
     record Line(boolean removed, long queue, long id, long arrivedAt, int deliveries, int attempts) {}
 
-    /** Starts it empty. */
-    DeliveryLog(Path path) throws IOException {
+    /** Starts it blank, but with room for its lines, so that none meets a full disk. */
+    DeliveryLog(Path path, int lines) throws IOException {
         file = new RandomAccessFile(path.toFile(), "rw");
         clear();
+        file.write(new byte[lines * LINE_BYTES]);
+        rewinds = true;
     }
 
     /** Leaves out what a power cut has torn. */

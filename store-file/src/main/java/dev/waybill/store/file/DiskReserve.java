@@ -13,6 +13,7 @@ final class DiskReserve {
 
     private final File folder;
     private final Database database;
+    private final Ballast ballast;
     private final long workingBytes;
 
     /** What may be written before the disk is asked again. Others use the disk too, so it is kept small. */
@@ -23,6 +24,7 @@ final class DiskReserve {
     DiskReserve(Path folder, Database database, long workingBytes) {
         this.folder = folder.toFile();
         this.database = database;
+        ballast = database.ballast();
         this.workingBytes = workingBytes;
     }
 
@@ -30,12 +32,23 @@ final class DiskReserve {
         return WORKING_BUFFERS * RocksOptions.writeBufferBytes(folder);
     }
 
+    /** Called often, under the store's lock. Another program may have filled the disk since the last send. */
+    void review() {
+        isShort = freeBytes() < reserveBytes();
+        allowanceBytes = isShort ? 0 : allowanceBytes;
+    }
+
     boolean isShort() {
         return isShort;
     }
 
     Space space(long quotaBytes) {
-        return new Space(folder.getTotalSpace(), folder.getUsableSpace(), reserveBytes(), quotaBytes);
+        return new Space(folder.getTotalSpace(), freeBytes(), reserveBytes(), quotaBytes);
+    }
+
+    /** Asks nothing of the database. */
+    Space spaceWhileExhausted() {
+        return new Space(folder.getTotalSpace(), freeBytes(), workingBytes, 0);
     }
 
     void take(long bytes, boolean consuming) {
@@ -44,7 +57,7 @@ final class DiskReserve {
                     ErrorCode.FULL,
                     ("The disk of %s is full: %d bytes are free, and %d are kept so that consumers can go on. "
                                     + "Sending resumes when there is room.")
-                            .formatted(folder, folder.getUsableSpace(), reserveBytes()));
+                            .formatted(folder, freeBytes(), reserveBytes()));
         }
     }
 
@@ -52,7 +65,7 @@ final class DiskReserve {
     boolean tryTake(long bytes, boolean consuming) {
         if (bytes > allowanceBytes) {
             // For a time a payload is in the log, in a table, and in that table's successor.
-            long roomBytes = (folder.getUsableSpace() - reserveBytes()) / 3;
+            long roomBytes = (freeBytes() - reserveBytes()) / 3;
             isShort = bytes > roomBytes;
             if (bytes > roomBytes + (consuming ? workingBytes / 2 / 3 : 0)) {
                 return false;
@@ -61,6 +74,11 @@ final class DiskReserve {
         }
         allowanceBytes -= bytes;
         return true;
+    }
+
+    /** The ballast is a part of the reserve. */
+    private long freeBytes() {
+        return folder.getUsableSpace() + ballast.heldBytes();
     }
 
     /** Space comes back only through a compaction, which writes its output before it deletes its input. */

@@ -17,10 +17,6 @@ final class ExpressMemory {
         this.limitBytes = limitBytes;
     }
 
-    static long defaultLimitBytes() {
-        return Math.min(Runtime.getRuntime().maxMemory() / 4, 256 << 20);
-    }
-
     /** What the batch removes counts in its favour, or a consumer that also sends could never drain a full memory. */
     void requireRoom(List<Batch.Put> puts, List<FileClaim> removes) {
         long needed = 0;

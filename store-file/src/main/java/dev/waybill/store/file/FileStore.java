@@ -2,6 +2,7 @@ package dev.waybill.store.file;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.engine.message.Limits;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.CatalogueEntry;
 import dev.waybill.engine.store.Census;
@@ -87,11 +88,7 @@ final class FileStore implements Store {
     }
 
     static FileStore open(Path path) {
-        return open(
-                path,
-                ExpressMemory.defaultLimitBytes(),
-                HeadMemory.defaultLimitBytes(),
-                DiskReserve::defaultWorkingBytes);
+        return open(path, Limits.EXPRESS_BYTES, HeadMemory.defaultLimitBytes(), DiskReserve::defaultWorkingBytes);
     }
 
     static FileStore open(
@@ -102,6 +99,7 @@ final class FileStore implements Store {
             Database database = null;
             try {
                 database = Database.open(folder);
+                Upgrade.keepCheckpoint(folder, database);
                 folder.recordFormat();
                 Recount.run(database);
                 return new FileStore(
@@ -122,6 +120,7 @@ final class FileStore implements Store {
 
     @Override
     public Commit commit(Batch batch) {
+        database.ballast().requireRoomToWrite();
         // A line in the delivery log could outlive an earlier put, such as of the copy that its message was sent on as.
         if (batch.isLoneRemoval() && !batch.willBeAwaited() && writer.isDurable(lastPutAhead.get())) {
             Claim claim = batch.removes().get(0);
@@ -258,6 +257,10 @@ final class FileStore implements Store {
 
     @Override
     public Space space() {
+        if (database.isAwaitingRoom()) {
+            // Whoever waits may hold the lock.
+            return diskReserve.spaceWhileExhausted();
+        }
         return diskReserve.space(writer.locked(quotas::totalBytes));
     }
 
@@ -286,6 +289,7 @@ final class FileStore implements Store {
         if (!batch.catalogueChanges().isEmpty()) {
             throw new IllegalArgumentException("A prepared batch cannot change the catalogue");
         }
+        database.ballast().requireRoomToWrite();
         long ticket = writer.locked(() -> {
             if (prepared.contains(branch.id())) {
                 throw new WaybillException(ErrorCode.CONFLICT, "Branch " + branch.id() + " is prepared already");
@@ -338,6 +342,12 @@ final class FileStore implements Store {
 
     @Override
     public void maintain(long now) {
+        if (database.ballast().tend() && !database.isAwaitingRoom()) {
+            tidy(now);
+        }
+    }
+
+    private void tidy(long now) {
         writer.runLocked(deliveries::save);
         long lastCommit = writer.lastCommit();
         writer.awaitDurable(lastCommit);
@@ -351,6 +361,7 @@ final class FileStore implements Store {
             tidiedAtNanos = System.nanoTime();
             database.forceSyncMark();
             writer.runLocked(entries::freeMemory);
+            writer.runLocked(diskReserve::review);
             reclaimer.consider(writer.locked(totals::liveBytes), lastCommit, diskReserve.isShort());
         }
     }
@@ -381,6 +392,7 @@ final class FileStore implements Store {
             return;
         }
         closed = true;
+        database.stopAwaitingRoom();
         try (folder;
                 deliveries;
                 reclaimer) {

@@ -3,18 +3,23 @@ package dev.waybill.store.file;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.store.LeavingStore;
+import dev.waybill.engine.store.Salvaging;
 import dev.waybill.engine.store.Snapshot;
 import dev.waybill.engine.store.StoppedStore;
 import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.StoreProvider;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Observer;
 import java.util.function.Consumer;
 
 /** Opens {@code waybill:file:DIR}. */
-public final class FileStoreProvider implements StoreProvider {
+public final class FileStoreProvider implements StoreProvider, Salvaging {
     @Override
     public String scheme() {
         return "file";
@@ -35,6 +40,15 @@ public final class FileStoreProvider implements StoreProvider {
     @Override
     public void restore(String location, Snapshot.Source snapshot, Consumer<Store> finish) throws IOException {
         new Restoration(folder(location).toAbsolutePath().normalize()).run(snapshot, finish);
+    }
+
+    @Override
+    public void salvage(String location, Path into, Observer observer, Consumer<Store> finish) throws IOException {
+        Path damaged = folder(location).toAbsolutePath().normalize();
+        try (StoreFolder held = StoreFolder.openToSalvage(damaged)) {
+            new Restoration(into).build(staging -> Rescue.run(held.path(), staging, observer), finish);
+            copyKeys(damaged.resolve("keys"), into.resolve("keys"));
+        }
     }
 
     @Override
@@ -59,6 +73,23 @@ public final class FileStoreProvider implements StoreProvider {
             FileStore.open(folder).close();
         }
         return StoppedFileStore.open(folder, scratch);
+    }
+
+    /** Those of a store that keeps them within its folder, which the new one is to replace. */
+    private static void copyKeys(Path keys, Path copy) throws IOException {
+        if (Files.isDirectory(keys)) {
+            try (DirectoryStream<Path> files = Files.newDirectoryStream(keys, Files::isRegularFile)) {
+                for (Path file : files) {
+                    Path same = Files.copy(
+                            file,
+                            StoreFolder.createForOwner(copy).resolve(file.getFileName()),
+                            StandardCopyOption.COPY_ATTRIBUTES);
+                    try (FileChannel written = FileChannel.open(same)) {
+                        written.force(true);
+                    }
+                }
+            }
+        }
     }
 
     private static Path folder(String location) {

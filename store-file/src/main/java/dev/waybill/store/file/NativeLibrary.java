@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.rocksdb.RocksDB;
 import org.rocksdb.util.Environment;
 
-/** Loads RocksDB's native code from the store's folder: the temp folder may forbid it, and nobody would tidy there. */
+/** Loads RocksDB's native code from the store's folder: the temp folder may forbid it, and nobody would tidy there after a kill. */
 final class NativeLibrary {
     private NativeLibrary() {}
 
@@ -21,6 +21,23 @@ final class NativeLibrary {
         if (RocksDB.rocksdbVersion() != null) {
             return;
         }
+        try {
+            loadFrom(folder);
+        } catch (IOException refused) {
+            // The store's disk may be mounted noexec, or be full.
+            for (String other : List.of("java.io.tmpdir", "user.home")) {
+                try {
+                    loadFrom(Files.createTempDirectory(Path.of(System.getProperty(other)), ".waybill-native"));
+                    return;
+                } catch (IOException alsoRefused) {
+                    refused.addSuppressed(alsoRefused);
+                }
+            }
+            throw refused;
+        }
+    }
+
+    private static void loadFrom(Path folder) throws IOException {
         try {
             // The JVM gives each path to one class loader, and another may have loaded a copy from here.
             Path copy = Files.createDirectories(folder.resolve(UUID.randomUUID().toString()));

@@ -12,7 +12,7 @@ final class Reclaimer implements AutoCloseable {
     private final Database database;
     private final long slackBytes;
     private @Nullable Thread compaction;
-    private long compactedAtSequence = -1;
+    private volatile long compactedAtSequence = -1;
     private volatile boolean closed;
 
     Reclaimer(Database database, long slackBytes) {
@@ -25,10 +25,14 @@ final class Reclaimer implements AutoCloseable {
      * or for any garbage, if the disk is short of room.
      */
     synchronized void consider(long liveBytes, long lastWrite, boolean shortOfRoom) {
+        if (!closed && database.ballast().hasRoomToRewrite(database.tableBytes())) {
+            database.resumeCompactions();
+        }
         if (closed || lastWrite == compactedAtSequence || (compaction != null && compaction.isAlive())) {
             return;
         }
-        if (database.tableBytes() > (shortOfRoom ? 1 : 2) * liveBytes + slackBytes) {
+        if (database.tableBytes() > (shortOfRoom ? 1 : 2) * liveBytes + slackBytes
+                && database.ballast().hasRoomToRewrite(liveBytes)) {
             compactedAtSequence = lastWrite;
             compaction = new Thread(this::compact, "waybill-compaction");
             compaction.setDaemon(true);
@@ -40,6 +44,8 @@ final class Reclaimer implements AutoCloseable {
         try {
             database.compact();
         } catch (WaybillException e) {
+            // A drained store has no further write to prompt another try.
+            compactedAtSequence = -1;
             if (!closed) {
                 WARNINGS.warn(
                         "The space of consumed messages could not be given back. Check that the store's disk is writable, and free some of it: a compaction needs room",

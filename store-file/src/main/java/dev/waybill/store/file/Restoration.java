@@ -10,12 +10,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Builds a store from a snapshot in a folder within its place, and moves it up when it is whole, {@code FORMAT} last.
+ * Builds a store from a snapshot or a salvage in a folder within its place, and moves it up when it is whole, {@code FORMAT} last.
  * The place itself is not replaced, because it may be a mount point or hold the keys.
  */
 final class Restoration {
@@ -32,20 +31,39 @@ final class Restoration {
         try (var in = new DataInputStream(new BufferedInputStream(snapshot.open()))) {
             FolderSnapshot.Header header = FolderSnapshot.Header.read(in);
             StoreFolder.requireKnownFormat(header.format(), "The backup");
-            boolean isNewFolder = Files.notExists(place);
-            StoreFolder.createForOwner(place);
-            FolderLock lock = FolderLock.acquire(place);
-            try (lock) {
-                requireVacant();
-                try {
-                    clear();
-                    build(header, in, finish);
-                } catch (IOException | RuntimeException | Error e) {
-                    StoreFolder.deleteTree(isNewFolder ? place : staging);
-                    throw e;
+            build(
+                    folder -> {
+                        FolderSnapshot.unpack(in, StoreFolder.createForOwner(StoreFolder.databaseIn(folder)));
+                        StoreFolder.seal(folder, header.format(), header.sequence());
+                    },
+                    finish);
+        }
+    }
+
+    interface Builder {
+        /** Leaves a closed store in the folder. */
+        void buildIn(Path folder) throws IOException;
+    }
+
+    void build(Builder builder, Consumer<Store> finish) throws IOException {
+        requireVacant();
+        boolean isNewFolder = Files.notExists(place);
+        StoreFolder.createForOwner(place);
+        FolderLock lock = FolderLock.acquire(place);
+        try (lock) {
+            requireVacant();
+            try {
+                clear();
+                builder.buildIn(staging);
+                markBranches();
+                try (Store store = FileStore.open(staging)) {
+                    finish.accept(store);
                 }
-                publish();
+            } catch (IOException | RuntimeException | Error e) {
+                StoreFolder.deleteTree(isNewFolder ? place : staging);
+                throw e;
             }
+            publish();
         }
     }
 
@@ -63,23 +81,6 @@ final class Restoration {
         for (Path leftover : List.of(
                 place.resolve("db"), place.resolve("SYNCED"), place.resolve(StoreFolder.DELIVERY_LOG), staging)) {
             StoreFolder.deleteTree(leftover);
-        }
-    }
-
-    private void build(FolderSnapshot.Header header, DataInputStream files, Consumer<Store> finish) throws IOException {
-        FolderSnapshot.unpack(files, StoreFolder.createForOwner(staging.resolve("db")));
-        try (var mark = new SyncMark(staging.resolve("SYNCED"))) {
-            mark.record(header.sequence());
-        }
-        Files.writeString(
-                staging.resolve("FORMAT"),
-                header.format() + "\n",
-                StandardOpenOption.CREATE_NEW,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.SYNC);
-        markBranches();
-        try (Store store = FileStore.open(staging)) {
-            finish.accept(store);
         }
     }
 

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Properties;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
+import org.rocksdb.ChecksumType;
 import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
@@ -44,11 +45,16 @@ final class RocksOptions implements AutoCloseable {
                 .setBytesPerSync(MIB)
                 .setCompressionType(CompressionType.NO_COMPRESSION)
                 .setTableFormatConfig(new BlockBasedTableConfig()
+                        // The JDK has it, so a salvage can tell a damaged table's good blocks from its bad.
+                        .setChecksumType(ChecksumType.kCRC32c)
+                        .setFormatVersion(TableFile.FORMAT_VERSION)
                         .setBlockCache(cache)
                         .setBlockSize(16 * 1024)
                         .setFilterPolicy(filter))
                 .setMaxOpenFiles(512)
                 .setMaxManifestFileSize(4 * MIB)
+                // Each opening makes a new one, also on a full disk.
+                .setManifestPreallocationSize(MIB / 16)
                 .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
                 .setMaxLogFileSize(MIB)
                 .setKeepLogFileNum(2)
@@ -65,7 +71,8 @@ final class RocksOptions implements AutoCloseable {
         var ofKeys = new Properties();
         // A key mostly goes next to the last of its letter, so the search for its place starts there.
         ofKeys.setProperty("memtable_insert_with_hint_prefix_extractor", "capped:1");
-        // With one letter to a table, a backlog's bodies sink through the levels without being written again.
+        // With one letter to a table, a backlog's bodies sink through the levels apart from the keys that keep
+        // changing.
         ofKeys.setProperty("sst_partitioner_factory", "{id=SstPartitionerFixedPrefixFactory;length=1}");
         try (DBOptions database = DBOptions.getDBOptionsFromProps(ofDatabase);
                 ColumnFamilyOptions keys = ColumnFamilyOptions.getColumnFamilyOptionsFromProps(ofKeys)) {

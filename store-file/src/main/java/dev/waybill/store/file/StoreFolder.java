@@ -71,12 +71,32 @@ final class StoreFolder implements AutoCloseable {
         return new StoreFolder(path, FolderLock.acquireToRead(path), false);
     }
 
+    /** The same for one whose own files may be damaged or missing. */
+    static StoreFolder openToSalvage(Path path) throws IOException {
+        try {
+            return openToRead(path);
+        } catch (WaybillException e) {
+            if (e.code() != ErrorCode.STORE_DAMAGED) {
+                throw e;
+            }
+            return new StoreFolder(path, FolderLock.acquireToRead(path), false);
+        }
+    }
+
     Path path() {
         return path;
     }
 
     Path database() {
-        return path.resolve("db");
+        return databaseIn(path);
+    }
+
+    static Path databaseIn(Path store) {
+        return store.resolve("db");
+    }
+
+    boolean needsUpgrade() throws IOException {
+        return !isNew && !storedFormat().equals(FORMAT);
     }
 
     Path syncMark() {
@@ -177,6 +197,20 @@ final class StoreFolder implements AutoCloseable {
 
     private static boolean isPosix(Path path) {
         return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+
+    /** Makes a store of a folder that has a database. */
+    static void seal(Path folder, String format, long sequence) throws IOException {
+        try (var mark = new SyncMark(folder.resolve("SYNCED"))) {
+            mark.record(sequence);
+        }
+        Files.writeString(
+                folder.resolve("FORMAT"),
+                format + "\n",
+                StandardOpenOption.CREATE_NEW,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.SYNC);
+        syncDirectory(folder);
     }
 
     static void syncDirectory(Path directory) throws IOException {

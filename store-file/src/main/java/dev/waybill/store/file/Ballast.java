@@ -1,0 +1,92 @@
+package dev.waybill.store.file;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
+import dev.waybill.log.Warnings;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Room that no other program can take. While the disk is filling up a file holds it, and gives it back once the disk is full, so that
+ * consumers can still drain. If that is taken too, nothing is committed until there is room.
+ */
+final class Ballast {
+    private static final String FILE = "BALLAST";
+
+    // In write buffers.
+    private static final int SIZE = 8;
+    private static final int FLOOR = 2;
+    private static final int KEPT_ABOVE = 14;
+    private static final int KEPT_BELOW = 96;
+
+    private final Warnings warnings = new Warnings(Ballast.class);
+    private final File folder;
+    private final File file;
+    private final long bufferBytes;
+    private volatile boolean held;
+    private volatile boolean exhausted;
+
+    /** Opening a store needs room too, so it begins by giving back what a killed process held. */
+    Ballast(Path folder) throws IOException {
+        this.folder = folder.toFile();
+        file = folder.resolve(FILE).toFile();
+        bufferBytes = RocksOptions.writeBufferBytes(folder);
+        Files.deleteIfExists(file.toPath());
+    }
+
+    long heldBytes() {
+        return held ? SIZE * bufferBytes : 0;
+    }
+
+    /** Called often. Returns whether there is room to write. */
+    synchronized boolean tend() {
+        long buffers = folder.getUsableSpace() / bufferBytes;
+        if (held && buffers <= FLOOR) {
+            release();
+            warnings.warn(
+                    "The disk of " + folder + " is full. Sends are refused, and consumers go on. Free some space");
+        } else if (!held && buffers >= KEPT_ABOVE && buffers < KEPT_BELOW) {
+            take();
+        }
+        exhausted = folder.getUsableSpace() < FLOOR * bufferBytes;
+        return !exhausted;
+    }
+
+    /** A compaction writes before it deletes, and must leave room for the log. */
+    boolean hasRoomToRewrite(long bytes) {
+        return folder.getUsableSpace() > Math.min(bytes, 2 * RocksOptions.MAX_COMPACTION_BYTES) + FLOOR * bufferBytes;
+    }
+
+    /** A write that met a full disk could not be undone, so none is begun. */
+    void requireRoomToWrite() {
+        if (exhausted && !tend()) {
+            throw new WaybillException(
+                    ErrorCode.FULL,
+                    ("The disk of %s is full: %d bytes are free, and even receiving needs %d. Free some space, and it goes on"
+                                    + " with no restart.")
+                            .formatted(folder, folder.getUsableSpace(), FLOOR * bufferBytes));
+        }
+    }
+
+    synchronized void release() {
+        held = !file.delete() && file.exists();
+    }
+
+    private void take() {
+        // Zeros would take no room on a file system that compresses.
+        byte[] noise = new byte[(int) Math.min(bufferBytes, 1 << 20)];
+        ThreadLocalRandom.current().nextBytes(noise);
+        try (var out = new FileOutputStream(file)) {
+            for (long left = SIZE * bufferBytes; left > 0; left -= noise.length) {
+                out.write(noise, 0, (int) Math.min(left, noise.length));
+            }
+            held = true;
+        } catch (IOException filledMeanwhile) {
+            release();
+        }
+    }
+}
