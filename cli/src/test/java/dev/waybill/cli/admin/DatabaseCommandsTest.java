@@ -9,7 +9,6 @@ import jakarta.jms.JMSContext;
 import jakarta.jms.XAJMSContext;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import javax.transaction.xa.XAResource;
 import org.junit.jupiter.api.Tag;
@@ -99,13 +98,5 @@ class DatabaseCommandsTest extends DatabaseFixture {
 
     private static long nextTransaction(TestDatabase in) {
         return Long.parseLong(in.sql("SELECT pg_current_xact_id()").get(0));
-    }
-
-    private static void tool(TestDatabase on, String program, String... options) throws Exception {
-        List<String> words = new ArrayList<>(List.of(
-                Path.of(System.getenv("POSTGRES_BIN"), program).toString(),
-                "--dbname=" + on.jdbcUrl().substring("jdbc:".length())));
-        words.addAll(List.of(options));
-        assertThat(new ProcessBuilder(words).inheritIO().start().waitFor()).isZero();
     }
 }

@@ -1,5 +1,7 @@
 package dev.waybill.cli.admin;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.waybill.engine.TestXid;
 import dev.waybill.jms.WaybillConnectionFactory;
 import dev.waybill.jms.WaybillQueue;
@@ -7,6 +9,7 @@ import dev.waybill.store.postgres.testing.TestDatabase;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.XAJMSContext;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -52,5 +55,13 @@ abstract class DatabaseFixture extends DataFolderFixture {
             new TestXid(1)
                     .prepare(jms.getXAResource(), () -> jms.createProducer().send(ORDERS, text));
         }
+    }
+
+    static void tool(TestDatabase on, String program, String... options) throws Exception {
+        List<String> words = new ArrayList<>(List.of(
+                Path.of(System.getenv("POSTGRES_BIN"), program).toString(),
+                "--dbname=" + on.jdbcUrl().substring("jdbc:".length())));
+        words.addAll(List.of(options));
+        assertThat(new ProcessBuilder(words).inheritIO().start().waitFor()).isZero();
     }
 }

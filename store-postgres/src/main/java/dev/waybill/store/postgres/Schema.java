@@ -25,6 +25,7 @@ final class Schema {
     /** It changes nothing in a schema that is current, so a node needs no right to. */
     static void prepare(Database database) {
         if (!isCurrent(database)) {
+            noteTheWayBack(database);
             migrate(database.source());
         }
         database.retrying(connection -> {
@@ -70,6 +71,18 @@ final class Schema {
                 .failOnMissingLocations(true)
                 .placeholders(Map.of("byIndex", BY_INDEX))
                 .group(true);
+    }
+
+    /** An upgrade is one transaction, so it fails whole. Only the database's own log can undo one that succeeded. */
+    private static void noteTheWayBack(Database database) {
+        if (exists(database)) {
+            String position = database.readOne("SELECT pg_current_wal_lsn()::text", row -> row.getString(1));
+            System.getLogger(Schema.class.getName())
+                    .log(
+                            System.Logger.Level.INFO,
+                            "The waybill schema is being upgraded from %s to %s. To go back, recover the database to recovery_target_lsn = '%s'"
+                                    .formatted(version(database), NEWEST, position));
+        }
     }
 
     private static void requireFitServer(Database database) {
