@@ -1,0 +1,90 @@
+package dev.waybill.trials;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** File systems that a trial makes for itself. It needs root, and undoes them all. */
+final class Mounts implements AutoCloseable {
+    private final Deque<Path> mounted = new ArrayDeque<>();
+
+    Path tmpfs(Path at, int megabytes) throws IOException {
+        return mount(at, "-t", "tmpfs", "-o", "size=" + megabytes + "m", "tmpfs");
+    }
+
+    Path noexec(Path at) throws IOException {
+        return mount(at, "-t", "tmpfs", "-o", "size=200m,noexec", "tmpfs");
+    }
+
+    static Path newImage(Path image, int megabytes) throws IOException {
+        run("truncate", "-s", megabytes + "M", image.toString());
+        run("mkfs.ext4", "-q", "-E", "lazy_itable_init=0,lazy_journal_init=0,nodiscard", image.toString());
+        return image;
+    }
+
+    /** Its journal commits only when something is synced. */
+    Path ext4(Path image, Path at) throws IOException {
+        return mount(at, "-t", "ext4", "-o", "loop,commit=3600", image.toString());
+    }
+
+    /** The image holds only what the file system has given its device, which is what a power cut leaves. */
+    static void copyBetweenWrites(Path mounted, Path image, Path copy) throws IOException {
+        Path device = Path.of(run("findmnt", "-no", "SOURCE", mounted.toString()));
+        Path counters = Path.of("/sys/block").resolve(device.getFileName()).resolve("stat");
+        for (String before = null; !Files.readString(counters).equals(before); ) {
+            before = Files.readString(counters);
+            run("cp", "--sparse=always", image.toString(), copy.toString());
+        }
+    }
+
+    void unmount(Path at) throws IOException {
+        run("umount", at.toString());
+        mounted.remove(at);
+    }
+
+    /** As another program would. Returns the file. */
+    static Path fill(Path disk) throws IOException {
+        Path filler = disk.resolve("filler");
+        try (var out = new FileOutputStream(filler.toFile(), true)) {
+            while (true) {
+                out.write(new byte[4096]);
+            }
+        } catch (IOException full) {
+            assertThat(full).hasMessageContaining("No space left");
+        }
+        return filler;
+    }
+
+    @Override
+    public void close() throws IOException {
+        while (!mounted.isEmpty()) {
+            run("umount", "--lazy", mounted.pop().toString());
+        }
+    }
+
+    static String run(String... command) throws IOException {
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+        assertThat(process.onExit().join().exitValue())
+                .as("%s: %s", List.of(command), output)
+                .isZero();
+        return output;
+    }
+
+    private Path mount(Path at, String... arguments) throws IOException {
+        Files.createDirectories(at);
+        run(Stream.of(Stream.of("mount"), Stream.of(arguments), Stream.of(at.toString()))
+                .flatMap(words -> words)
+                .toArray(String[]::new));
+        mounted.push(at);
+        return at;
+    }
+}
