@@ -97,6 +97,9 @@ final class OneAtATime implements InvocationHandler {
                     long version = file.getCurrentVersion();
                     Object result = method.invoke(target, arguments);
                     wrote = file.getCurrentVersion() != version && !file.isClosed();
+                    if (wrote) {
+                        orHalt(() -> Compaction.runIfDue(file, version));
+                    }
                     return result;
                 } catch (InvocationTargetException e) {
                     if (file.getPanicException() != null) {
@@ -117,14 +120,14 @@ final class OneAtATime implements InvocationHandler {
             }
             TURN.unlock();
             if (wrote) {
-                sync();
+                orHalt(file::sync);
             }
         }
     }
 
-    private void sync() {
+    private static void orHalt(Runnable write) {
         try {
-            file.sync();
+            write.run();
         } catch (MVStoreException e) {
             halt(e);
         }

@@ -124,6 +124,40 @@ public class RecoverableDataSourceTest {
     }
 
     @Test
+    void theFileStaysNearTheSizeOfItsRowsAndACrashFindsThemAndAPreparedBranch() throws Exception {
+        // H2 would keep every chunk for 45 s.
+        var source = new RecoverableDataSource();
+        source.setUrl("jdbc:h2:file:" + folder.resolve("db") + ";RETENTION_TIME=0");
+        XAConnection waiting = source.getXAConnection();
+        Statement inBranch = waiting.getConnection().createStatement();
+        inBranch.execute("CREATE TABLE item (id INT PRIMARY KEY, text VARCHAR)");
+        waiting.getXAResource().start(new Branch(1), TMNOFLAGS);
+        inBranch.execute("INSERT INTO item VALUES (0, '')");
+        waiting.getXAResource().end(new Branch(1), TMSUCCESS);
+        waiting.getXAResource().prepare(new Branch(1));
+
+        try (Session session = new Session(source)) {
+            for (int id = 1; id <= 3000; id++) {
+                session.execute("INSERT INTO item VALUES (" + id + ", REPEAT('x', 1000))");
+                session.commit();
+                if (id % 250 == 0) {
+                    Path crashed = Files.createDirectory(folder.resolve("crashed" + id));
+                    Files.copy(folder.resolve("db.mv.db"), crashed.resolve("db.mv.db"));
+                    XAConnection again = open(crashed);
+                    Xid[] inDoubt = again.getXAResource().recover(TMSTARTRSCAN | TMENDRSCAN);
+                    assertThat(inDoubt).hasSize(1);
+                    again.getXAResource().commit(inDoubt[0], false);
+                    assertThat(rows(again.getConnection())).hasSize(id + 1);
+                    again.close();
+                }
+            }
+            assertThat(Files.size(folder.resolve("db.mv.db"))).isLessThan(3 * 3000 * 1000);
+        }
+        waiting.getXAResource().rollback(new Branch(1));
+        waiting.close();
+    }
+
+    @Test
     void nothingIsWrittenToTheFileWhileAnotherStatementRuns() throws Exception {
         try (Session slow = new Session(folder);
                 Session other = new Session(folder)) {
@@ -320,7 +354,11 @@ public class RecoverableDataSourceTest {
         private final Connection connection;
 
         Session(Path folder) throws SQLException {
-            xa = open(folder);
+            this(source(folder));
+        }
+
+        Session(RecoverableDataSource source) throws SQLException {
+            xa = source.getXAConnection();
             connection = xa.getConnection();
             connection.setAutoCommit(false);
         }

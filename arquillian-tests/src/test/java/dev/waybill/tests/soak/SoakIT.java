@@ -115,5 +115,9 @@ class SoakIT {
         assertThat(growth.apply(Vitals::openFiles)).as("the open files' growth").isLessThan(10);
         // It keeps up to four logs of 16 MiB, and the audit trail of every send and receive.
         assertThat(growth.apply(Vitals::storeBytes)).as("the store's growth").isLessThan(64 * MIB);
+        // The database and the simulated hosts keep a record of each change.
+        assertThat(growth.apply(Vitals::otherBytes))
+                .as("the other files' growth")
+                .isLessThan(48 * MIB);
     }
 }

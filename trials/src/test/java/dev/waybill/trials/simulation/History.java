@@ -2,6 +2,7 @@ package dev.waybill.trials.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.api.Options;
 import dev.waybill.engine.TestXid;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import javax.transaction.xa.XAException;
+import javax.transaction.xa.Xid;
 
 /** Takes an engine and the {@link Model} through the steps that one seed gives, and fails where they differ. */
 final class History {
@@ -31,6 +33,7 @@ final class History {
     private final Model model = new Model();
     private final List<Unit> units = new ArrayList<>();
     private final List<Unit.Taken> loose = new ArrayList<>();
+    private final List<Xid> timedOut = new ArrayList<>();
     private final Map<String, Long> counts;
     private final Rig rig;
     private final long seed;
@@ -244,6 +247,7 @@ final class History {
         for (Unit unit : List.copyOf(units)) {
             if (!unit.prepared && unit.deadline <= rig.now) {
                 note("xa time-out", "" + units.indexOf(unit));
+                timedOut.add(unit.xid);
                 units.remove(unit);
                 unit.rollBackIn(model, rig.now);
             }
@@ -297,6 +301,11 @@ final class History {
                     housekept = false;
                 }
             }
+        }
+        for (Xid late : timedOut) {
+            assertThatThrownBy(() -> branches().leave(late, true, XaBranches.Leaving.DONE))
+                    .isInstanceOf(XAException.class);
+            assertThatThrownBy(() -> branches().commitOnePhase(late)).isInstanceOf(XAException.class);
         }
         compare();
         scene.delete();
