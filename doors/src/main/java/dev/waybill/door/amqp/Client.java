@@ -23,6 +23,7 @@ import org.apache.qpid.protonj2.engine.ConnectionState;
 import org.apache.qpid.protonj2.engine.Engine;
 import org.apache.qpid.protonj2.engine.EngineFactory;
 import org.apache.qpid.protonj2.engine.EventHandler;
+import org.apache.qpid.protonj2.types.transport.AMQPHeader;
 import org.apache.qpid.protonj2.types.transport.AmqpError;
 import org.apache.qpid.protonj2.types.transport.ConnectionError;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
@@ -48,6 +49,9 @@ final class Client implements Wire.Sink {
     private @Nullable Ending ending;
     private @Nullable ErrorCondition farewell;
     private boolean heardFrom;
+
+    /** Whether AMQP's own header has gone out, which follows SASL. No frame may come before it. */
+    private boolean greeted;
 
     Client(House house, Wire wire, Duration idleTimeout) {
         this.house = house;
@@ -160,6 +164,7 @@ final class Client implements Wire.Sink {
 
     private void write(ProtonBuffer bytes) {
         try (bytes) {
+            greeted = greeted || bytes.equals(AMQPHeader.getAMQPHeader().getBuffer());
             wire.write(bytes);
         } catch (IOException e) {
             lost(String.valueOf(e.getMessage()));
@@ -237,6 +242,11 @@ final class Client implements Wire.Sink {
 
     private void sayFarewell() {
         Connection connection = protocol.connection();
+        if (protocol.isFailed() && greeted && connection.getState() == ConnectionState.IDLE) {
+            write(FailedOpen.frames(
+                    house.doorway().server(),
+                    requireNonNullElse(farewell, FailedOpen.unreadable(protocol.failureCause()))));
+        }
         if (protocol.isFailed() || protocol.isShutdown() || connection.getRemoteState() == ConnectionState.IDLE) {
             return;
         }

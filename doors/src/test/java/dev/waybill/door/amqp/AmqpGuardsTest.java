@@ -1,5 +1,6 @@
 package dev.waybill.door.amqp;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -21,11 +22,19 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
+import org.apache.qpid.protonj2.buffer.ProtonBuffer;
+import org.apache.qpid.protonj2.buffer.ProtonBufferAllocator;
+import org.apache.qpid.protonj2.engine.Connection;
+import org.apache.qpid.protonj2.engine.Engine;
+import org.apache.qpid.protonj2.engine.EngineFactory;
+import org.apache.qpid.protonj2.types.transport.AmqpError;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AmqpGuardsTest extends AmqpTestBase {
     private static final byte[] SASL_HEADER = {'A', 'M', 'Q', 'P', 3, 1, 0, 0};
@@ -87,24 +96,42 @@ class AmqpGuardsTest extends AmqpTestBase {
         assertThat(answerTo(SASL_HEADER, frameHead(100_000_000, 1))).isNotEmpty();
         assertThat(node.door().lastError()).contains("100000000", "larger than");
 
-        byte[] credentials = ("\0ann\0" + Node.PASSWORD).getBytes(UTF_8);
-        var signIn = new ByteArrayOutputStream();
-        signIn.writeBytes(new byte[] {0, 0x53, 0x41, (byte) 0xC0, (byte) (credentials.length + 10), 2, (byte) 0xA3, 5});
-        signIn.writeBytes("PLAIN".getBytes(UTF_8));
-        signIn.writeBytes(new byte[] {(byte) 0xA0, (byte) credentials.length});
-        signIn.writeBytes(credentials);
         byte[] open = {0, 0x53, 0x10, (byte) 0xC0, 4, 1, (byte) 0xA1, 1, 'c'};
 
         byte[] answer = answerTo(
                 SASL_HEADER,
-                frameHead(8 + signIn.size(), 1),
-                signIn.toByteArray(),
+                signInFrame(),
                 AMQP_HEADER,
                 frameHead(8 + open.length, 0),
                 open,
                 frameHead(Client.MAX_FRAME_BYTES + 1, 0));
         assertThat(new String(answer, UTF_8)).contains("Waybill");
         assertThat(node.door().lastError()).contains("ann at", "" + (Client.MAX_FRAME_BYTES + 1), "larger than");
+    }
+
+    /** A container id that is a number, none at all, and a list that is cut short. */
+    @ParameterizedTest
+    @ValueSource(strings = {"005310c003015407", "00531045", "005310c00901a1"})
+    void anOpenThatCannotBeDecodedIsAnsweredWithAClose(String hex) throws IOException {
+        byte[] open = HexFormat.of().parseHex(hex);
+
+        byte[] answer = answerTo(SASL_HEADER, signInFrame(), AMQP_HEADER, frameHead(8 + open.length, 0), open);
+
+        int header = new String(answer, ISO_8859_1).indexOf(new String(AMQP_HEADER, ISO_8859_1));
+        Engine reader = EngineFactory.PROTON.createNonSaslEngine().outputConsumer(ProtonBuffer::close);
+        Connection connection = reader.start().open();
+        reader.ingest(ProtonBufferAllocator.defaultAllocator().copy(answer, header, answer.length - header));
+        assertThat(connection.isRemotelyClosed()).isTrue();
+        assertThat(connection.getRemoteProperties()).containsEntry(Words.OPEN_FAILED, true);
+        assertThat(connection.getRemoteCondition().getCondition()).isEqualTo(AmqpError.DECODE_ERROR);
+        assertThat(node.door().lastError()).contains("ann at 127.0.0.1");
+    }
+
+    @Test
+    void noFrameAnswersAWrongHeaderAfterSigningIn() throws IOException {
+        byte[] answer = answerTo(SASL_HEADER, signInFrame(), "GET / HTTP/1.1\r\n\r\n".getBytes(UTF_8));
+
+        assertThat(new String(answer, ISO_8859_1)).doesNotContain(AmqpError.DECODE_ERROR.toString());
     }
 
     @Test
@@ -180,6 +207,19 @@ class AmqpGuardsTest extends AmqpTestBase {
     void aPortThatIsTakenStopsTheStart() {
         assertThatThrownBy(() -> new Node(folder.resolve("second"), Map.of("waybill.amqp.port", "" + port)))
                 .hasMessageContaining("Cannot listen for AMQP on port " + port);
+    }
+
+    private static byte[] signInFrame() {
+        byte[] credentials = ("\0ann\0" + Node.PASSWORD).getBytes(UTF_8);
+        var signIn = new ByteArrayOutputStream();
+        signIn.writeBytes(new byte[] {0, 0x53, 0x41, (byte) 0xC0, (byte) (credentials.length + 10), 2, (byte) 0xA3, 5});
+        signIn.writeBytes("PLAIN".getBytes(UTF_8));
+        signIn.writeBytes(new byte[] {(byte) 0xA0, (byte) credentials.length});
+        signIn.writeBytes(credentials);
+        return ByteBuffer.allocate(8 + signIn.size())
+                .put(frameHead(8 + signIn.size(), 1))
+                .put(signIn.toByteArray())
+                .array();
     }
 
     private static byte[] frameHead(int size, int type) {
