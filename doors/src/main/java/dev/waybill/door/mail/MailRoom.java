@@ -80,12 +80,12 @@ final class MailRoom implements Door {
         }
         boolean moreToRead = attempt(troubles, inbox::read);
         boolean moreToWrite = attempt(troubles, () -> write(outbox));
-        if (!outbox.refusedMailboxes().isEmpty()) {
+        List<String> peers = letters.peers();
+        List<String> refused = outbox.refusedMailboxes(peers);
+        if (!refused.isEmpty()) {
             report = new Report(
-                    DoorStatus.State.FAILING,
-                    "The last letter was refused for " + String.join(", ", outbox.refusedMailboxes()));
+                    DoorStatus.State.FAILING, "The last letter was refused for " + String.join(", ", refused));
         } else if (troubles.isEmpty()) {
-            List<String> peers = letters.peers();
             report = new Report(
                     DoorStatus.State.WORKING,
                     peers.isEmpty() ? "No peer has a mailto: address" : "It writes to " + String.join(", ", peers));

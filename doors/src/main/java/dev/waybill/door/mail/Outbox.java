@@ -10,8 +10,8 @@ import jakarta.mail.internet.AddressException;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ final class Outbox implements Letters.Postbox {
     private final MailSettings settings;
     private final Tally tally;
     private final Consumer<String> refusals;
-    private final Set<String> refusedMailboxes = new TreeSet<>();
+    private final Map<String, String> refusedByNode = new TreeMap<>();
     private @Nullable Transport transport;
 
     Outbox(Session session, MailSettings settings, Tally tally, Consumer<String> refusals) {
@@ -53,7 +53,7 @@ final class Outbox implements Letters.Postbox {
             MimeMessage mail = Envelopes.wrap(session, settings.address(), mailbox, node, parts);
             connect().sendMessage(mail, mail.getAllRecipients());
             tally.sent(1);
-            refusedMailboxes.remove(mailbox);
+            refusedByNode.remove(node);
         } catch (SendFailedException | AddressException e) {
             if (e instanceof SMTPSendFailedException refusal
                     && (refusal.getCommand().startsWith("MAIL")
@@ -62,7 +62,7 @@ final class Outbox implements Letters.Postbox {
                 // It would refuse any letter.
                 throw away(e);
             }
-            refusedMailboxes.add(mailbox);
+            refusedByNode.put(node, mailbox);
             hangUp();
             long bytes = parts.stream().mapToLong(part -> part.length).sum();
             refusals.accept("%s refused a letter of %d bytes for %s, which is sent again later: %s"
@@ -72,9 +72,10 @@ final class Outbox implements Letters.Postbox {
         }
     }
 
-    /** Those whose last letter was refused. */
-    Set<String> refusedMailboxes() {
-        return refusedMailboxes;
+    /** The mailboxes of those among these peers whose last letter was refused. It forgets any other node. */
+    List<String> refusedMailboxes(List<String> peers) {
+        refusedByNode.keySet().retainAll(peers);
+        return refusedByNode.values().stream().distinct().toList();
     }
 
     void hangUp() {

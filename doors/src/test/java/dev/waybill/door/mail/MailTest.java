@@ -187,6 +187,52 @@ class MailTest {
         Node.eventually().until(() -> ship.door().state() == DoorStatus.State.WORKING);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "RCPT .*, 550 No such user, refused a letter",
+        "DATA, 554 It looks like spam, refused a letter",
+        "MAIL .*, 550 This sender is blocked, Cannot send by",
+        "DATA, 421 Closing down, Cannot send by"
+    })
+    void aLetterThatTheServerRefusesShowsAndIsSentAgain(String command, String refusal, String error) throws Exception {
+        try (var relay = new RefusingRelay(smtp, command, refusal)) {
+            ship.restartWith(Map.of("waybill.mail.smtp", relay.url()));
+            join("ship@example.test", "port@example.test");
+            ship.send("reports@port", "a", "b");
+            Node.eventually().until(() -> ship.door().state() == DoorStatus.State.FAILING);
+            Node.eventually()
+                    .untilAsserted(() -> assertThat(ship.door().lastError()).contains(error, refusal));
+            assertThat(ship.waybill().depth("reports@port")).isEqualTo(2);
+
+            relay.relent();
+
+            ship.awaitDepth("reports@port", 0);
+            assertThat(port.texts("reports")).containsExactly("a", "b");
+            Node.eventually().until(() -> ship.door().state() == DoorStatus.State.WORKING);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRefusedMailboxIsForgottenOnceNoPeerHasIt(boolean corrected) throws Exception {
+        try (var relay = new RefusingRelay(smtp, "RCPT TO:<prot@.*", "550 No such user")) {
+            ship.restartWith(Map.of("waybill.mail.smtp", relay.url()));
+            join("ship@example.test", "prot@example.test");
+            ship.send("reports@port", "a");
+            Node.eventually()
+                    .untilAsserted(() -> assertThat(ship.door().detail()).contains("refused for prot@example.test"));
+
+            if (corrected) {
+                link(ship, port, "port@example.test");
+                port.awaitDepth("reports", 1);
+            } else {
+                ship.waybill().network().leave("port");
+            }
+
+            Node.eventually().until(() -> ship.door().state() == DoorStatus.State.WORKING);
+        }
+    }
+
     @Test
     void aMessageThatOutlivesItsTimeInTheMailIsNotDelivered() throws Exception {
         join("ship@example.test", "port@example.test");
