@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends Waybill's messages as the provider's. */
 final class Exports {
-    static final String MESSAGE_ID = "WaybillMessageID";
-    static final String REPLY_TO = "WaybillReplyTo";
+    private static final String MESSAGE_ID = "WaybillMessageID";
+    private static final String REPLY_TO = "WaybillReplyTo";
 
     private static final Set<String> GROUP_PROPERTIES = Set.of(Message.GROUP_ID, "JMSXGroupSeq");
 

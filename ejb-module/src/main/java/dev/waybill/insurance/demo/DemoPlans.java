@@ -5,18 +5,18 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The simulated health host's plans. All that it offers are regional, so the call-back can be tried again and again. */
-public final class DemoPlans {
-    public static final String NATIONWIDE = "Nationwide PPO";
+final class DemoPlans {
+    static final String NATIONWIDE = "Nationwide PPO";
 
     private DemoPlans() {}
 
-    public static List<String> offeredIn(State state) {
+    static List<String> offeredIn(State state) {
         return Stream.of("Select HMO", "Choice PPO", "Saver HDHP")
                 .map(kind -> state.fullName() + " " + kind)
                 .toList();
     }
 
-    public static boolean isValid(String plan, State state) {
+    static boolean isValid(String plan, State state) {
         return plan.equals(NATIONWIDE) || offeredIn(state).contains(plan);
     }
 }

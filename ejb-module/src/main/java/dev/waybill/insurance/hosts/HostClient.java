@@ -23,7 +23,7 @@ import java.util.concurrent.TimeoutException;
  * <p>A failed call looks the same whether the host is down or chokes on this one order. The first must wait for ever,
  * and the second must not, because everything behind it would wait too. So the host's status page decides.
  */
-public final class HostClient {
+final class HostClient {
     private static final int LARGEST_REPLY_BYTES = 64 * 1024;
     private static final int OK = 200;
     private static final int TOO_MANY_REQUESTS = 429;
@@ -34,7 +34,7 @@ public final class HostClient {
 
     private record Reply(int status, String body) {}
 
-    public HostClient(Endpoint endpoint, Duration timeout) {
+    HostClient(Endpoint endpoint, Duration timeout) {
         this.endpoint = endpoint;
         this.timeout = timeout;
         http = HttpClient.newBuilder()
@@ -48,7 +48,7 @@ public final class HostClient {
      *
      * @throws OrderFailed if there was no verdict although the host says that it is up
      */
-    public Verdict send(Order order) throws HostDown {
+    Verdict send(Order order) throws HostDown {
         String trouble;
         try {
             Reply reply = call(request("members/" + order.memberId() + "/address")

@@ -29,7 +29,7 @@ public enum Problem {
     INTERNAL_ERROR(500, "Something went wrong"),
     BUSY(503, "Try again shortly");
 
-    public static final String MEDIA_TYPE = "application/problem+json";
+    private static final String MEDIA_TYPE = "application/problem+json";
 
     private final int status;
     private final String title;
@@ -52,10 +52,6 @@ public enum Problem {
         };
     }
 
-    public int status() {
-        return status;
-    }
-
     public WebApplicationException exception(String detail) {
         return new WebApplicationException(response(detail).build());
     }
@@ -70,7 +66,7 @@ public enum Problem {
         return this == BUSY ? response.header("Retry-After", 1) : response;
     }
 
-    public JsonObjectBuilder json(String detail) {
+    JsonObjectBuilder json(String detail) {
         return Wire.object()
                 .add(
                         "type",

@@ -25,7 +25,7 @@ public final class Replies {
         return (unchanged != null ? unchanged : Response.ok(body, MediaType.APPLICATION_JSON_TYPE)).tag(tag);
     }
 
-    public static byte[] bytes(JsonValue json) {
+    static byte[] bytes(JsonValue json) {
         return json.toString().getBytes(UTF_8);
     }
 }
