@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.waybill.engine.Mounts;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.XAJMSContext;
@@ -47,7 +48,6 @@ class PowerCutTest {
 
     private Path image;
     private Path disk;
-    private int cuts;
 
     @BeforeEach
     void makeADisk() throws IOException {
@@ -132,12 +132,7 @@ class PowerCutTest {
         } finally {
             process.destroyForcibly().waitFor();
         }
-        Path left = folder.resolve("image" + ++cuts);
-        Mounts.copyBetweenWrites(disk, image, left);
-        mounts.unmount(disk);
-        Files.delete(image);
-        image = left;
-        mounts.ext4(image, disk);
+        mounts.cutPower(disk, image);
         return confirmed;
     }
 

@@ -1,8 +1,13 @@
 package dev.waybill.tests.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.waybill.tests.support.Client;
+import dev.waybill.tests.support.Command;
+import dev.waybill.tests.support.Server;
+import dev.waybill.tests.support.Workload;
+import jakarta.json.JsonObject;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,18 +23,20 @@ final class Desks {
     private static final int DESKS = 4;
     private static final int FIRST_MEMBER = 1101;
     private static final int MEMBERS = 100;
-    private static final long PAUSE_MILLIS = 500;
+    private static final long RETRY_MILLIS = 500;
 
     /** Each member's references, in the order accepted. */
-    final Map<String, List<String>> accepted = new ConcurrentHashMap<>();
+    private final Map<String, List<String>> accepted = new ConcurrentHashMap<>();
 
     final AtomicLong repeats = new AtomicLong();
 
     private final List<FutureTask<Void>> desks = new ArrayList<>();
     private final Client agent;
+    private final int pauseMillis;
     private volatile boolean open = true;
 
-    Desks(Client agent) {
+    Desks(Client agent, int pauseMillis) {
+        this.pauseMillis = pauseMillis;
         this.agent = agent;
         for (int desk = 0; desk < DESKS; desk++) {
             int own = desk;
@@ -52,17 +59,43 @@ final class Desks {
         }
     }
 
+    /** Each change has reached each host once and in order, and nothing is left over. */
+    void assertBalancedAndStop(Server server) throws Exception {
+        Client admin = server.client("admin");
+        accepted.forEach((member, references) -> {
+            references.forEach(reference -> agent.awaitStatus(reference, "COMPLETED"));
+            references.forEach(agent::awaitNotice);
+            for (String host : Client.HOSTS) {
+                assertThat(agent.applied(host, member))
+                        .as("%s at %s", member, host)
+                        .isEqualTo(references);
+            }
+        });
+        await().atMost(Command.PATIENCE)
+                .untilAsserted(() -> assertThat(admin.get("/waybill/api/queues")
+                                .expect(200)
+                                .array()
+                                .getValuesAs(JsonObject.class))
+                        .isNotEmpty()
+                        .allSatisfy(queue -> assertThat(queue.getInt("depth"))
+                                .as("%s", queue)
+                                .isZero()));
+        server.close();
+        Workload.assertNothingInDoubt(server);
+        assertThat(server.shell("waybill inspect").awaitSuccess()).startsWith("Sound");
+    }
+
     private Void work(int desk) throws InterruptedException {
         for (int number = desk; open; number += DESKS) {
             String member = "M" + (FIRST_MEMBER + number % MEMBERS);
             String reference = submit(member, number);
             for (; reference == null; reference = submit(member, number)) {
                 repeats.incrementAndGet();
-                Thread.sleep(PAUSE_MILLIS);
+                Thread.sleep(RETRY_MILLIS);
             }
             accepted.computeIfAbsent(member, none -> new CopyOnWriteArrayList<>())
                     .add(reference);
-            Thread.sleep(PAUSE_MILLIS);
+            Thread.sleep(pauseMillis);
         }
         return null;
     }

@@ -1,13 +1,7 @@
 package dev.waybill.tests.soak;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-
 import dev.waybill.tests.support.Client;
-import dev.waybill.tests.support.Command;
 import dev.waybill.tests.support.WaybillServe;
-import dev.waybill.tests.support.Workload;
-import jakarta.json.JsonObject;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,6 +10,7 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -29,6 +24,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 class SoakIT {
     private static final int MINUTES = Integer.getInteger("soak.minutes", 0);
     private static final int HOST_DELAY_MILLIS = 10;
+    private static final int PAUSE_MILLIS = 500;
     private static final long MIB = 1 << 20;
 
     private final WaybillServe server = WaybillServe.with("--demo").set("JAVA_OPTS", "-Xmx512m");
@@ -45,7 +41,7 @@ class SoakIT {
         server.start();
         Client admin = server.client("admin");
         admin.setHostDelay(HOST_DELAY_MILLIS);
-        var desks = new Desks(server.client("agent1"));
+        var desks = new Desks(server.client("agent1"), PAUSE_MILLIS);
         List<Vitals> lastProcess = new ArrayList<>();
         Instant start = Instant.now();
         int kills = MINUTES / 3;
@@ -71,36 +67,11 @@ class SoakIT {
         }
         desks.close();
 
-        assertBalanced(desks, admin);
-        server.close();
-        Workload.assertNothingInDoubt(server);
-        assertThat(server.shell("waybill inspect").awaitSuccess()).startsWith("Sound");
+        desks.assertBalancedAndStop(server);
         System.out.printf(
                 "%d changes, %d requests repeated, %d kills, %d outages%n",
                 desks.count(), desks.repeats.get(), kills, MINUTES);
         assertFlat(lastProcess);
-    }
-
-    private void assertBalanced(Desks desks, Client admin) {
-        Client agent = server.client("agent1");
-        desks.accepted.forEach((member, references) -> {
-            references.forEach(reference -> agent.awaitStatus(reference, "COMPLETED"));
-            references.forEach(agent::awaitNotice);
-            for (String host : Client.HOSTS) {
-                assertThat(agent.applied(host, member))
-                        .as("%s at %s", member, host)
-                        .isEqualTo(references);
-            }
-        });
-        await().atMost(Command.PATIENCE)
-                .untilAsserted(() -> assertThat(admin.get("/waybill/api/queues")
-                                .expect(200)
-                                .array()
-                                .getValuesAs(JsonObject.class))
-                        .isNotEmpty()
-                        .allSatisfy(queue -> assertThat(queue.getInt("depth"))
-                                .as("%s", queue)
-                                .isZero()));
     }
 
     /** The second quarter of the last process against its fourth, since the first has its warming up. */
@@ -110,14 +81,25 @@ class SoakIT {
         Function<ToLongFunction<Vitals>, Long> growth =
                 figure -> late.stream().mapToLong(figure).min().orElseThrow()
                         - early.stream().mapToLong(figure).min().orElseThrow();
-        assertThat(growth.apply(Vitals::heapBytes)).as("the heap's growth").isLessThan(24 * MIB);
-        assertThat(growth.apply(Vitals::threads)).as("the threads' growth").isLessThan(10);
-        assertThat(growth.apply(Vitals::openFiles)).as("the open files' growth").isLessThan(10);
+        var softly = new SoftAssertions();
+        // The simulated hosts hold each change in memory too, at about 2 KB.
+        softly.assertThat(growth.apply(Vitals::heapBytes))
+                .as("the heap's growth")
+                .isLessThan(24 * MIB);
+        softly.assertThat(growth.apply(Vitals::threads))
+                .as("the threads' growth")
+                .isLessThan(10);
+        softly.assertThat(growth.apply(Vitals::openFiles))
+                .as("the open files' growth")
+                .isLessThan(10);
         // It keeps up to four logs of 16 MiB, and the audit trail of every send and receive.
-        assertThat(growth.apply(Vitals::storeBytes)).as("the store's growth").isLessThan(64 * MIB);
+        softly.assertThat(growth.apply(Vitals::storeBytes))
+                .as("the store's growth")
+                .isLessThan(64 * MIB);
         // The database and the simulated hosts keep a record of each change.
-        assertThat(growth.apply(Vitals::otherBytes))
+        softly.assertThat(growth.apply(Vitals::otherBytes))
                 .as("the other files' growth")
                 .isLessThan(48 * MIB);
+        softly.assertAll();
     }
 }

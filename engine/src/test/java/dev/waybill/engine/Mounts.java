@@ -1,4 +1,4 @@
-package dev.waybill.trials;
+package dev.waybill.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,36 +7,37 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** File systems that a trial makes for itself. It needs root, and undoes them all. */
-final class Mounts implements AutoCloseable {
+public final class Mounts implements AutoCloseable {
     private final Deque<Path> mounted = new ArrayDeque<>();
 
-    Path tmpfs(Path at, int megabytes) throws IOException {
+    public Path tmpfs(Path at, int megabytes) throws IOException {
         return mount(at, "-t", "tmpfs", "-o", "size=" + megabytes + "m", "tmpfs");
     }
 
-    Path noexec(Path at) throws IOException {
+    public Path noexec(Path at) throws IOException {
         return mount(at, "-t", "tmpfs", "-o", "size=200m,noexec", "tmpfs");
     }
 
-    static Path newImage(Path image, int megabytes) throws IOException {
+    public static Path newImage(Path image, int megabytes) throws IOException {
         run("truncate", "-s", megabytes + "M", image.toString());
         run("mkfs.ext4", "-q", "-E", "lazy_itable_init=0,lazy_journal_init=0,nodiscard", image.toString());
         return image;
     }
 
     /** Its journal commits only when something is synced. */
-    Path ext4(Path image, Path at) throws IOException {
+    public Path ext4(Path image, Path at) throws IOException {
         return mount(at, "-t", "ext4", "-o", "loop,commit=3600", image.toString());
     }
 
     /** The image holds only what the file system has given its device, which is what a power cut leaves. */
-    static void copyBetweenWrites(Path mounted, Path image, Path copy) throws IOException {
+    public static void copyBetweenWrites(Path mounted, Path image, Path copy) throws IOException {
         Path device = Path.of(run("findmnt", "-no", "SOURCE", mounted.toString()));
         Path counters = Path.of("/sys/block").resolve(device.getFileName()).resolve("stat");
         for (String before = null; !Files.readString(counters).equals(before); ) {
@@ -45,13 +46,17 @@ final class Mounts implements AutoCloseable {
         }
     }
 
-    void unmount(Path at) throws IOException {
+    /** Mounts, in the disk's place, what a power cut would leave of it. Whatever wrote to it must have ended. */
+    public void cutPower(Path at, Path image) throws IOException {
+        Path left = image.resolveSibling("after-the-cut");
+        copyBetweenWrites(at, image, left);
         run("umount", at.toString());
         mounted.remove(at);
+        ext4(Files.move(left, image, StandardCopyOption.REPLACE_EXISTING), at);
     }
 
     /** As another program would. Returns the file. */
-    static Path fill(Path disk) throws IOException {
+    public static Path fill(Path disk) throws IOException {
         Path filler = disk.resolve("filler");
         try (var out = new FileOutputStream(filler.toFile(), true)) {
             while (true) {
@@ -70,7 +75,7 @@ final class Mounts implements AutoCloseable {
         }
     }
 
-    static String run(String... command) throws IOException {
+    public static String run(String... command) throws IOException {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
         assertThat(process.onExit().join().exitValue())
