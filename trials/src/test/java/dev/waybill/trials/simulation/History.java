@@ -336,10 +336,12 @@ final class History {
     }
 
     private void keepHouse() {
-        if (!housekept) {
+        while (!housekept) {
+            int deadBefore = model.dead.size();
             rig.engine.catchUp();
             model.expire(rig.now);
-            housekept = true;
+            // An expiry can uncover a delayed message of its group, which the next round makes ready.
+            housekept = model.dead.size() == deadBefore;
         }
     }
 
