@@ -3,8 +3,8 @@ package dev.waybill.security;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.admin.Users;
+import dev.waybill.security.keys.Secrets;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -17,7 +17,6 @@ import java.util.regex.Pattern;
  */
 public record ApiToken(Users.Token facts, String hash) {
     private static final Pattern SECRET = Pattern.compile("waybill_([0-9a-f]{16})_[0-9a-f]{64}");
-    private static final SecureRandom RANDOM = new SecureRandom();
 
     public static String newSecret() {
         return "waybill_" + randomHex(8) + "_" + randomHex(32);
@@ -38,8 +37,6 @@ public record ApiToken(Users.Token facts, String hash) {
     }
 
     private static String randomHex(int bytes) {
-        byte[] random = new byte[bytes];
-        RANDOM.nextBytes(random);
-        return HexFormat.of().formatHex(random);
+        return HexFormat.of().formatHex(Secrets.randomBytes(bytes));
     }
 }

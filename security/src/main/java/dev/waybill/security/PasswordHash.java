@@ -2,8 +2,8 @@ package dev.waybill.security;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.security.keys.Secrets;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +23,6 @@ final class PasswordHash {
     private static final Pattern PHC =
             Pattern.compile("\\$argon2id\\$v=19\\$m=([1-9]\\d{0,8}),t=([1-9]\\d{0,8}),p=([1-9]\\d{0,8})"
                     + "\\$([A-Za-z0-9+/]{11,86})\\$([A-Za-z0-9+/]{22,86})");
-    private static final SecureRandom RANDOM = new SecureRandom();
 
     private record Cost(int memoryKib, int passes, int lanes) {
         boolean isAtLeast(Cost other) {
@@ -42,13 +41,13 @@ final class PasswordHash {
     }
 
     static PasswordHash of(byte[] password) {
-        byte[] salt = randomBytes(SALT_BYTES);
+        byte[] salt = Secrets.randomBytes(SALT_BYTES);
         return new PasswordHash(CURRENT, salt, derive(password, CURRENT, salt, HASH_BYTES));
     }
 
     /** Matches no password, and takes as long to say so as a real hash. */
     static PasswordHash dummy() {
-        return new PasswordHash(CURRENT, randomBytes(SALT_BYTES), randomBytes(HASH_BYTES));
+        return new PasswordHash(CURRENT, Secrets.randomBytes(SALT_BYTES), Secrets.randomBytes(HASH_BYTES));
     }
 
     static PasswordHash of(Account account) {
@@ -95,12 +94,6 @@ final class PasswordHash {
         byte[] derived = new byte[length];
         generator.generateBytes(password, derived);
         return derived;
-    }
-
-    private static byte[] randomBytes(int length) {
-        byte[] bytes = new byte[length];
-        RANDOM.nextBytes(bytes);
-        return bytes;
     }
 
     private static WaybillException unreadable(Account account) {

@@ -2,16 +2,14 @@ package dev.waybill.security;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.security.GeneralSecurityException;
+import dev.waybill.security.keys.Secrets;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
+import javax.crypto.SecretKey;
 
 /**
  * Remembers recent successful logins, so that a caller who sends a password with every request pays for one HMAC, not
@@ -20,10 +18,9 @@ import javax.crypto.spec.SecretKeySpec;
 final class VerifiedCredentials {
     static final int MAX_USERS = 4096;
     private static final Duration LIFETIME = Duration.ofMinutes(5);
-    private static final String HMAC = "HmacSHA256";
 
     private final InstantSource clock;
-    private final SecretKeySpec key;
+    private final SecretKey key = Secrets.generate();
 
     /** Oldest first. Guarded by itself. */
     private final Map<String, Login> logins = new LinkedHashMap<>();
@@ -36,9 +33,6 @@ final class VerifiedCredentials {
     }
 
     VerifiedCredentials(InstantSource clock) {
-        byte[] secret = new byte[32];
-        new SecureRandom().nextBytes(secret);
-        this.key = new SecretKeySpec(secret, HMAC);
         this.clock = clock;
     }
 
@@ -63,13 +57,6 @@ final class VerifiedCredentials {
     }
 
     private byte[] mac(Account account, byte[] password) {
-        try {
-            Mac mac = Mac.getInstance(HMAC);
-            mac.init(key);
-            mac.update((account.name() + '\0' + account.passwordHash() + '\0').getBytes(UTF_8));
-            return mac.doFinal(password);
-        } catch (GeneralSecurityException missing) {
-            throw new IllegalStateException("Every Java platform has " + HMAC, missing);
-        }
+        return Secrets.hmac(key, (account.name() + '\0' + account.passwordHash() + '\0').getBytes(UTF_8), password);
     }
 }

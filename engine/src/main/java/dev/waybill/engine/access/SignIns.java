@@ -17,6 +17,7 @@ import dev.waybill.security.Principal;
 import dev.waybill.security.Principal.Proof;
 import dev.waybill.security.Recent;
 import dev.waybill.security.Throttle;
+import dev.waybill.security.audit.Actions;
 import dev.waybill.security.audit.AuditEvent;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,7 +36,6 @@ public final class SignIns {
 
     static final int REMEMBERED = 10_000;
     private static final int TURNS = 4096;
-    private static final String ACTION = "sign-in";
 
     private final Gate gate;
     private final Audit audit;
@@ -132,7 +132,7 @@ public final class SignIns {
         try {
             throttle.admit(name, origin);
         } catch (WaybillException tooSoon) {
-            audit.count(new AuditEvent(who, ACTION, "", false, "throttled"));
+            audit.count(new AuditEvent(who, Actions.SIGN_IN, "", false, "throttled"));
             throw tooSoon;
         }
         Optional<Principal> signedIn;
@@ -143,7 +143,7 @@ public final class SignIns {
             if (claimed != null && notChecked.code() == ErrorCode.BUSY) {
                 throttle.failed(name, origin);
             }
-            audit.count(new AuditEvent(who, ACTION, "", false, "not checked: " + notChecked.code()));
+            audit.count(new AuditEvent(who, Actions.SIGN_IN, "", false, "not checked: " + notChecked.code()));
             throw notChecked;
         }
         if (signedIn.isEmpty()) {
@@ -155,12 +155,12 @@ public final class SignIns {
     }
 
     private Optional<Principal> failed(Principal who, String reason) {
-        audit.count(new AuditEvent(who, ACTION, "", false, reason));
+        audit.count(new AuditEvent(who, Actions.SIGN_IN, "", false, reason));
         return Optional.empty();
     }
 
     private Principal succeeded(Principal who, String how) {
-        var event = new AuditEvent(who, ACTION, "", true, how);
+        var event = new AuditEvent(who, Actions.SIGN_IN, "", true, how);
         List<Object> key = List.of(who.name(), who.origin().address(), how);
         Instant now = clock.instant();
         Instant last;

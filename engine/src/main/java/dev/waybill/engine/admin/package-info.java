@@ -1,4 +1,4 @@
-/** Describing, clearing and deleting queues, and managing subscribers. */
+/** Describes queues and topics, and manages subscribers. */
 @NullMarked
 package dev.waybill.engine.admin;
 

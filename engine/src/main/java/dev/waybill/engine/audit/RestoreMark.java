@@ -26,8 +26,7 @@ final class RestoreMark {
     }
 
     void set(Batch batch, Checkpoint superseded) {
-        CatalogueEntry old = store.readCatalogue(KEY);
-        batch.change(KEY, old == null ? CatalogueEntry.ABSENT : old.version(), value(superseded));
+        batch.change(KEY, CatalogueEntry.versionOf(store.readCatalogue(KEY)), value(superseded));
     }
 
     boolean supersedes(Checkpoint copy) {

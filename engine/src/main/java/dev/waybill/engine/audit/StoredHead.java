@@ -21,7 +21,7 @@ record StoredHead(@Nullable CatalogueEntry entry, @Nullable Head claimed) {
     }
 
     long version() {
-        return entry == null ? CatalogueEntry.ABSENT : entry.version();
+        return CatalogueEntry.versionOf(entry);
     }
 
     @Nullable

@@ -1,12 +1,10 @@
 package dev.waybill.engine.audit;
 
-import java.security.GeneralSecurityException;
+import dev.waybill.security.keys.Secrets;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.function.Supplier;
-import javax.crypto.Mac;
 import javax.crypto.SecretKey;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** Appends an HMAC to what no signature covers yet, so that it cannot be written without the keys. Thread-safe. */
@@ -14,12 +12,11 @@ final class Tagger {
     static final char HEAD = 'H';
     static final char PENDING = 'P';
     static final char RESTORE = 'R';
-    private static final String ALGORITHM = "HmacSHA256";
     private static final int TAG_BYTES = 32;
 
     private final Supplier<SecretKey> secret;
     private final byte use;
-    private volatile @Nullable SecretKeySpec key;
+    private volatile @Nullable SecretKey key;
 
     /** What is tagged for one use does not pass for another. */
     Tagger(Supplier<SecretKey> secret, char use) {
@@ -43,18 +40,11 @@ final class Tagger {
     }
 
     private byte[] tag(byte[] content) {
-        SecretKeySpec known = key;
+        SecretKey known = key;
         if (known == null) {
-            known = new SecretKeySpec(secret.get().getEncoded(), ALGORITHM);
+            known = secret.get();
             key = known;
         }
-        try {
-            Mac mac = Mac.getInstance(ALGORITHM);
-            mac.init(known);
-            mac.update(use);
-            return mac.doFinal(content);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Every JDK has " + ALGORITHM, e);
-        }
+        return Secrets.hmac(known, new byte[] {use}, content);
     }
 }

@@ -21,7 +21,7 @@ public record Report(
         List<Fault> faults,
         long faultCount,
         List<String> notes) {
-    public static final int FAULTS_PER_CHECK = 20;
+    static final int FAULTS_PER_CHECK = 20;
 
     public record Fault(Check check, String message) {}
 

@@ -1,4 +1,4 @@
-/** Takes a backup of a running store, restores one, and inspects a stopped store. */
+/** Takes a backup of a running store, restores one, inspects a stopped store, and salvages a damaged one. */
 @NullMarked
 package dev.waybill.engine.backup;
 

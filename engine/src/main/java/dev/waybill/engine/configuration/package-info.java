@@ -1,4 +1,4 @@
-/** Queues, topics, subscribers and ACL entries that are declared by keys and values. */
+/** Queues, topics, subscribers, ACL entries and triggers that are declared by keys and values. */
 @NullMarked
 package dev.waybill.engine.configuration;
 

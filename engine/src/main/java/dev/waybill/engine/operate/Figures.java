@@ -34,7 +34,7 @@ final class Figures {
         this.doubts = doubts;
     }
 
-    static boolean isOutgoing(LiveQueue queue) {
+    private static boolean isOutgoing(LiveQueue queue) {
         return queue.role() == LiveQueue.Role.MESSAGES && queue.origin().isRemote();
     }
 

@@ -13,6 +13,7 @@ import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.security.Names;
 import dev.waybill.security.Principal;
+import dev.waybill.security.audit.Actions;
 import dev.waybill.security.audit.AuditEvent;
 import dev.waybill.security.cms.Enveloped;
 import java.security.cert.X509Certificate;
@@ -101,7 +102,8 @@ final class EndToEnd {
     /** Audits that a consumer has met a message that is not for it, and returns the error that stops it. */
     WaybillException noKey(Principal consumer, Message message) {
         String reason = "it is encrypted to other recipients";
-        audit.count(new AuditEvent(consumer, "receive", message.destination().name(), false, reason));
+        audit.count(
+                new AuditEvent(consumer, Actions.RECEIVE, message.destination().name(), false, reason));
         return new WaybillException(
                 ErrorCode.KEY_UNAVAILABLE,
                 "'%s' has no key for the next message in %s: %s. The message stays where it is."
@@ -120,7 +122,8 @@ final class EndToEnd {
             List<Enrolment> usable = enrolments.usable(Principal.parse(recipient), Enrolment::mayReceive);
             if (usable.isEmpty()) {
                 String reason = "the recipient '" + recipient + "' has no valid certificate for encryption";
-                audit.count(new AuditEvent(sender, "send", destination.address().name(), false, reason));
+                audit.count(new AuditEvent(
+                        sender, Actions.SEND, destination.address().name(), false, reason));
                 throw new WaybillException(
                         ErrorCode.KEY_UNAVAILABLE,
                         "Nothing was sent to %s: %s. To enrol one: waybill key import %s FILE"

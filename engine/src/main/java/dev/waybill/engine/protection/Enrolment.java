@@ -23,9 +23,9 @@ record Enrolment(
         boolean retired,
         @Nullable Long compromisedSince) {
 
-    // Places in X.509's key usage.
     static final String KEY_PREFIX = "private-";
 
+    // Places in X.509's key usage.
     private static final int DIGITAL_SIGNATURE = 0;
     private static final int NON_REPUDIATION = 1;
     private static final int KEY_ENCIPHERMENT = 2;

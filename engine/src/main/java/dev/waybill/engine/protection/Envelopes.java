@@ -23,11 +23,11 @@ final class Envelopes {
     private static void putKey(Encoder out, @Nullable OpaqueKey key) {
         out.putBoolean(key != null);
         if (key != null) {
-            out.putLong(key.high()).putLong(key.low());
+            key.encode(out);
         }
     }
 
     private static @Nullable OpaqueKey getKey(Decoder in) {
-        return in.getBoolean() ? new OpaqueKey(in.getLong(), in.getLong()) : null;
+        return in.getBoolean() ? OpaqueKey.decode(in) : null;
     }
 }

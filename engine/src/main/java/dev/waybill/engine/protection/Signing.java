@@ -15,6 +15,7 @@ import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.store.Envelope;
 import dev.waybill.security.Names;
 import dev.waybill.security.Principal;
+import dev.waybill.security.audit.Actions;
 import dev.waybill.security.audit.AuditEvent;
 import dev.waybill.security.cms.CmsSigner;
 import dev.waybill.security.cms.CmsVerifier;
@@ -112,7 +113,7 @@ final class Signing {
 
     /** Audits the refusal, and returns it to be thrown. */
     WaybillException refuse(Principal sender, Address destination, String reason, String cure) {
-        audit.count(new AuditEvent(sender, "send", destination.name(), false, reason));
+        audit.count(new AuditEvent(sender, Actions.SEND, destination.name(), false, reason));
         return new WaybillException(
                 ErrorCode.SIGNATURE_REFUSED,
                 "A message from '%s' to %s is refused: %s%s".formatted(sender, destination, reason, cure));

@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 /** Brings an ACL's entries, as people write them, to their stored form. */
 public final class Entries {
     public static final String EVERY_APPLICATION = "app:*";
-    public static final String GROUP_PREFIX = "group:";
+    static final String GROUP_PREFIX = "group:";
 
     /** With a node's name after it, every sender there. */
-    public static final String EVERYONE_ON = "*@";
+    static final String EVERYONE_ON = "*@";
 
     private static final int MAX_ENTRIES = 1000;
 

@@ -1,5 +1,6 @@
 package dev.waybill.security.audit;
 
+import dev.waybill.security.keys.Certificates;
 import dev.waybill.security.keys.CertifiedKey;
 import java.io.ByteArrayOutputStream;
 import java.security.GeneralSecurityException;
@@ -32,11 +33,7 @@ public final class CheckpointSigner {
 
     /** As Base64 of DER. */
     public String certificate() {
-        try {
-            return Base64.getEncoder().encodeToString(key.certificate().getEncoded());
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Cannot encode the certificate of " + key, e);
-        }
+        return Base64.getEncoder().encodeToString(Certificates.der(key.certificate()));
     }
 
     /** As Base64 of DER. */

@@ -41,12 +41,12 @@ import org.jspecify.annotations.Nullable;
  * position. One thread at a time may use it, and servers that share the store need no lock.
  */
 final class StoredBacklog implements Backlog<Consignment> {
-    static final long MOST_IN_TRANSIT_BYTES = 64 << 20;
     static final int MOST_TRACED = 32;
 
     private static final String PREFIX = "network/sent/";
     private static final int FORMAT = 1;
     private static final int SHIPMENT_BYTES = 1 << 20;
+    private static final long MOST_IN_TRANSIT_BYTES = 64 << 20;
 
     private final EngineParts engine;
     private final Store store;
