@@ -4,7 +4,6 @@ import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Entry;
 import dev.waybill.engine.store.Envelope;
 import dev.waybill.engine.store.News;
-import dev.waybill.engine.store.OpaqueKey;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -118,11 +117,10 @@ final class Exchange {
             return new Sql(REMOVING_ONE, values);
         }
         Envelope envelope = added.get(0).envelope();
-        OpaqueKey key = envelope.correlation();
         var payload = new JoinedBytes();
         payload.add(added.get(0).payload());
         Collections.addAll(values, now, Rows.idOf(envelope.priority(), 0), envelope.expiresAt(), envelope.express());
-        Collections.addAll(values, key == null ? null : Rows.bytesOf(key), payload, mark);
+        Collections.addAll(values, Rows.bytesOrNull(envelope.correlation()), payload, mark);
         return new Sql(notifies ? NOTIFYING_ONE : QUIET_ONE, values);
     }
 

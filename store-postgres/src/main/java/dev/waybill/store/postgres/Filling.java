@@ -76,8 +76,8 @@ final class Filling extends WholeStore implements ArrivingStore {
                 entry.attempts(),
                 stateOf(entry),
                 envelope.express(),
-                bytesOf(envelope.group()),
-                bytesOf(envelope.correlation()),
+                Rows.bytesOrNull(envelope.group()),
+                Rows.bytesOrNull(envelope.correlation()),
                 whole.share(),
                 whole.note(),
                 shared ? null : whole.payload());
@@ -173,9 +173,5 @@ final class Filling extends WholeStore implements ArrivingStore {
             case DELAYED -> entry.isScheduled() ? 1 : 2;
             case BLOCKED -> 3;
         };
-    }
-
-    private static byte @Nullable [] bytesOf(@Nullable OpaqueKey key) {
-        return key == null ? null : Rows.bytesOf(key);
     }
 }

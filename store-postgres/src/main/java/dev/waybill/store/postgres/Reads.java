@@ -2,6 +2,8 @@ package dev.waybill.store.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
 import dev.waybill.engine.codec.Encoder;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.CatalogueEntry;
@@ -33,6 +35,9 @@ final class Reads {
     private final Writer writer;
     private final Claims claims;
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Part(int wholeBytes, byte @Nullable [] bytes) {}
+
     Reads(Database database, Writer writer, Claims claims) {
         this.database = database;
         this.writer = writer;
@@ -43,18 +48,25 @@ final class Reads {
     static byte @Nullable [] payload(Database database, long queue, long id) {
         ByteBuffer payload = null;
         while (payload == null || payload.hasRemaining()) {
-            List<Map.Entry<Integer, byte[]>> parts = database.read(
+            int offset = payload == null ? 0 : payload.position();
+            List<Part> parts = database.read(
                     "SELECT * FROM waybill.payload_part(?, ?, ?, ?)",
-                    row -> Map.entry(row.getInt(1), row.getBytes(2)),
+                    row -> new Part(row.getInt(1), row.getBytes(2)),
                     queue,
                     id,
-                    payload == null ? 0 : payload.position(),
+                    offset,
                     PART_BYTES);
             if (parts.isEmpty()) {
                 return null;
             }
-            payload = (payload == null ? ByteBuffer.allocate(parts.get(0).getKey()) : payload)
-                    .put(parts.get(0).getValue());
+            int wholeBytes = parts.get(0).wholeBytes();
+            byte[] bytes = parts.get(0).bytes();
+            if (bytes == null || bytes.length != Math.min(PART_BYTES, wholeBytes - offset)) {
+                throw new WaybillException(
+                        ErrorCode.STORE_DAMAGED,
+                        "Entry %d of queue %d lacks its payload, or a part of it".formatted(id, queue));
+            }
+            payload = (payload == null ? ByteBuffer.allocate(wholeBytes) : payload).put(bytes);
         }
         return payload.array();
     }
@@ -65,11 +77,10 @@ final class Reads {
     }
 
     static Sql scanning(Scan scan, int limit) {
-        OpaqueKey key = scan.correlation();
         return Sql.of(
                 "SELECT " + Rows.ENTRY + " FROM waybill.scan(?, ?::bytea, ?, ?, ?)",
                 scan.queue(),
-                key == null ? null : Rows.bytesOf(key),
+                Rows.bytesOrNull(scan.correlation()),
                 Math.max(scan.afterId(), Rows.idOf(scan.priority(), 0)),
                 Rows.idOf(scan.lowestPriority() - 1, 0),
                 limit);

@@ -78,6 +78,10 @@ final class Rows {
                 .array();
     }
 
+    static byte @Nullable [] bytesOrNull(@Nullable OpaqueKey key) {
+        return key == null ? null : bytesOf(key);
+    }
+
     static @Nullable OpaqueKey keyOf(byte @Nullable [] bytes) {
         if (bytes == null) {
             return null;
