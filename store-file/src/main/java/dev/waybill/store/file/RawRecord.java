@@ -20,6 +20,10 @@ record RawRecord(long sequence, byte[] key, byte @Nullable [] value) {
     static int checksum(byte[] bytes, int from, int length) {
         var crc = new CRC32C();
         crc.update(bytes, from, length);
+        return checksum(crc);
+    }
+
+    static int checksum(CRC32C crc) {
         return Integer.rotateRight((int) crc.getValue(), 15) + 0xa282ead8;
     }
 

@@ -45,16 +45,18 @@ final class Remains {
     }
 
     private boolean readTable(Path file) throws IOException {
-        boolean sound = true;
+        var table = new TableFile(Files.readAllBytes(file));
+        long records;
         try (var options = new Options();
-                var table = new SstFileReader(options)) {
-            table.open(file.toString());
-            table.verifyChecksum();
-        } catch (RocksDBException e) {
-            sound = false;
+                var reader = new SstFileReader(options)) {
+            reader.open(file.toString());
+            reader.verifyChecksum();
+            records = reader.getTableProperties().getNumEntries();
+        } catch (RocksDBException damaged) {
+            table.readGoodBlocks(this::keepIfLatest);
+            return false;
         }
-        new TableFile(Files.readAllBytes(file)).read(sound, this::keepIfLatest);
-        return sound;
+        return table.readSound(records, this::keepIfLatest);
     }
 
     private boolean readLog(Path file) throws IOException {
