@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongSupplier;
 
 /**
  * Room that no other program can take. While the disk is filling up a file holds it, and gives it back once the disk is full, so that
@@ -24,17 +25,23 @@ final class Ballast {
     private static final int KEPT_BELOW = 96;
 
     private final Warnings warnings = new Warnings(Ballast.class);
-    private final File folder;
+    private final Path folder;
     private final File file;
     private final long bufferBytes;
+    private final LongSupplier freeBytes;
     private volatile boolean held;
     private volatile boolean exhausted;
 
-    /** Opening a store needs room too, so it begins by giving back what a killed process held. */
     Ballast(Path folder) throws IOException {
-        this.folder = folder.toFile();
+        this(folder, RocksOptions.writeBufferBytes(folder), folder.toFile()::getUsableSpace);
+    }
+
+    /** Opening a store needs room too, so it begins by giving back what a killed process held. */
+    Ballast(Path folder, long bufferBytes, LongSupplier freeBytes) throws IOException {
+        this.folder = folder;
+        this.bufferBytes = bufferBytes;
+        this.freeBytes = freeBytes;
         file = folder.resolve(FILE).toFile();
-        bufferBytes = RocksOptions.writeBufferBytes(folder);
         Files.deleteIfExists(file.toPath());
     }
 
@@ -44,31 +51,33 @@ final class Ballast {
 
     /** Called often. Returns whether there is room to write. */
     synchronized boolean tend() {
-        long buffers = folder.getUsableSpace() / bufferBytes;
+        long buffers = freeBytes.getAsLong() / bufferBytes;
         if (held && buffers <= FLOOR) {
             release();
             warnings.warn(
                     "The disk of " + folder + " is full. Sends are refused, and consumers go on. Free some space");
+        } else if (held && buffers >= KEPT_BELOW) {
+            release();
         } else if (!held && buffers >= KEPT_ABOVE && buffers < KEPT_BELOW) {
             take();
         }
-        exhausted = folder.getUsableSpace() < FLOOR * bufferBytes;
+        exhausted = freeBytes.getAsLong() < FLOOR * bufferBytes;
         return !exhausted;
     }
 
     /** A compaction writes before it deletes, and must leave room for the log. */
     boolean hasRoomToRewrite(long bytes) {
-        return folder.getUsableSpace() > Math.min(bytes, 2 * RocksOptions.MAX_COMPACTION_BYTES) + FLOOR * bufferBytes;
+        return freeBytes.getAsLong() > Math.min(bytes, 2 * RocksOptions.MAX_COMPACTION_BYTES) + FLOOR * bufferBytes;
     }
 
-    /** A write that met a full disk could not be undone, so none is begun. */
+    /** A commit that has begun cannot be refused, and would wait for room. */
     void requireRoomToWrite() {
         if (exhausted && !tend()) {
             throw new WaybillException(
                     ErrorCode.FULL,
                     ("The disk of %s is full: %d bytes are free, and even receiving needs %d. Free some space, and it goes on"
                                     + " with no restart.")
-                            .formatted(folder, folder.getUsableSpace(), FLOOR * bufferBytes));
+                            .formatted(folder, freeBytes.getAsLong(), FLOOR * bufferBytes));
         }
     }
 
