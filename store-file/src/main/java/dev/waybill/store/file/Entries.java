@@ -55,11 +55,10 @@ final class Entries {
         correlations = new Correlations(database);
         dueTimes = new Deadlines(database, Keys.DUE);
         expiries = new Deadlines(database, Keys.EXPIRY);
-        database.scan(Keys.DEPTH.of(), Keys.DEPTH.end(), (key, value) -> {
+        database.forEach(Keys.DEPTH, (key, value) -> {
             QueueHead head = QueueHead.decode(database, headMemory, key, value);
             heads.put(Keys.number(key, 0), head);
             quotas.add(Keys.number(key, 0), head.usage(0).bytes());
-            return true;
         });
     }
 
@@ -99,8 +98,8 @@ final class Entries {
 
     List<Entry> scan(Scan scan, int limit) {
         QueueHead head = head(scan.queue());
-        long fromId = Math.max(Ids.of(scan.priority(), 0), scan.afterId() + 1);
-        long endId = Ids.firstInLane(Ids.lane(Ids.of(scan.lowestPriority(), 0)) + 1);
+        long fromId = Ids.firstIn(scan);
+        long endId = Ids.firstPast(scan);
         if (scan.correlation() == null) {
             return head.scan(fromId, endId, limit);
         }

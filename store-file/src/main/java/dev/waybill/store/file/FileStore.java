@@ -257,7 +257,7 @@ final class FileStore implements Store {
 
     @Override
     public Space space() {
-        if (database.isAwaitingRoom()) {
+        if (database.handle().isAwaitingRoom()) {
             // Whoever waits may hold the lock.
             return diskReserve.spaceWhileExhausted();
         }
@@ -342,7 +342,7 @@ final class FileStore implements Store {
 
     @Override
     public void maintain(long now) {
-        if (database.ballast().tend() && !database.isAwaitingRoom()) {
+        if (database.ballast().tend() && !database.handle().isAwaitingRoom()) {
             tidy(now);
         }
     }
@@ -392,7 +392,9 @@ final class FileStore implements Store {
             return;
         }
         closed = true;
-        database.stopAwaitingRoom();
+        // Closing needs the ballast's room, and must not wait for more.
+        database.handle().stopAwaitingRoom();
+        database.ballast().release();
         try (folder;
                 deliveries;
                 reclaimer) {

@@ -33,18 +33,18 @@ public final class FileStoreProvider implements StoreProvider, Salvaging {
     /** A server's data folder has {@code keys} beside {@code store}. Any other store keeps them within its own folder. */
     @Override
     public Path keysFolder(String location) {
-        Path folder = folder(location).toAbsolutePath().normalize();
+        Path folder = folder(location);
         return folder.endsWith("store") ? folder.resolveSibling("keys") : folder.resolve("keys");
     }
 
     @Override
     public void restore(String location, Snapshot.Source snapshot, Consumer<Store> finish) throws IOException {
-        new Restoration(folder(location).toAbsolutePath().normalize()).run(snapshot, finish);
+        new Restoration(folder(location)).run(snapshot, finish);
     }
 
     @Override
     public void salvage(String location, Path into, Observer observer, Consumer<Store> finish) throws IOException {
-        Path damaged = folder(location).toAbsolutePath().normalize();
+        Path damaged = folder(location);
         try (StoreFolder held = StoreFolder.openToSalvage(damaged)) {
             new Restoration(into).build(staging -> Rescue.run(held.path(), staging, observer), finish);
             copyKeys(damaged.resolve("keys"), into.resolve("keys"));
@@ -53,7 +53,7 @@ public final class FileStoreProvider implements StoreProvider, Salvaging {
 
     @Override
     public StoppedStore openStopped(String location, Path scratch) throws IOException {
-        return StoppedFileStore.open(folder(location).toAbsolutePath().normalize(), scratch);
+        return StoppedFileStore.open(folder(location), scratch);
     }
 
     @Override
@@ -63,7 +63,7 @@ public final class FileStoreProvider implements StoreProvider, Salvaging {
 
     @Override
     public LeavingStore openToLeave(String location, Path scratch) throws IOException {
-        Path folder = folder(location).toAbsolutePath().normalize();
+        Path folder = folder(location);
         new Retirement(folder).requireNotMoved();
         if (Files.isDirectory(folder.resolve("db"))) {
             // A copy may lack the lock's files, and a server could then start there during the move.
@@ -97,7 +97,7 @@ public final class FileStoreProvider implements StoreProvider, Salvaging {
             throw new WaybillException(ErrorCode.INVALID_SETTING, "The URL names no folder: use waybill:file:DIR");
         }
         try {
-            return Path.of(location);
+            return Path.of(location).toAbsolutePath().normalize();
         } catch (InvalidPathException e) {
             throw new WaybillException(ErrorCode.INVALID_SETTING, "The store's folder is no path: " + e.getMessage());
         }

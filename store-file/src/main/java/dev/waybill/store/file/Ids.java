@@ -1,6 +1,7 @@
 package dev.waybill.store.file;
 
 import dev.waybill.engine.store.Envelope;
+import dev.waybill.engine.store.Scan;
 
 /** An entry's id is its lane and then its sequence number, so ids sort in the order of delivery. */
 final class Ids {
@@ -16,6 +17,14 @@ final class Ids {
 
     static long firstInLane(int lane) {
         return (long) lane << SEQUENCE_BITS;
+    }
+
+    static long firstIn(Scan scan) {
+        return Math.max(of(scan.priority(), 0), scan.afterId() + 1);
+    }
+
+    static long firstPast(Scan scan) {
+        return of(scan.lowestPriority() - 1, 0);
     }
 
     static int lane(long id) {

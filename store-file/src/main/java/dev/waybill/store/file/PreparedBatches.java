@@ -36,7 +36,7 @@ final class PreparedBatches {
         this.uniqueKeys = uniqueKeys;
         this.entries = entries;
         this.payloads = payloads;
-        database.scan(Keys.BRANCH.of(), Keys.BRANCH.end(), (key, value) -> {
+        database.forEach(Keys.BRANCH, (key, value) -> {
             String id = Keys.text(key);
             boolean restored = database.get(Keys.BRANCH_RESTORED.of(id)) != null;
             remember(resume(
@@ -44,7 +44,6 @@ final class PreparedBatches {
                     restored,
                     StoredBranch.decode(value),
                     UniqueKeys.decode(database.get(Keys.BRANCH_KEYS.of(id)))));
-            return true;
         });
     }
 

@@ -20,11 +20,10 @@ final class Quotas {
     private long totalBytes;
 
     Quotas(Database database) {
-        database.scan(Keys.CHARGED.of(), Keys.CHARGED.end(), (key, value) -> {
+        database.forEach(Keys.CHARGED, (key, value) -> {
             var in = new Decoder(value);
             charged.put(Keys.number(key, 0), in.getLong());
             addTo(chargedEntries, Keys.number(key, 0), in.hasMore() ? in.getLong() : 0);
-            return true;
         });
     }
 

@@ -26,7 +26,7 @@ final class Reclaimer implements AutoCloseable {
      */
     synchronized void consider(long liveBytes, long lastWrite, boolean shortOfRoom) {
         if (!closed && database.ballast().hasRoomToRewrite(database.tableBytes())) {
-            database.resumeCompactions();
+            database.handle().resumeCompactions();
         }
         if (closed || lastWrite == compactedAtSequence || (compaction != null && compaction.isAlive())) {
             return;

@@ -13,11 +13,10 @@ final class Recount {
 
     static void run(Database database) {
         Map<Long, Counts> queues = new HashMap<>();
-        database.scan(Keys.DEPTH.of(), Keys.DEPTH.end(), (key, value) -> {
+        database.forEach(Keys.DEPTH, (key, value) -> {
             if (value.length == Counts.EARLIER_BYTES) {
                 queues.put(Keys.number(key, 0), Counts.decode(value));
             }
-            return true;
         });
         if (queues.isEmpty()) {
             return;
@@ -26,11 +25,10 @@ final class Recount {
         var changes = new Changes();
         // A ready entry matters only if it is charged.
         for (Keys kind : quotas.forgetCharges() ? List.of(Keys.WAITING, Keys.READY) : List.of(Keys.WAITING)) {
-            database.scan(kind.of(), kind.end(), (key, value) -> {
+            database.forEach(kind, (key, value) -> {
                 Entry entry = Slot.decode(key, value).entry;
                 requireNonNull(queues.get(entry.queue())).addKind(entry, 1);
                 quotas.count(changes, entry, 1);
-                return true;
             });
         }
         queues.forEach((queue, counts) -> changes.put(Keys.DEPTH.of(queue), counts.encode()));

@@ -21,11 +21,11 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +42,7 @@ final class Rescue {
 
     private final Map<Long, Long> rescued = new TreeMap<>();
     private final Map<StoredBranch.Remove, Long> newIds = new HashMap<>();
+    private final Set<OpaqueKey> heldKeys = new HashSet<>();
     private final Database remains;
     private final Payloads payloads;
     private final Store store;
@@ -61,6 +62,8 @@ final class Rescue {
         try (StoreFolder folder = StoreFolder.open(scratch);
                 Database remains = Database.open(folder);
                 Store store = FileStore.open(into)) {
+            // Nobody would be told to free some space, and it writes while it scans.
+            remains.handle().stopAwaitingRoom();
             new Remains(remains, observer::damage).gatherFrom(StoreFolder.databaseIn(damaged));
             new Rescue(remains, store, observer).copy(DeliveryLog.read(damaged.resolve(StoreFolder.DELIVERY_LOG)));
         }
@@ -71,15 +74,18 @@ final class Rescue {
         new StoredCatalogue(remains, new Totals(remains))
                 .list("")
                 .forEach(one -> commit(new Batch().change(one.key(), CatalogueEntry.ABSENT, one.value())));
-        each(Keys.BRANCH, (key, value) -> StoredBranch.decode(value).removes().forEach(held -> newIds.put(held, -1L)));
+        remains.forEach(
+                Keys.BRANCH,
+                (key, value) -> StoredBranch.decode(value).removes().forEach(held -> newIds.put(held, -1L)));
         copyEntries(deliveries.stream()
                 .filter(DeliveryLog.Line::removed)
                 .map(line -> List.of(line.queue(), line.id(), line.arrivedAt()))
                 .collect(Collectors.toSet()));
-        each(Keys.BRANCH, this::copyBranch);
-        each(Keys.UNIQUE, (key, until) -> copyKey(new OpaqueKey(Keys.number(key, 0), Keys.number(key, 1)), until));
-        each(Keys.PAYLOAD, (key, first) -> copyIfUnclaimed(Keys.number(key, 0), Keys.number(key, 1)));
-        each(Keys.DEPTH, (key, counts) -> {
+        remains.forEach(Keys.BRANCH, this::copyBranch);
+        remains.forEach(
+                Keys.UNIQUE, (key, until) -> copyKey(new OpaqueKey(Keys.number(key, 0), Keys.number(key, 1)), until));
+        remains.forEach(Keys.PAYLOAD, (key, first) -> copyIfUnclaimed(Keys.number(key, 0), Keys.number(key, 1)));
+        remains.forEach(Keys.DEPTH, (key, counts) -> {
             long queue = Keys.number(key, 0);
             long missing = Counts.decode(counts).entries - rescued.getOrDefault(queue, 0L);
             if (missing > 0) {
@@ -90,7 +96,7 @@ final class Rescue {
 
     private void copyEntries(Set<List<Long>> acknowledged) {
         for (Keys kind : List.of(Keys.READY, Keys.WAITING)) {
-            each(kind, (key, value) -> note(IN_COMMIT_ORDER, Ids.sequence(Keys.number(key, 1)), key));
+            remains.forEach(kind, (key, value) -> note(IN_COMMIT_ORDER, Ids.sequence(Keys.number(key, 1)), key));
         }
         remains.scan(new byte[] {IN_COMMIT_ORDER}, new byte[] {IN_COMMIT_ORDER + 1}, (order, key) -> {
             Slot slot = Slot.decode(key, requireNonNull(remains.get(key)));
@@ -140,11 +146,19 @@ final class Rescue {
                 batch.remove(claim);
             }
         }
+        UniqueKeys.decode(remains.get(Keys.BRANCH_KEYS.of(Keys.text(key)))).forEach((unique, until) -> {
+            if (heldKeys.add(unique)) {
+                batch.takeKey(unique, until);
+            }
+        });
         store.prepare(new PreparedBranch(Keys.text(key), stored.owner()), batch);
     }
 
     private void copyKey(OpaqueKey key, byte[] until) {
-        commit(new Batch().takeKey(key, new Decoder(until).getLong()));
+        // A branch may hold a key that had lapsed, and was not yet deleted.
+        if (!heldKeys.contains(key)) {
+            commit(new Batch().takeKey(key, new Decoder(until).getLong()));
+        }
     }
 
     /** One block holds hundreds of entries, whose messages may all be whole elsewhere. */
@@ -186,12 +200,5 @@ final class Rescue {
 
     private static byte[] noteKey(byte kind, long number) {
         return new Encoder().putByte(kind).putLong(number).toBytes();
-    }
-
-    private void each(Keys kind, BiConsumer<byte[], byte[]> visitor) {
-        remains.scan(kind.of(), kind.end(), (key, value) -> {
-            visitor.accept(key, value);
-            return true;
-        });
     }
 }

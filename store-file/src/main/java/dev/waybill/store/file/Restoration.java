@@ -88,10 +88,8 @@ final class Restoration {
         try (StoreFolder folder = StoreFolder.open(staging);
                 Database database = Database.open(folder)) {
             var changes = new Changes();
-            database.scan(Keys.BRANCH.of(), Keys.BRANCH.end(), (key, value) -> {
-                changes.put(Keys.BRANCH_RESTORED.of(Keys.text(key)), new byte[0]);
-                return true;
-            });
+            database.forEach(
+                    Keys.BRANCH, (key, value) -> changes.put(Keys.BRANCH_RESTORED.of(Keys.text(key)), new byte[0]));
             database.write(changes);
             database.sync();
         }

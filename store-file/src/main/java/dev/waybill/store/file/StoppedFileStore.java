@@ -86,8 +86,8 @@ final class StoppedFileStore implements StoppedStore, LeavingStore {
     @Override
     public List<Entry> scan(Scan scan, int limit) {
         long queue = scan.queue();
-        long fromId = Math.max(Ids.of(scan.priority(), 0), scan.afterId() + 1);
-        long endId = Ids.firstInLane(Ids.lane(Ids.of(scan.lowestPriority(), 0)) + 1);
+        long fromId = Ids.firstIn(scan);
+        long endId = Ids.firstPast(scan);
         if (scan.correlation() != null) {
             return new Correlations(database)
                     .ids(queue, scan.correlation(), fromId, endId, limit, id -> true).stream()
@@ -119,11 +119,10 @@ final class StoppedFileStore implements StoppedStore, LeavingStore {
     @Override
     public List<PreparedBranch> preparedBranches() {
         List<PreparedBranch> branches = new ArrayList<>();
-        database.scan(Keys.BRANCH.of(), Keys.BRANCH.end(), (key, value) -> {
+        database.forEach(Keys.BRANCH, (key, value) -> {
             String id = Keys.text(key);
             boolean restored = database.get(Keys.BRANCH_RESTORED.of(id)) != null;
-            return branches.add(
-                    new PreparedBranch(id, StoredBranch.decode(value).owner(), restored));
+            branches.add(new PreparedBranch(id, StoredBranch.decode(value).owner(), restored));
         });
         return branches;
     }

@@ -185,7 +185,7 @@ final class StoreCheck {
     }
 
     private void each(Keys kind, Check check, BiConsumer<byte[], byte[]> visitor) {
-        database.scan(kind.of(), kind.end(), (key, value) -> {
+        database.forEach(kind, (key, value) -> {
             try {
                 visitor.accept(key, value);
             } catch (WaybillException
@@ -197,7 +197,6 @@ final class StoreCheck {
                         "The %s record %s is malformed: %s"
                                 .formatted(kind, HexFormat.of().formatHex(key), e.getMessage()));
             }
-            return true;
         });
     }
 

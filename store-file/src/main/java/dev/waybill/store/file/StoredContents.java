@@ -14,13 +14,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 
 /** Reads a stopped store's entries, keys and branches whole, one at a time. */
 record StoredContents(Database database, Payloads payloads) {
     void copyTo(Contents.Sink sink, List<PreparedBranch> branches) {
         for (Keys kind : List.of(Keys.READY, Keys.WAITING)) {
-            each(kind, (key, value) -> sink.entry(whole(Slot.decode(key, value))));
+            database.forEach(kind, (key, value) -> sink.entry(whole(Slot.decode(key, value))));
         }
         // A branch may hold a key that had lapsed, and was not yet deleted.
         Set<OpaqueKey> held = new HashSet<>();
@@ -29,7 +28,7 @@ record StoredContents(Database database, Payloads payloads) {
             held.addAll(whole.keys().keySet());
             sink.branch(whole);
         }
-        each(Keys.UNIQUE, (name, until) -> {
+        database.forEach(Keys.UNIQUE, (name, until) -> {
             var key = new OpaqueKey(Keys.number(name, 0), Keys.number(name, 1));
             if (!held.contains(key)) {
                 sink.key(key, new Decoder(until).getLong());
@@ -71,12 +70,5 @@ record StoredContents(Database database, Payloads payloads) {
                     "A message lacks its payload, or a part of it. To see which, run: waybill inspect");
         }
         return payload;
-    }
-
-    private void each(Keys kind, BiConsumer<byte[], byte[]> visitor) {
-        database.scan(kind.of(), kind.end(), (key, value) -> {
-            visitor.accept(key, value);
-            return true;
-        });
     }
 }
