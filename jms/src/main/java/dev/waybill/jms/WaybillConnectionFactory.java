@@ -9,12 +9,12 @@ import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.StoreProvider;
 import dev.waybill.engine.store.StoreUrls;
 import dev.waybill.jms.classic.BaseConnectionFactory;
-import dev.waybill.jms.classic.Calls;
 import dev.waybill.jms.classic.Credentials;
-import dev.waybill.jms.classic.EngineThreads;
-import dev.waybill.jms.classic.Extensions;
 import dev.waybill.jms.classic.JmsConnection;
 import dev.waybill.jms.classic.ServerIdFile;
+import dev.waybill.jms.error.Calls;
+import dev.waybill.jms.error.Unchecked;
+import dev.waybill.jms.extension.Extensions;
 import dev.waybill.jms.link.HttpCarrier;
 import dev.waybill.jms.simplified.Contexts;
 import dev.waybill.jms.webhook.Webhooks;
@@ -58,12 +58,12 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
      * @throws jakarta.jms.JMSRuntimeException if the store is locked, damaged or cannot be opened
      */
     public WaybillConnectionFactory(String url) {
-        this(url, null, Calls.unchecked(() -> Calls.get(Webhooks::ofProcess)));
+        this(url, null, processWebhooks());
     }
 
     /** For tests: timestamps, delays and expiry follow this clock. A receive's time-out is still in real time. */
     public WaybillConnectionFactory(String url, SettableClock clock) {
-        this(url, clock, Calls.unchecked(() -> Calls.get(Webhooks::ofProcess)));
+        this(url, clock, processWebhooks());
     }
 
     /**
@@ -76,7 +76,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
                 url -> StoreProvider.placeOfUrl(url).provider().open(postgresql),
                 ProcessSettings::get,
                 null,
-                Calls.unchecked(() -> Calls.get(Webhooks::ofProcess)));
+                processWebhooks());
     }
 
     private WaybillConnectionFactory(String url, @Nullable SettableClock clock, @Nullable Webhooks webhooks) {
@@ -167,7 +167,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
 
     @Override
     public XAJMSContext createXAContext(@Nullable String user, @Nullable String password) {
-        return Contexts.overXa(Calls.unchecked(() -> createXAConnection(user, password)));
+        return Contexts.overXa(Unchecked.call(() -> createXAConnection(user, password)));
     }
 
     @Override
@@ -199,14 +199,15 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
 
     private void openDoors() {
         try {
-            Calls.unchecked(() -> Calls.get(() -> {
-                engine.doors().start(ProcessSettings::get);
-                return this;
-            }));
+            Unchecked.run(() -> Calls.run(() -> engine.doors().start(ProcessSettings::get)));
         } catch (RuntimeException e) {
             close();
             throw e;
         }
+    }
+
+    private static Webhooks processWebhooks() {
+        return Unchecked.call(() -> Calls.get(Webhooks::ofProcess));
     }
 
     private static Store open(String url) {
@@ -218,7 +219,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
             Function<String, Store> opening,
             Function<String, Optional<String>> nodeSettings,
             @Nullable InstantSource clock) {
-        return Calls.unchecked(() -> Calls.get(() -> {
+        return Unchecked.call(() -> Calls.get(() -> {
             KeySettings keys = KeySettings.read(ProcessSettings::get, StoreProvider.keysFolderOfUrl(url));
             Retention retention = Retention.read(ProcessSettings::get);
             NodeSettings node = NodeSettings.read(nodeSettings, "embedded");

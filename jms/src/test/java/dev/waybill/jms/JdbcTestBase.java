@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
-import dev.waybill.jms.classic.Calls;
+import dev.waybill.jms.error.Unchecked;
 import dev.waybill.store.postgres.testing.TestDatabase;
 import dev.waybill.store.postgres.testing.TestServer;
 import jakarta.jms.JMSContext;
@@ -97,7 +97,7 @@ abstract class JdbcTestBase {
 
     static List<String> textsIn(String queue) {
         return waybill.browse(queue, true)
-                .map(message -> Calls.unchecked(() -> message.getBody(String.class)))
+                .map(message -> Unchecked.call(() -> message.getBody(String.class)))
                 .toList();
     }
 

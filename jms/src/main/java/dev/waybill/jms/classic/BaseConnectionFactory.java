@@ -1,6 +1,7 @@
 package dev.waybill.jms.classic;
 
 import dev.waybill.api.Waybill;
+import dev.waybill.jms.error.Unchecked;
 import dev.waybill.jms.simplified.Contexts;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
@@ -65,6 +66,6 @@ public abstract class BaseConnectionFactory implements QueueConnectionFactory, T
 
     @Override
     public final JMSContext createContext(@Nullable String user, @Nullable String password, int sessionMode) {
-        return Contexts.over(Calls.unchecked(() -> connect(user, password)), sessionMode);
+        return Contexts.over(Unchecked.call(() -> connect(user, password)), sessionMode);
     }
 }

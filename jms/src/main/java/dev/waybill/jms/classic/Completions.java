@@ -1,6 +1,7 @@
 package dev.waybill.jms.classic;
 
 import dev.waybill.engine.store.Commit;
+import dev.waybill.jms.error.Calls;
 import dev.waybill.log.Warnings;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.JMSException;

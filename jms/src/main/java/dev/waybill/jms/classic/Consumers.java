@@ -6,6 +6,7 @@ import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.selector.Selector;
+import dev.waybill.jms.error.Calls;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Topic;

@@ -3,6 +3,7 @@ package dev.waybill.jms.classic;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Origin;
 import dev.waybill.engine.Engine;
+import dev.waybill.jms.error.Calls;
 import dev.waybill.security.Principal;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;

@@ -1,16 +1,13 @@
 package dev.waybill.jms.classic;
 
 import dev.waybill.api.WaybillException;
-import dev.waybill.api.operate.FoundMessage;
 import dev.waybill.engine.delivery.Browser;
 import dev.waybill.engine.message.Address;
-import dev.waybill.engine.message.StoredMessage;
-import dev.waybill.engine.operate.Sighting;
 import dev.waybill.engine.selector.Selector;
+import dev.waybill.jms.error.Calls;
 import dev.waybill.jms.error.JmsErrors;
 import dev.waybill.jms.message.Destinations;
 import dev.waybill.jms.message.JmsMessages;
-import dev.waybill.jms.message.Receipt;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.Queue;
@@ -56,28 +53,6 @@ final class JmsBrowser implements QueueBrowser {
         closed = true;
     }
 
-    static Message toJms(Browser.Seen seen) {
-        StoredMessage stored = seen.stored();
-        return JmsMessages.fromEngine(
-                stored.message(), seen.entry().deliveries() + 1, stored.engineProperties(seen.entry()), Receipt.NONE);
-    }
-
-    static FoundMessage toFound(Sighting one) {
-        return new FoundMessage(
-                one.position(),
-                one.state(),
-                one.arrivedAt(),
-                one.dueAt(),
-                one.attempts(),
-                one.seen().entry().sizeBytes(),
-                one.heldBy(),
-                one.heldSince(),
-                one.signer(),
-                one.encrypted(),
-                one.failures(),
-                toJms(one.seen()));
-    }
-
     private void requireOpen() throws JMSException {
         session.requireOpen();
         if (closed) {
@@ -106,7 +81,7 @@ final class JmsBrowser implements QueueBrowser {
                 throw new NoSuchElementException();
             }
             next = null;
-            return toJms(seen);
+            return JmsMessages.browsed(seen);
         }
 
         private Browser.@Nullable Seen peek() {

@@ -5,6 +5,7 @@ import dev.waybill.api.WaybillException;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.delivery.JdbcWork;
 import dev.waybill.engine.delivery.Transaction;
+import dev.waybill.jms.error.Calls;
 import dev.waybill.jms.error.JmsErrors;
 import dev.waybill.log.Warnings;
 import dev.waybill.security.Principal;
@@ -295,7 +296,7 @@ public final class JmsConnection implements XAQueueConnection, XATopicConnection
         return started;
     }
 
-    JmsSession sessionOn(JdbcWork jdbc) throws JMSException {
+    public Session sessionOn(JdbcWork jdbc) throws JMSException {
         return open(new JdbcSession(this, jdbc));
     }
 

@@ -6,6 +6,7 @@ import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.selector.Selector;
+import dev.waybill.jms.error.Calls;
 import dev.waybill.jms.error.JmsErrors;
 import dev.waybill.jms.message.Destinations;
 import dev.waybill.jms.simplified.BodyReceiver;

@@ -3,6 +3,7 @@ package dev.waybill.jms.classic;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.engine.store.Commit;
 import dev.waybill.engine.store.Envelope;
+import dev.waybill.jms.error.Calls;
 import dev.waybill.jms.message.JmsMessages;
 import dev.waybill.jms.message.SendHeaders;
 import dev.waybill.jms.trace.Tracing;

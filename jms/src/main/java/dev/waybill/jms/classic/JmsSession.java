@@ -6,6 +6,7 @@ import dev.waybill.engine.delivery.UnitOfWork;
 import dev.waybill.engine.message.Address;
 import dev.waybill.jms.WaybillQueue;
 import dev.waybill.jms.WaybillTopic;
+import dev.waybill.jms.error.Calls;
 import dev.waybill.jms.error.JmsErrors;
 import dev.waybill.jms.message.Destinations;
 import dev.waybill.jms.simplified.AcknowledgingSession;

@@ -1,10 +1,11 @@
 package dev.waybill.jms.classic;
 
+import dev.waybill.jms.error.Unchecked;
 import jakarta.jms.JMSException;
 import java.util.concurrent.Semaphore;
 
 /** Makes large sends wait their turn, so that together their copies of the body take at most half the heap. */
-final class LargeSends {
+public final class LargeSends {
     private static final int MIB_SHIFT = 20;
 
     /** A body is held twice on its way to the store: encoded, and inside the payload. */
@@ -16,20 +17,16 @@ final class LargeSends {
 
     private LargeSends() {}
 
-    interface Send<T> {
-        T run() throws JMSException;
-    }
-
-    static <T> T inTurn(long bodyBytes, Send<T> send) throws JMSException {
+    public static <T> T inTurn(long bodyBytes, Unchecked.Call<T> send) throws JMSException {
         // One that is larger than the budget goes alone.
         int mib = (int) Math.min(BUDGET_MIB, (bodyBytes >> MIB_SHIFT) * COPIES);
         if (mib == 0) {
-            return send.run();
+            return send.call();
         }
         // The wait is short: no send holds its turn while it waits for a sync.
         FREE_MIB.acquireUninterruptibly(mib);
         try {
-            return send.run();
+            return send.call();
         } finally {
             FREE_MIB.release(mib);
         }

@@ -3,6 +3,7 @@ package dev.waybill.jms.classic;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.engine.Engine;
 import dev.waybill.engine.message.Address;
+import dev.waybill.jms.error.Calls;
 import dev.waybill.jms.message.Destinations;
 import dev.waybill.jms.message.Temporary;
 import dev.waybill.security.Principal;

@@ -1,4 +1,4 @@
-/** Connections, sessions, producers and consumers over the engine. Internal: public only for the resource adapter. */
+/** Connections, sessions, producers and consumers over the engine. Internal: public only for Waybill's other packages. */
 @NullMarked
 package dev.waybill.jms.classic;
 

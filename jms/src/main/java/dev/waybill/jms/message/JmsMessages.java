@@ -1,6 +1,8 @@
 package dev.waybill.jms.message;
 
+import dev.waybill.engine.delivery.Browser;
 import dev.waybill.engine.message.Body;
+import dev.waybill.engine.message.StoredMessage;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.JMSException;
 import jakarta.jms.MapMessage;
@@ -57,6 +59,13 @@ public final class JmsMessages {
     /** About how large the body is, without encoding it. 0 for another provider's message. */
     public static long roughBodyBytes(@Nullable Message message) {
         return message instanceof JmsMessage ours ? ours.roughBodyBytes() : 0;
+    }
+
+    /** A message that is only looked at, with the delivery count that a receive would give it. */
+    public static Message browsed(Browser.Seen seen) {
+        StoredMessage stored = seen.stored();
+        return fromEngine(
+                stored.message(), seen.entry().deliveries() + 1, stored.engineProperties(seen.entry()), Receipt.NONE);
     }
 
     /** Returns a read-only message. It shares the arguments' arrays and maps, and never changes them. */

@@ -1,6 +1,7 @@
 package dev.waybill.jms.message;
 
 import dev.waybill.engine.message.Address;
+import dev.waybill.jms.error.Unchecked;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.TemporaryQueue;
@@ -10,18 +11,14 @@ import org.jspecify.annotations.Nullable;
 /** A temporary queue or topic. Only the object that its connection made can delete it; a reply-to cannot. */
 public abstract sealed class Temporary implements Destination {
     final Address address;
-    private final Deletion deletion;
+    private final Unchecked.Action deletion;
 
-    public interface Deletion {
-        void run() throws JMSException;
-    }
-
-    private Temporary(Address address, Deletion deletion) {
+    private Temporary(Address address, Unchecked.Action deletion) {
         this.address = address;
         this.deletion = deletion;
     }
 
-    public static Temporary of(Address address, Deletion deletion) {
+    public static Temporary of(Address address, Unchecked.Action deletion) {
         return address.kind() == Address.Kind.QUEUE ? new OfQueue(address, deletion) : new OfTopic(address, deletion);
     }
 
@@ -52,7 +49,7 @@ public abstract sealed class Temporary implements Destination {
     }
 
     private static final class OfQueue extends Temporary implements TemporaryQueue {
-        OfQueue(Address address, Deletion deletion) {
+        OfQueue(Address address, Unchecked.Action deletion) {
             super(address, deletion);
         }
 
@@ -63,7 +60,7 @@ public abstract sealed class Temporary implements Destination {
     }
 
     private static final class OfTopic extends Temporary implements TemporaryTopic {
-        OfTopic(Address address, Deletion deletion) {
+        OfTopic(Address address, Unchecked.Action deletion) {
             super(address, deletion);
         }
 

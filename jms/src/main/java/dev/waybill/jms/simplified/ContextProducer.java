@@ -1,7 +1,7 @@
 package dev.waybill.jms.simplified;
 
-import static dev.waybill.jms.simplified.Unchecked.call;
-import static dev.waybill.jms.simplified.Unchecked.run;
+import static dev.waybill.jms.error.Unchecked.call;
+import static dev.waybill.jms.error.Unchecked.run;
 
 import dev.waybill.api.ErrorCode;
 import jakarta.jms.BytesMessage;

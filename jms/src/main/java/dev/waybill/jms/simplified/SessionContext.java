@@ -1,9 +1,11 @@
 package dev.waybill.jms.simplified;
 
-import static dev.waybill.jms.simplified.Unchecked.call;
-import static dev.waybill.jms.simplified.Unchecked.run;
+import static dev.waybill.jms.error.Unchecked.call;
+import static dev.waybill.jms.error.Unchecked.run;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.jms.error.Calls;
+import dev.waybill.jms.error.Unchecked;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionMetaData;
@@ -351,7 +353,7 @@ class SessionContext implements JMSContext {
 
     private void checkOpen() throws JMSException {
         if (closed) {
-            throw new jakarta.jms.IllegalStateException("The context is closed", ErrorCode.CLOSED.name());
+            throw Calls.closed("context");
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.waybill.jms.simplified;
 
-import static dev.waybill.jms.simplified.Unchecked.call;
+import static dev.waybill.jms.error.Unchecked.call;
 
 import jakarta.jms.JMSContext;
 import jakarta.jms.XAConnection;

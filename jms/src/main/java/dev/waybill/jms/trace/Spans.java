@@ -1,7 +1,7 @@
 package dev.waybill.jms.trace;
 
 import dev.waybill.api.TraceContext;
-import dev.waybill.jms.classic.FailureText;
+import dev.waybill.jms.error.FailureText;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanBuilder;

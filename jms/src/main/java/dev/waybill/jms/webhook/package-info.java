@@ -1,4 +1,4 @@
-/** The webhooks that triggers post to: the one place where Waybill's core calls out over HTTP. */
+/** The webhooks that triggers post to. */
 @NullMarked
 package dev.waybill.jms.webhook;
 

@@ -9,11 +9,12 @@ import dev.waybill.api.User;
 import dev.waybill.api.Waybill;
 import dev.waybill.engine.Engine;
 import dev.waybill.jms.classic.BaseConnectionFactory;
-import dev.waybill.jms.classic.Calls;
 import dev.waybill.jms.classic.Credentials;
-import dev.waybill.jms.classic.Extensions;
 import dev.waybill.jms.classic.JmsConnection;
+import dev.waybill.jms.error.Calls;
 import dev.waybill.jms.error.JmsErrors;
+import dev.waybill.jms.error.Unchecked;
+import dev.waybill.jms.extension.Extensions;
 import dev.waybill.security.Principal;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
@@ -81,7 +82,7 @@ public final class ServerConnectionFactory extends BaseConnectionFactory impleme
 
     @Override
     public Waybill waybill() {
-        return new Extensions(engine, Calls.unchecked(() -> principal(null, null)));
+        return new Extensions(engine, Unchecked.call(() -> principal(null, null)));
     }
 
     @Override

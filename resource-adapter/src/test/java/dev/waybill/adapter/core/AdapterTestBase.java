@@ -3,8 +3,8 @@ package dev.waybill.adapter.core;
 import static org.awaitility.Awaitility.await;
 
 import dev.waybill.api.Waybill;
-import dev.waybill.jms.classic.Extensions;
 import dev.waybill.jms.classic.JmsConnection;
+import dev.waybill.jms.extension.Extensions;
 import dev.waybill.jms.simplified.Contexts;
 import dev.waybill.security.Principal;
 import dev.waybill.store.postgres.testing.EachStore;

@@ -2,7 +2,7 @@ package dev.waybill.adapter.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.jms.classic.Extensions;
+import dev.waybill.jms.extension.Extensions;
 import dev.waybill.security.Principal;
 import dev.waybill.store.postgres.testing.TestDatabase;
 import java.io.IOException;

@@ -1,10 +1,11 @@
-package dev.waybill.jms.classic;
+package dev.waybill.jms.extension;
 
 import dev.waybill.api.Caller;
 import dev.waybill.api.Sessions;
 import dev.waybill.engine.Engine;
 import java.util.Optional;
 
+/** One door's {@link Sessions}, which the engine keeps. */
 record DoorSessions(Engine engine, String door) implements Sessions {
     @Override
     public String start(Caller caller) {

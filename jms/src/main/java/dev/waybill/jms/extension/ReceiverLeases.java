@@ -1,4 +1,4 @@
-package dev.waybill.jms.classic;
+package dev.waybill.jms.extension;
 
 import dev.waybill.api.Lease;
 import dev.waybill.api.LeaseConsumer;
@@ -29,7 +29,8 @@ final class ReceiverLeases implements LeaseConsumer {
     public Optional<Lease> receive(Duration timeout) throws InterruptedException {
         Receiver current = receiver;
         try {
-            return Optional.ofNullable(current.receive(Calls.nanos(timeout))).map(DeliveryLease::begin);
+            return Optional.ofNullable(current.receive(Extensions.nanos(timeout)))
+                    .map(DeliveryLease::begin);
         } catch (WaybillException e) {
             if (!current.isDeleted()) {
                 throw e;
@@ -45,7 +46,7 @@ final class ReceiverLeases implements LeaseConsumer {
         if (current.isDeleted()) {
             resubscribe(current);
         }
-        return asyncReceives.start(receiver, Calls.nanos(timeout), DeliveryLease::begin, Lease::putBack);
+        return asyncReceives.start(receiver, Extensions.nanos(timeout), DeliveryLease::begin, Lease::putBack);
     }
 
     @Override

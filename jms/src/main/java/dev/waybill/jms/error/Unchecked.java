@@ -1,21 +1,20 @@
-package dev.waybill.jms.simplified;
+package dev.waybill.jms.error;
 
-import dev.waybill.jms.error.JmsErrors;
 import jakarta.jms.JMSException;
 
 /** Calls the classic API and throws the simplified API's exceptions. */
-final class Unchecked {
-    interface Call<T> {
+public final class Unchecked {
+    public interface Call<T> {
         T call() throws JMSException;
     }
 
-    interface Action {
+    public interface Action {
         void run() throws JMSException;
     }
 
     private Unchecked() {}
 
-    static <T> T call(Call<T> call) {
+    public static <T> T call(Call<T> call) {
         try {
             return call.call();
         } catch (JMSException failure) {
@@ -23,7 +22,7 @@ final class Unchecked {
         }
     }
 
-    static void run(Action action) {
+    public static void run(Action action) {
         try {
             action.run();
         } catch (JMSException failure) {

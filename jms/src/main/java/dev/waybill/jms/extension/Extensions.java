@@ -1,4 +1,4 @@
-package dev.waybill.jms.classic;
+package dev.waybill.jms.extension;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,6 +20,7 @@ import dev.waybill.api.admin.Keys;
 import dev.waybill.api.admin.Right;
 import dev.waybill.api.admin.Users;
 import dev.waybill.api.network.Network;
+import dev.waybill.api.operate.FoundMessage;
 import dev.waybill.api.operate.Operator;
 import dev.waybill.api.transfer.Transfers;
 import dev.waybill.api.trigger.Triggers;
@@ -32,7 +33,14 @@ import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.JdbcWork;
 import dev.waybill.engine.delivery.Peeker;
 import dev.waybill.engine.message.Address;
+import dev.waybill.engine.operate.Sighting;
 import dev.waybill.engine.selector.Selector;
+import dev.waybill.jms.classic.BaseConnectionFactory;
+import dev.waybill.jms.classic.Credentials;
+import dev.waybill.jms.classic.JmsConnection;
+import dev.waybill.jms.classic.LargeSends;
+import dev.waybill.jms.error.Calls;
+import dev.waybill.jms.error.Unchecked;
 import dev.waybill.jms.message.Destinations;
 import dev.waybill.jms.message.JmsMessages;
 import dev.waybill.jms.message.SendHeaders;
@@ -53,6 +61,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,8 +126,7 @@ public final class Extensions implements Waybill {
         return new Watch() {
             @Override
             public Optional<Message> next(Duration timeout) throws InterruptedException {
-                return Optional.ofNullable(peeker.next(Calls.nanos(timeout)))
-                        .map(found -> JmsBrowser.toJms(found.seen()));
+                return Optional.ofNullable(peeker.next(nanos(timeout))).map(found -> JmsMessages.browsed(found.seen()));
             }
 
             @Override
@@ -130,7 +138,7 @@ public final class Extensions implements Waybill {
 
     @Override
     public Optional<String> listen(List<String> queues, Duration timeout) throws InterruptedException {
-        return engine.listen(principal, queues, Calls.nanos(timeout)).stream()
+        return engine.listen(principal, queues, nanos(timeout)).stream()
                 .mapToObj(queues::get)
                 .findFirst();
     }
@@ -199,7 +207,7 @@ public final class Extensions implements Waybill {
         Browser browser = engine.browse(principal, queue, Selector.ALL, content);
         return Stream.generate(browser::next)
                 .takeWhile(Objects::nonNull)
-                .map(seen -> JmsBrowser.toJms(requireNonNull(seen)));
+                .map(seen -> JmsMessages.browsed(requireNonNull(seen)));
     }
 
     @Override
@@ -221,7 +229,7 @@ public final class Extensions implements Waybill {
     public JMSContext contextOn(Connection connection) {
         JdbcWork work = engine.join(requireNonNull(connection, "The connection is null"));
         var jms = new JmsConnection(engine, principal);
-        return Contexts.over(jms, Calls.unchecked(() -> jms.sessionOn(work)));
+        return Contexts.over(jms, Unchecked.call(() -> jms.sessionOn(work)));
     }
 
     @Override
@@ -231,7 +239,7 @@ public final class Extensions implements Waybill {
 
     @Override
     public Operator operator() {
-        return engine.operator(principal, JmsBrowser::toFound);
+        return engine.operator(principal, Extensions::toFound);
     }
 
     @Override
@@ -299,6 +307,27 @@ public final class Extensions implements Waybill {
     @Override
     public Sessions sessions(String door) {
         return new DoorSessions(engine, principal.name() + "\n" + door);
+    }
+
+    /** A time-out that is negative does not wait, and one too long to count waits for ever. */
+    static long nanos(Duration timeout) {
+        return Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
+    }
+
+    private static FoundMessage toFound(Sighting one) {
+        return new FoundMessage(
+                one.position(),
+                one.state(),
+                one.arrivedAt(),
+                one.dueAt(),
+                one.attempts(),
+                one.seen().entry().sizeBytes(),
+                one.heldBy(),
+                one.heldSince(),
+                one.signer(),
+                one.encrypted(),
+                one.failures(),
+                JmsMessages.browsed(one.seen()));
     }
 
     private Caller caller(Principal signedIn) {

@@ -1,4 +1,4 @@
-package dev.waybill.jms.classic;
+package dev.waybill.jms.extension;
 
 import dev.waybill.api.WaybillMessage;
 import dev.waybill.api.trigger.Trigger;
@@ -9,6 +9,7 @@ import dev.waybill.api.trigger.Triggers;
 import dev.waybill.engine.trigger.Outcome;
 import dev.waybill.engine.trigger.Outlet.Firing;
 import dev.waybill.engine.trigger.TriggerService;
+import dev.waybill.jms.error.FailureText;
 import dev.waybill.jms.message.JmsMessages;
 import dev.waybill.jms.message.Receipt;
 import dev.waybill.security.Principal;

@@ -1,4 +1,4 @@
-package dev.waybill.jms.classic;
+package dev.waybill.jms;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -7,7 +7,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** An embedded engine's threads: the housekeeper, and as many as asynchronous work needs just now. */
-public final class EngineThreads implements Executor {
+final class EngineThreads implements Executor {
     private final Set<Thread> all = ConcurrentHashMap.newKeySet();
     private final ExecutorService pool = Executors.newCachedThreadPool(this::newThread);
 
@@ -17,7 +17,7 @@ public final class EngineThreads implements Executor {
     }
 
     /** Waits for them to end, unless it is called in one of them. */
-    public void stop() {
+    void stop() {
         pool.shutdown();
         try {
             for (Thread thread : all.contains(Thread.currentThread()) ? Set.<Thread>of() : all) {

@@ -1,4 +1,4 @@
-package dev.waybill.jms.classic;
+package dev.waybill.jms.extension;
 
 import dev.waybill.api.Caller;
 import dev.waybill.api.Origin;
@@ -8,6 +8,7 @@ import dev.waybill.engine.Engine;
 import dev.waybill.security.Principal;
 import java.util.Optional;
 
+/** A principal that has signed in to this engine. */
 record SignedInCaller(Engine engine, Principal principal) implements Caller {
     @Override
     public Optional<User> user() {

@@ -1,7 +1,10 @@
-package dev.waybill.jms.classic;
+package dev.waybill.jms.extension;
 
 import dev.waybill.api.Lease;
 import dev.waybill.engine.delivery.Delivery;
+import dev.waybill.jms.classic.Received;
+import dev.waybill.jms.error.Calls;
+import dev.waybill.jms.error.FailureText;
 import jakarta.jms.Message;
 import java.util.concurrent.atomic.AtomicBoolean;
 

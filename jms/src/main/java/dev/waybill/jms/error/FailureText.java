@@ -1,4 +1,4 @@
-package dev.waybill.jms.classic;
+package dev.waybill.jms.error;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
