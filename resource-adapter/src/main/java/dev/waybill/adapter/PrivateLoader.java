@@ -46,8 +46,7 @@ final class PrivateLoader extends URLClassLoader {
             "dev.waybill.security.Principal",
             "dev.waybill.store.file.Ids");
 
-    private static final Set<String> SHARED_PACKAGES =
-            Set.of("dev.waybill.api", "dev.waybill.api.admin", "dev.waybill.api.trigger", "dev.waybill.adapter");
+    /** The server's loader defines these, and this class's own package. It also has all of the API, whose jar is not here. */
     private static final Set<String> SHARED_CLASSES =
             Set.of("dev.waybill.jms.WaybillQueue", "dev.waybill.jms.WaybillTopic");
 
@@ -138,6 +137,6 @@ final class PrivateLoader extends URLClassLoader {
 
     private static boolean isShared(String name) {
         String packageName = name.substring(0, Math.max(0, name.lastIndexOf('.')));
-        return SHARED_CLASSES.contains(name) || SHARED_PACKAGES.contains(packageName);
+        return SHARED_CLASSES.contains(name) || packageName.equals(PrivateLoader.class.getPackageName());
     }
 }

@@ -8,7 +8,7 @@ import java.util.Locale;
  * What an orchestrator asks. A full disk fails none of them: a restart would not help, and the consumers and operators who can
  * make room come through the same load balancer as the senders.
  */
-public enum Probe {
+enum Probe {
     LIVENESS,
     READINESS,
     STARTUP;
@@ -16,7 +16,7 @@ public enum Probe {
     /** A system property that the launcher, or a domain's lifecycle module, holds until recovery and deployment are over. */
     private static final String STARTING = "dev.waybill.starting";
 
-    public boolean isUp() {
+    boolean isUp() {
         return RunningAdapter.find().filter(this::isUp).isPresent();
     }
 
