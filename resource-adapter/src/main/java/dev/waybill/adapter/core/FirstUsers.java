@@ -1,17 +1,18 @@
 package dev.waybill.adapter.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.api.User;
 import dev.waybill.api.WaybillException;
 import dev.waybill.api.admin.Users;
 import dev.waybill.security.Passwords;
+import dev.waybill.security.keys.OwnerOnlyFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,10 +67,7 @@ final class FirstUsers {
         List<String> lines = new ArrayList<>(Files.exists(file) ? Files.readAllLines(file) : List.of(HEADING));
         lines.removeIf(line -> line.startsWith(name + " "));
         lines.add(name + " " + password);
-        // A temp file is born readable by its owner alone.
-        Path draft = Files.createTempFile(settings.dataFolder(), "passwords", ".tmp");
-        Files.write(draft, lines, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        OwnerOnlyFiles.replace(file, (String.join("\n", lines) + "\n").getBytes(UTF_8));
         LOG.log(Level.INFO, () -> "The password of the new user '" + name + "' is in " + file);
     }
 }
