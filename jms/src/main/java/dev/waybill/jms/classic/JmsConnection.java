@@ -283,7 +283,14 @@ public final class JmsConnection implements XAQueueConnection, XATopicConnection
         }
         // JMS has a connection's calls to its listener come one at a time.
         synchronized (listener) {
-            listener.onException(failure);
+            try {
+                listener.onException(failure);
+            } catch (RuntimeException | Error e) {
+                // This is a message listener's thread, which must go on after an outage.
+                WARNINGS.warn(
+                        "An ExceptionListener threw, which changes nothing for its connection. Catch the exception in the listener",
+                        Warnings.withoutText(e));
+            }
         }
         return true;
     }

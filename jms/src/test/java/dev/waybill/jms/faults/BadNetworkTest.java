@@ -19,6 +19,7 @@ import jakarta.jms.XAJMSContext;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A node whose connections to the database break, or go silent. */
 class BadNetworkTest extends FaultTestBase {
@@ -149,13 +151,19 @@ class BadNetworkTest extends FaultTestBase {
         eventually().until(() -> network.statementsWith("LISTEN waybill") > listensBefore);
     }
 
-    @Test
+    @ParameterizedTest
     @SideBySide
-    void aListenerOutlastsAnOutageOfWhichItsConnectionIsTold() throws Exception {
+    @ValueSource(booleans = {false, true})
+    void aListenerOutlastsAnOutageOfWhichItsConnectionIsTold(boolean exceptionListenerThrows) throws Exception {
         var failure = new CompletableFuture<JMSException>();
         var received = new CompletableFuture<Message>();
         JMSContext jms = keep(node.createContext());
-        jms.setExceptionListener(failure::complete);
+        jms.setExceptionListener(told -> {
+            failure.complete(told);
+            if (exceptionListenerThrows) {
+                throw new IllegalStateException("The pager is down too");
+            }
+        });
         JMSConsumer consumer = jms.createConsumer(ORDERS);
         network.cutAt("waybill.claim_next", Cut.NEVER_ARRIVES, network::goAway);
 
@@ -163,7 +171,7 @@ class BadNetworkTest extends FaultTestBase {
 
         assertThat(failure.get().getErrorCode()).isEqualTo("STORE_UNAVAILABLE");
         network.comeBack();
-        assertThat(received.get().getBody(String.class)).isEqualTo("first");
+        assertThat(received.get(30, TimeUnit.SECONDS).getBody(String.class)).isEqualTo("first");
     }
 
     @Test
