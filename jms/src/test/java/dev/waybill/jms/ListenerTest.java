@@ -3,11 +3,14 @@ package dev.waybill.jms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.waybill.api.DeadLetters;
+import dev.waybill.api.QueueSettings;
 import dev.waybill.api.Waybill;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -41,6 +44,22 @@ class ListenerTest extends EmbeddedTestBase {
 
         awaitEmpty();
         assertThat(seen).containsExactly("a#1", "a#2", "a#3", "b#1");
+    }
+
+    @Test
+    void aDeadLetterNamesTheCauseOfWhatTheListenerThrew() throws JMSException {
+        Waybill.of(factory).declareQueue("orders", QueueSettings.defaults().withMaxAttempts(1));
+        send(ORDERS, "a");
+
+        session.createConsumer(ORDERS).setMessageListener(message -> {
+            throw new IllegalStateException("Cannot save it", new IOException("No space left"));
+        });
+
+        Message dead = connection
+                .createSession()
+                .createConsumer(new WaybillQueue(Waybill.DEAD_LETTER_QUEUE))
+                .receive();
+        assertThat(dead.getStringProperty(DeadLetters.DETAIL)).contains("No space left", "Cannot save it");
     }
 
     @Test

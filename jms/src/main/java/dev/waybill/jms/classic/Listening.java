@@ -4,6 +4,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
+import dev.waybill.jms.error.FailureText;
 import dev.waybill.jms.error.JmsErrors;
 import dev.waybill.jms.trace.Tracing;
 import dev.waybill.log.Warnings;
@@ -145,7 +146,7 @@ final class Listening {
                         "A MessageListener on " + receiver
                                 + " threw. The exception's text stays with the message, and shows in its dead letter if every attempt fails. Mend the listener",
                         Warnings.withoutText(e));
-                delivery.recordFailure(e.toString());
+                delivery.recordFailure(FailureText.of(e));
                 return false;
             }
         });
