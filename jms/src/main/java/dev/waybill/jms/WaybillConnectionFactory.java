@@ -1,6 +1,7 @@
 package dev.waybill.jms;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.Waybill;
 import dev.waybill.engine.Engine;
@@ -125,7 +126,7 @@ public final class WaybillConnectionFactory extends BaseConnectionFactory
      * Closing it leaves the engine running.
      */
     public WaybillConnectionFactory withClientId(String id) {
-        return new WaybillConnectionFactory(engine, id);
+        return new WaybillConnectionFactory(engine, requireNonNull(id, "The client id is null"));
     }
 
     @Override

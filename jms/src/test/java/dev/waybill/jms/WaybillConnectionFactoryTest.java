@@ -320,6 +320,11 @@ class WaybillConnectionFactoryTest extends EmbeddedTestBase {
     }
 
     @Test
+    void aFactoryWithANullClientIdIsRefusedSinceClosingItWouldStopTheEngine() {
+        assertThatThrownBy(() -> factory.withClientId(null)).hasMessage("The client id is null");
+    }
+
+    @Test
     void aClientIdIsExclusiveUntilItsConnectionCloses() throws JMSException {
         Connection rival = factory.createConnection();
         assertThatThrownBy(() -> rival.setClientID("client")).isInstanceOf(InvalidClientIDException.class);
