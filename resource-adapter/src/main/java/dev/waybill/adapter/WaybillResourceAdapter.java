@@ -25,7 +25,7 @@ public final class WaybillResourceAdapter implements ResourceAdapter {
         SharedCore.showHealth();
         try {
             started.startWork();
-        } catch (WaybillException e) {
+        } catch (RuntimeException e) {
             stop();
             throw new ResourceAdapterInternalException("Waybill cannot start: " + e.getMessage(), e);
         }
