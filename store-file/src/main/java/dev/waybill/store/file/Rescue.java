@@ -78,23 +78,34 @@ final class Rescue {
                 Keys.BRANCH,
                 (key, value) -> StoredBranch.decode(value).removes().forEach(held -> newIds.put(held, -1L)));
         copyEntries(deliveries.stream()
-                .filter(DeliveryLog.Line::removed)
-                .map(line -> List.of(line.queue(), line.id(), line.arrivedAt()))
-                .collect(Collectors.toSet()));
+                .collect(Collectors.groupingBy(line -> List.of(line.queue(), line.id(), line.arrivedAt()))));
         remains.forEach(Keys.BRANCH, this::copyBranch);
         remains.forEach(
                 Keys.UNIQUE, (key, until) -> copyKey(new OpaqueKey(Keys.number(key, 0), Keys.number(key, 1)), until));
         remains.forEach(Keys.PAYLOAD, (key, first) -> copyIfUnclaimed(Keys.number(key, 0), Keys.number(key, 1)));
-        remains.forEach(Keys.DEPTH, (key, counts) -> {
-            long queue = Keys.number(key, 0);
-            long missing = Counts.decode(counts).entries - rescued.getOrDefault(queue, 0L);
-            if (missing > 0) {
-                observer.missing(queue, missing);
-            }
-        });
+        compareWithDepths();
     }
 
-    private void copyEntries(Set<List<Long>> acknowledged) {
+    private void compareWithDepths() {
+        Map<Long, Long> surplus = new TreeMap<>(rescued);
+        remains.forEach(
+                Keys.DEPTH,
+                (key, counts) -> surplus.merge(Keys.number(key, 0), -Counts.decode(counts).entries, Long::sum));
+        surplus.forEach((queue, entries) -> {
+            if (entries < 0) {
+                observer.missing(queue, -entries);
+            }
+        });
+        long uncounted = surplus.values().stream()
+                .mapToLong(entries -> Math.max(0, entries))
+                .sum();
+        if (uncounted > 0) {
+            observer.damage(
+                    "Entries that their queues did not count, and that may have been consumed: " + uncounted + ".");
+        }
+    }
+
+    private void copyEntries(Map<List<Long>, List<DeliveryLog.Line>> deliveries) {
         for (Keys kind : List.of(Keys.READY, Keys.WAITING)) {
             remains.forEach(kind, (key, value) -> note(IN_COMMIT_ORDER, Ids.sequence(Keys.number(key, 1)), key));
         }
@@ -104,7 +115,14 @@ final class Rescue {
             byte[] payload = claimPayload(slot.content);
             if (payload != null) {
                 rescued.merge(entry.queue(), 1L, Long::sum);
-                if (!acknowledged.contains(List.of(entry.queue(), entry.id(), entry.arrivedAt()))) {
+                List<DeliveryLog.Line> logged =
+                        deliveries.getOrDefault(List.of(entry.queue(), entry.id(), entry.arrivedAt()), List.of());
+                for (DeliveryLog.Line line : logged) {
+                    if (line.deliveries() > entry.deliveries()) {
+                        entry = entry.withCounts(line.deliveries(), line.attempts());
+                    }
+                }
+                if (logged.stream().noneMatch(DeliveryLog.Line::removed)) {
                     copyEntry(entry, payload);
                 }
             }
