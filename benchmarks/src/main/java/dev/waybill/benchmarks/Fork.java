@@ -4,10 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,15 +71,6 @@ public record Fork(List<String> wrapper, String heap, Predicate<String> jars) {
         } catch (Exception | Error failure) {
             failure.printStackTrace(System.err);
             Runtime.getRuntime().halt(1);
-        }
-    }
-
-    /** Removes what a forked JVM has stored. */
-    public static void deleteTree(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
         }
     }
 

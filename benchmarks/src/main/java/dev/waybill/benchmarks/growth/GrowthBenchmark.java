@@ -1,11 +1,10 @@
 package dev.waybill.benchmarks.growth;
 
 import dev.waybill.benchmarks.Fork;
+import dev.waybill.benchmarks.Scratch;
 import dev.waybill.benchmarks.Table;
 import dev.waybill.benchmarks.peers.Provider;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -40,14 +39,11 @@ public final class GrowthBenchmark implements Callable<Integer> {
                 "Idle, % of a core");
         for (Load load : loads) {
             int size = (int) (load.size * scale);
-            Path folder = Files.createTempDirectory("waybill-growth");
-            try {
+            try (var scratch = Scratch.create()) {
                 var figures = new Fork(List.of(), "256m", Provider.WAYBILL::needs)
-                        .run(Comparison.class, load, size, folder, rounds);
+                        .run(Comparison.class, load, size, scratch.folder(), rounds);
                 table.row(Stream.concat(Stream.of(load.title(size)), figures.values().stream())
                         .toArray());
-            } finally {
-                Fork.deleteTree(folder);
             }
         }
         return 0;

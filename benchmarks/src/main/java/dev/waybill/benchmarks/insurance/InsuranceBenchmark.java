@@ -1,6 +1,7 @@
 package dev.waybill.benchmarks.insurance;
 
 import dev.waybill.benchmarks.Idle;
+import dev.waybill.benchmarks.Machine;
 import dev.waybill.benchmarks.Samples;
 import dev.waybill.benchmarks.ServerProcess;
 import dev.waybill.benchmarks.Table;
@@ -49,9 +50,7 @@ public final class InsuranceBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
-        System.out.printf(
-                "Java %s, %d cores (%s)%n",
-                Runtime.version(), Runtime.getRuntime().availableProcessors(), System.getProperty("os.arch"));
+        System.out.println(Machine.describe());
         try (var scratch = new Programs();
                 var server = new ServerProcess(scratch.folder(), List.of("--demo"), Map.of())) {
             var caller = new Caller(server, "agent1");

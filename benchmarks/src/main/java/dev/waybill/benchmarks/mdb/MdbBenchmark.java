@@ -1,5 +1,6 @@
 package dev.waybill.benchmarks.mdb;
 
+import dev.waybill.benchmarks.Machine;
 import dev.waybill.benchmarks.Table;
 import dev.waybill.store.postgres.testing.Programs;
 import dev.waybill.store.postgres.testing.TestServer;
@@ -58,9 +59,7 @@ public final class MdbBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        System.out.printf(
-                "Java %s, %d cores (%s)%n",
-                Runtime.version(), Runtime.getRuntime().availableProcessors(), System.getProperty("os.arch"));
+        System.out.println(Machine.describe());
         List<String> columns = new ArrayList<>(List.of("Shape"));
         providers.forEach(provider -> columns.add(provider.name()));
         columns.add("Waybill to the best other");

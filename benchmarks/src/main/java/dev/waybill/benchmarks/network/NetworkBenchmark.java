@@ -1,12 +1,10 @@
 package dev.waybill.benchmarks.network;
 
-import dev.waybill.benchmarks.Fork;
 import dev.waybill.benchmarks.Samples;
+import dev.waybill.benchmarks.Scratch;
 import dev.waybill.benchmarks.Table;
 import jakarta.jms.JMSException;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -41,10 +39,10 @@ public final class NetworkBenchmark implements Callable<Integer> {
         }
         // Otherwise the JDK's HTTP server holds each answer's body back until its head is acknowledged.
         System.setProperty("sun.net.httpserver.nodelay", "true");
-        Path folder = Files.createTempDirectory("waybill-network");
-        try (var a = new Node("a", false, folder);
-                var b = new Node("b", true, folder);
-                var c = new Node("c", false, folder)) {
+        try (var scratch = Scratch.create();
+                var a = new Node("a", false, scratch.folder());
+                var b = new Node("b", true, scratch.folder());
+                var c = new Node("c", false, scratch.folder())) {
             a.meet(b, true);
             b.meet(c, true);
             a.meet(c, false);
@@ -54,8 +52,6 @@ public final class NetworkBenchmark implements Callable<Integer> {
                     new Trip("Through a routing node", a, c));
             showRates(trips);
             showLatencies(trips);
-        } finally {
-            Fork.deleteTree(folder);
         }
         return 0;
     }

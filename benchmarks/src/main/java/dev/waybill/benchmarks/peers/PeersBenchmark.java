@@ -2,6 +2,7 @@ package dev.waybill.benchmarks.peers;
 
 import dev.waybill.benchmarks.Fork;
 import dev.waybill.benchmarks.Samples;
+import dev.waybill.benchmarks.Scratch;
 import dev.waybill.benchmarks.SlowDisk;
 import dev.waybill.benchmarks.Table;
 import java.io.IOException;
@@ -76,28 +77,28 @@ public final class PeersBenchmark implements Callable<Integer> {
     }
 
     private void measureDisk() throws IOException, InterruptedException {
-        Path folder = Files.createTempDirectory(parent, "waybill-disk");
-        try {
-            Map<String, Double> figures = new Fork(wrapper, "64m", jar -> false).run(Disk.class, folder);
+        try (var scratch = Scratch.in(parent)) {
+            Map<String, Double> figures = new Fork(wrapper, "64m", jar -> false).run(Disk.class, scratch.folder());
             diskRates.add(Objects.requireNonNull(figures.get(Disk.RATE)));
             loneSyncMicros.add(Objects.requireNonNull(figures.get(Disk.LONE_MICROS)));
-        } finally {
-            Fork.deleteTree(folder);
         }
     }
 
     private Map<String, Double> trial(Provider provider, Workload workload) throws IOException, InterruptedException {
         boolean backlog = workload == Workload.BACKLOG;
-        Path folder = Files.createTempDirectory(parent, "waybill-trial");
         var fork = new Fork(wrapper, backlog ? "256m" : "1g", provider::needs);
         Map<String, Double> figures = new LinkedHashMap<>();
-        try {
+        try (var scratch = Scratch.in(parent)) {
             for (Trial.Step step : backlog ? List.of(Trial.Step.FILL, Trial.Step.DRAIN) : List.of(Trial.Step.FLOW)) {
                 figures.putAll(fork.run(
-                        Trial.class, provider, workload.name(), folder.resolve("data"), step, warmUp, seconds));
+                        Trial.class,
+                        provider,
+                        workload.name(),
+                        scratch.folder().resolve("data"),
+                        step,
+                        warmUp,
+                        seconds));
             }
-        } finally {
-            Fork.deleteTree(folder);
         }
         figures.forEach((figure, value) -> rows.computeIfAbsent(workload + figure, absent -> new Row(workload, figure))
                 .of(provider)

@@ -1,5 +1,6 @@
 package dev.waybill.benchmarks.postgresql;
 
+import dev.waybill.benchmarks.Machine;
 import dev.waybill.store.postgres.testing.Programs;
 import dev.waybill.store.postgres.testing.TestServer;
 import java.util.List;
@@ -44,12 +45,8 @@ public final class PostgresBenchmark implements Callable<Integer> {
             System.setProperty("waybill.data", scratch.folder().toString());
             System.setProperty("waybill.keys", scratch.folder().resolve("keys").toString());
             System.out.printf(
-                    "PostgreSQL %s on port %d, Java %s, %d cores (%s)%n",
-                    server.sql("postgres", "SHOW server_version").get(0),
-                    server.port(),
-                    Runtime.version(),
-                    Runtime.getRuntime().availableProcessors(),
-                    System.getProperty("os.arch"));
+                    "PostgreSQL %s on port %d, %s%n",
+                    server.sql("postgres", "SHOW server_version").get(0), server.port(), Machine.describe());
             for (Part part : parts) {
                 switch (part) {
                     case RATES -> new Rates(options).run(server);

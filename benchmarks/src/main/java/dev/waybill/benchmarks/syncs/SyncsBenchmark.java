@@ -1,6 +1,7 @@
 package dev.waybill.benchmarks.syncs;
 
 import dev.waybill.benchmarks.Fork;
+import dev.waybill.benchmarks.Scratch;
 import dev.waybill.benchmarks.SlowDisk;
 import dev.waybill.benchmarks.Table;
 import dev.waybill.benchmarks.peers.Provider;
@@ -53,21 +54,18 @@ public final class SyncsBenchmark implements Callable<Integer> {
     }
 
     private long count(Work.Kind kind, int sessions, int stepsOfEach) throws IOException, InterruptedException {
-        Path folder = Files.createTempDirectory("waybill-syncs");
-        try {
-            Path summary = folder.resolve("syncs");
+        try (var scratch = Scratch.create()) {
+            Path summary = scratch.folder().resolve("syncs");
             List<String> wrapper = new ArrayList<>(STRACE);
             wrapper.add("--output=" + summary);
             wrapper.addAll(SlowDisk.wrapper(syncDelayMicros));
             new Fork(wrapper, "256m", Provider.WAYBILL::needs)
-                    .run(Work.class, kind, folder.resolve("data"), sessions, sessions * steps, stepsOfEach);
+                    .run(Work.class, kind, scratch.folder().resolve("data"), sessions, sessions * steps, stepsOfEach);
             return Files.readAllLines(summary).stream()
                     .filter(line -> line.endsWith(" total"))
                     .mapToLong(line -> Long.parseLong(line.replace("total", "").strip()))
                     .findFirst()
                     .orElseThrow();
-        } finally {
-            Fork.deleteTree(folder);
         }
     }
 }

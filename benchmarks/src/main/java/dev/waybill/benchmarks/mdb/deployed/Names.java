@@ -3,7 +3,7 @@ package dev.waybill.benchmarks.mdb.deployed;
 /** What the benchmark, its descriptors and its beans must agree on. */
 public final class Names {
     public static final String BACKLOG = "backlog";
-    public static final String SENT = "sent";
+    static final String SENT = "sent";
     public static final String FACTORY = "java:app/jms/measured";
     public static final String DATA_SOURCE = "jdbc/measured";
 
