@@ -44,7 +44,7 @@ final class Deployments implements EventListener {
             var deployment = (DeploymentContext) event.hook();
             change(deployment, application -> {
                 if (usesWaybill(application)) {
-                    DefinedDataSources.refuseXa(application, deployment.getClassLoader());
+                    Definitions.refuseXaDataSources(application, deployment.getClassLoader());
                 }
             });
         }
@@ -95,7 +95,7 @@ final class Deployments implements EventListener {
     }
 
     private Optional<String> usedStandAloneAdapter(Application application) {
-        return standAloneAdapter().filter(adapter -> DefinedDataSources.uses(application, adapter));
+        return standAloneAdapter().filter(adapter -> Definitions.uses(application, adapter));
     }
 
     /** Named even while it is undeployed: an application must then fail, not turn to another broker. */

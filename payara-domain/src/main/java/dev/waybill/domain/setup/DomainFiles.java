@@ -72,6 +72,9 @@ final class DomainFiles {
             delete(own);
         }
         for (Path folder : List.of(layout.folder().resolve("adapter"), layout.folder())) {
+            if (!Files.isDirectory(folder)) {
+                continue;
+            }
             try (Stream<Path> rest = Files.list(folder)) {
                 if (rest.findAny().isEmpty()) {
                     Files.delete(folder);

@@ -13,11 +13,12 @@ import java.util.stream.Stream;
 import org.glassfish.deployment.common.DeploymentException;
 import org.glassfish.deployment.common.JavaEEResourceType;
 
-/** An application's own XA data sources do not exist yet when recovery runs, so it would forget their decisions. */
-final class DefinedDataSources {
-    private DefinedDataSources() {}
+/** Reads the MDBs and the resources that an application defines. */
+final class Definitions {
+    private Definitions() {}
 
-    static void refuseXa(Application application, ClassLoader classes) {
+    /** An application's own XA data sources do not exist yet when recovery runs, so it would forget their decisions. */
+    static void refuseXaDataSources(Application application, ClassLoader classes) {
         definitions(application, JavaEEResourceType.DSD)
                 .map(DataSourceDefinitionDescriptor.class::cast)
                 .filter(source -> OwnDataSources.needsRecovery(source, classes))
