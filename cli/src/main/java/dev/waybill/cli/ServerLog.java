@@ -34,7 +34,7 @@ final class ServerLog extends Handler {
     /** The names of loggers and classes that belong to Java, the server or Waybill, and so to no application. */
     private static final Pattern PLATFORM = Pattern.compile(
             "(null|global|PayaraMicro|ShoalLogger|)|(java|javax|jakarta|jdk|sun"
-                    + "|com\\.(sun|hazelcast)|fish\\.payara|io\\.(smallrye|opentelemetry)|dev\\.waybill\\.(adapter|api|cli|engine|h2|jms|log|micro|reactive|security|store)"
+                    + "|com\\.(sun|hazelcast)|fish\\.payara|io\\.(smallrye|opentelemetry)|dev\\.waybill\\.(adapter|api|cdi|cli|console|door|engine|h2|jms|log|micro|reactive|security|signin|store|tls)"
                     + "|org\\.(glassfish|jvnet|jboss|eclipse|h2|postgresql|hibernate\\.validator|apache\\.(catalina|jasper)))\\b.*");
 
     private static final Pattern FRAME = Pattern.compile("\\tat (?:\\S*/)?([^\\s/]+\\(.*\\))");
