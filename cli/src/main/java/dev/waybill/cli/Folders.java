@@ -47,8 +47,9 @@ public final class Folders {
                     file.force(true);
                 }
             }
+            syncNameOf(copy);
         }
-        Files.move(partial, to, ATOMIC_MOVE);
+        rename(partial, to);
     }
 
     /** Deletes a folder so that no crash leaves a part of it under its name. */
@@ -56,7 +57,23 @@ public final class Folders {
         if (Files.exists(folder)) {
             Path partial = partial(folder);
             delete(partial);
-            delete(Files.move(folder, partial, ATOMIC_MOVE));
+            rename(folder, partial);
+            delete(partial);
+        }
+    }
+
+    /** Renames a file or a folder within its own folder. No power cut undoes that once this returns. */
+    static void rename(Path from, Path to) throws IOException {
+        Files.move(from, to, ATOMIC_MOVE);
+        syncNameOf(to);
+    }
+
+    /** A name is kept in the folder above, which a sync of the file itself need not reach. */
+    public static void syncNameOf(Path file) {
+        try (FileChannel folder = FileChannel.open(file.toAbsolutePath().resolveSibling("."))) {
+            folder.force(true);
+        } catch (IOException cannot) {
+            // Windows opens no folder, and any system refuses one that may be written but not read.
         }
     }
 

@@ -9,7 +9,6 @@ import java.io.Reader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Properties;
 
 /**
@@ -35,7 +34,7 @@ final class NodeFile {
         try (Writer out = Files.newBufferedWriter(draft, CREATE, TRUNCATE_EXISTING, SYNC)) {
             settings.store(out, "Each start rewrites this, for the commands that work on the stopped store");
         }
-        Files.move(draft, data.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+        Folders.rename(draft, data.resolve(FILE));
     }
 
     /** Empty if there is none. */

@@ -1,7 +1,6 @@
 package dev.waybill.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
@@ -131,7 +130,7 @@ final class TransactionLog {
     synchronized void restore() throws IOException {
         if (Files.exists(unrecovered)) {
             Folders.deleteAtomically(live);
-            Files.move(unrecovered, live, ATOMIC_MOVE);
+            Folders.rename(unrecovered, live);
         }
     }
 
@@ -185,7 +184,7 @@ final class TransactionLog {
         try (Writer out = Files.newBufferedWriter(partial, UTF_8, CREATE, TRUNCATE_EXISTING, WRITE, SYNC)) {
             identity.store(out, "Recovery needs this file. Keep it with the transaction log.");
         }
-        Files.move(partial, identityFile, ATOMIC_MOVE);
+        Folders.rename(partial, identityFile);
     }
 
     private static String withoutCredentials(String storeUrl) {
