@@ -1,6 +1,7 @@
 package dev.waybill.cli.admin;
 
 import dev.waybill.cli.admin.noun.Noun;
+import dev.waybill.cli.admin.terminal.Output;
 import dev.waybill.cli.admin.terminal.Terminal;
 import dev.waybill.console.json.Views;
 import java.io.PrintWriter;
@@ -33,6 +34,6 @@ final class CompletionCommand implements Runnable {
         PrintWriter out = spec.commandLine().getOut();
         // A shell wants no carriage return, on any system.
         out.print((json ? Terminal.json(Views.of(Map.of("script", script))) : script) + "\n");
-        out.flush();
+        Output.requireWritten(out);
     }
 }

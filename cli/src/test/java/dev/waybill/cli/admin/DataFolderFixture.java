@@ -36,6 +36,8 @@ abstract class DataFolderFixture {
     void nameTheFolder() {
         data = root.resolve("data");
         environment.put("WAYBILL_DATA", data.toString());
+        // No such port: a command that finds no store must not call whatever runs on 8080.
+        environment.put("WAYBILL_PORT", "99999");
     }
 
     WaybillConnectionFactory open() {

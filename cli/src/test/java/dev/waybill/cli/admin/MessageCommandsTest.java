@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.console.json.StrictJson;
+import dev.waybill.jms.WaybillConnectionFactory;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
@@ -11,6 +12,7 @@ import jakarta.jms.TextMessage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -120,6 +122,57 @@ class MessageCommandsTest extends CommandFixture {
                 .expect(7);
 
         assertThat(ok("receive", queue).out()).isEqualTo("precious");
+    }
+
+    @Test
+    void aFileThatAppearsWhileACommandRunsIsNotReplaced() throws Exception {
+        send(queue, "second");
+        Path out = folder.resolve("out");
+        String id = messagesIn(queue).get(0).getJMSMessageID();
+        onRequest = request -> {
+            try {
+                Files.writeString(out, "first");
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
+
+        for (List<Object> words : List.<List<Object>>of(
+                List.of("receive", queue, "--out", out),
+                List.of("message", "show", queue, id, "--out", out),
+                List.of("export", queue, out, "--remove"))) {
+            assertThat(run(words.toArray()).expect(7).err()).contains("--overwrite");
+            assertThat(out).hasContent("first");
+            assertThat(textsIn(queue)).containsExactly("second");
+            Files.delete(out);
+        }
+    }
+
+    @Test
+    void standardInputIsNotReadForTwoPurposes() {
+        for (String words : List.of(
+                "user add ana --new-password-file -",
+                "user password ana --new-password-file -",
+                "key draft orders -")) {
+            Object[] all = (words + " --token-file -").split(" ", -1);
+            assertThat(pipe("owner".getBytes(UTF_8), all).expect(2).err()).contains("Standard input cannot hold both");
+        }
+    }
+
+    @Test
+    void aReportThatCannotBeWrittenIsAFailure() throws IOException {
+        new WaybillConnectionFactory("waybill:file:" + folder.resolve("store")).close();
+        environment.remove("WAYBILL_SERVER");
+        environment.put("WAYBILL_DATA", folder.toString());
+        OutputStream closed = OutputStream.nullOutputStream();
+        closed.close();
+
+        for (String command : List.of("inspect", "completion")) {
+            assertThat(between(InputStream.nullInputStream(), closed, command, "--json")
+                            .expect(1)
+                            .err())
+                    .contains("Cannot write all");
+        }
     }
 
     @Test

@@ -97,7 +97,9 @@ public final class AuditCommand extends Noun {
         try (Door door = open()) {
             Output.write(
                     file,
-                    out -> door.call("GET", "/audit/export?" + parameter("from", from), Map.of(), new byte[0], out));
+                    out -> door.send("GET", "/audit/export?" + parameter("from", from))
+                            .body()
+                            .writeTo(out));
         }
         if (file != null) {
             done(Views.of(Map.of("file", file)), "Wrote " + file + ".");
@@ -112,7 +114,7 @@ public final class AuditCommand extends Noun {
         Path file = Channel.AS_FILE.equals(named) ? null : named;
         var line = new ByteArrayOutputStream();
         try (Door door = open()) {
-            door.call("POST", "/audit/checkpoint", Map.of(), new byte[0], line);
+            door.send("POST", "/audit/checkpoint").body().writeTo(line);
         }
         JsonValue checkpoint = StrictJson.parse(line.toByteArray());
         if (file == null) {

@@ -62,8 +62,8 @@ public final class KeyCommand extends Noun {
     @Command(description = "Lists the keys and the certificates.")
     void list() throws IOException {
         try (Door door = open()) {
-            JsonValue keys = get(door, "/keys");
-            JsonValue certificates = get(door, "/certificates");
+            JsonValue keys = door.get("/keys");
+            JsonValue certificates = door.get("/certificates");
             List<String> lines = new ArrayList<>(Terminal.table(keys, KEY));
             lines.add("");
             lines.addAll(Terminal.table(certificates, CERTIFICATE));
@@ -155,10 +155,10 @@ public final class KeyCommand extends Noun {
             @Parameters(index = "2", paramLabel = "FOLDER") Path folder)
             throws IOException {
         try (Door door = open()) {
-            JsonObject signed = get(door, target("queues", queue, "/signed") + parameter("id", id))
+            JsonObject signed = door.get(target("queues", queue, "/signed") + parameter("id", id))
                     .asJsonObject();
             JsonObject signer = signed.getJsonObject("certificate");
-            String authority = get(door, "/authority").asJsonObject().getString("pem");
+            String authority = door.get("/authority").asJsonObject().getString("pem");
             Files.createDirectories(folder);
             Files.write(folder.resolve("message.bin"), Base64.getDecoder().decode(signed.getString("content")));
             Files.write(folder.resolve("signature.der"), Base64.getDecoder().decode(signed.getString("signature")));
@@ -187,6 +187,9 @@ public final class KeyCommand extends Noun {
             @Option(names = "--out", paramLabel = "FILE", description = "Instead of standard output.") @Nullable
                     Path file)
             throws IOException {
+        if (text.equals("-")) {
+            claimStandardInput("the text");
+        }
         Map<String, ?> draft = Map.of(
                 "text",
                 text.equals("-")

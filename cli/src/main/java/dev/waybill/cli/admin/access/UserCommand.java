@@ -3,6 +3,7 @@ package dev.waybill.cli.admin.access;
 import dev.waybill.cli.Installation;
 import dev.waybill.cli.admin.door.Door;
 import dev.waybill.cli.admin.noun.Noun;
+import dev.waybill.cli.admin.terminal.Channel;
 import dev.waybill.cli.admin.terminal.Exit;
 import dev.waybill.cli.admin.terminal.Secrets;
 import jakarta.json.JsonObject;
@@ -51,9 +52,10 @@ public final class UserCommand extends Noun {
             @Parameters(index = "1..*", arity = "0..*", paramLabel = "GROUP") @Nullable List<String> groups,
             @Option(names = "--new-password-file", paramLabel = "FILE", description = NEW_PASSWORD) @Nullable Path file)
             throws IOException {
+        claimAnyInput(file);
         try (Door door = open()) {
             Map<String, ?> user = Map.of("password", newPassword(name, file), "groups", items(groups));
-            table(call(door, "PUT", target("users", name, ""), Map.of("If-None-Match", "*"), user), "name", "groups");
+            table(door.call("PUT", target("users", name, ""), Map.of("If-None-Match", "*"), user), "name", "groups");
         }
     }
 
@@ -62,10 +64,11 @@ public final class UserCommand extends Noun {
             @Parameters(paramLabel = "USER") String name,
             @Option(names = "--new-password-file", paramLabel = "FILE", description = NEW_PASSWORD) @Nullable Path file)
             throws IOException {
+        claimAnyInput(file);
         try (Door door = open()) {
             Map<String, ?> password = Map.of("password", newPassword(name, file));
             done(
-                    call(door, "PUT", target("users", name, "/password"), Map.of(), password),
+                    door.call("PUT", target("users", name, "/password"), Map.of(), password),
                     "The password of " + name + " is set.");
         }
     }
@@ -95,6 +98,12 @@ public final class UserCommand extends Noun {
     @Command(description = "Undoes disable.")
     void enable(@Parameters(paramLabel = "USER") String name) throws IOException {
         done(call("PUT", target("users", name, "/disabled"), Map.of("disabled", false)), name + " is enabled.");
+    }
+
+    private void claimAnyInput(@Nullable Path passwordFile) {
+        if (Channel.AS_FILE.equals(passwordFile)) {
+            claimStandardInput("the new password");
+        }
     }
 
     private String newPassword(String name, @Nullable Path file) throws IOException {

@@ -11,6 +11,7 @@ import dev.waybill.cli.admin.terminal.Table;
 import dev.waybill.cli.admin.terminal.Words;
 import dev.waybill.console.json.Views;
 import dev.waybill.console.rest.Targets;
+import dev.waybill.security.Names;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.io.IOException;
@@ -73,7 +74,7 @@ abstract class DestinationCommand extends Noun {
     @Command(description = "Shows its figures and its settings.")
     void show(@Parameters(paramLabel = "NAME") String name) throws IOException {
         try (Door door = open(name)) {
-            JsonObject queue = get(door, queue(name, "")).asJsonObject();
+            JsonObject queue = door.get(queue(name, "")).asJsonObject();
             Optional<JsonObject> status = statusOf(door, queue);
             List<String> lines = new ArrayList<>();
             status.ifPresent(figures -> {
@@ -101,7 +102,7 @@ abstract class DestinationCommand extends Noun {
         Map<String, JsonValue> fields = SettingWords.toFields(settings);
         fields.put("topic", Views.of(topic));
         try (Door door = open()) {
-            done(call(door, "PUT", queue(name, ""), Map.of("If-None-Match", "*"), fields), "Created " + name + ".");
+            done(door.call("PUT", queue(name, ""), Map.of("If-None-Match", "*"), fields), "Created " + name + ".");
         }
     }
 
@@ -114,12 +115,12 @@ abstract class DestinationCommand extends Noun {
             throws IOException {
         Map<String, JsonValue> changes = SettingWords.toFields(settings);
         try (Door door = open(name)) {
-            JsonObject before = get(door, queue(name, "")).asJsonObject();
+            JsonObject before = door.get(queue(name, "")).asJsonObject();
             Map<String, JsonValue> after = new LinkedHashMap<>(before);
             after.putAll(
                     dryRun
                             ? changes
-                            : call(door, "PATCH", queue(name, ""), Map.of(), changes)
+                            : door.call("PATCH", queue(name, ""), Map.of(), changes)
                                     .asJsonObject());
             Map<String, String> old = SettingWords.of(before);
             Map<String, String> differences = new LinkedHashMap<>();
@@ -138,7 +139,7 @@ abstract class DestinationCommand extends Noun {
     @Command(description = "Deletes it, with its messages, subscribers, journal and history.")
     void delete(@Parameters(paramLabel = "NAME") String name, @Mixin Consent consent) throws IOException {
         try (Door door = open(name)) {
-            JsonObject queue = get(door, queue(name, "")).asJsonObject();
+            JsonObject queue = door.get(queue(name, "")).asJsonObject();
             String plain = queue.getString("name");
             requireOwnKind(queue);
             long depth = Words.number(statusOf(door, queue).orElse(queue), "depth");
@@ -148,13 +149,10 @@ abstract class DestinationCommand extends Noun {
                             plain,
                             Words.count(depth, "message"),
                             queue.getBoolean("journal") ? " and its journal" : "");
-            if (!consent.dryRun) {
-                consent.require(this, "delete " + what, plain);
-                door.send("DELETE", queue(plain, "")).json();
-            }
+            String outcome = consent.delete(this, door, queue(plain, ""), what, plain);
             print(
                     Views.of(Map.of("name", plain, "messages", BigDecimal.valueOf(depth), "dryRun", consent.dryRun)),
-                    List.of((consent.dryRun ? "Would delete " : "Deleted ") + what + "."));
+                    List.of(outcome));
         }
     }
 
@@ -190,7 +188,7 @@ abstract class DestinationCommand extends Noun {
         if (name.contains(";")) {
             throw Exit.USAGE.because(
                     "'" + name + "' cannot be deleted as a queue or a topic. To empty it: waybill queue purge "
-                            + Words.shellWord(name));
+                            + Names.shellWord(name));
         } else if (queue.getBoolean("topic") != topic) {
             throw Exit.USAGE.because("'" + name + (topic ? "' is a queue, not a topic" : "' is a topic, not a queue")
                     + ". Nothing was deleted");
@@ -199,7 +197,7 @@ abstract class DestinationCommand extends Noun {
 
     private void turn(String name, String verb, String what) throws IOException {
         try (Door door = open(name)) {
-            JsonObject queue = call(door, "POST", queue(name, verb), Map.of(), Map.of("what", what))
+            JsonObject queue = door.call("POST", queue(name, verb), Map.of(), Map.of("what", what))
                     .asJsonObject();
             String paused = QueueViews.paused(queue);
             done(
@@ -212,7 +210,7 @@ abstract class DestinationCommand extends Noun {
     private static Optional<JsonObject> statusOf(Door door, JsonObject queue) throws IOException {
         return queue.getJsonArray("rights").contains(Views.of("browse"))
                 ? Optional.of(
-                        get(door, queue(queue.getString("name"), "/status")).asJsonObject())
+                        door.get(queue(queue.getString("name"), "/status")).asJsonObject())
                 : Optional.empty();
     }
 }

@@ -8,6 +8,7 @@ import dev.waybill.cli.admin.noun.Noun;
 import dev.waybill.cli.admin.noun.Sweeping;
 import dev.waybill.cli.admin.terminal.Words;
 import dev.waybill.console.json.Views;
+import dev.waybill.security.Names;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.io.IOException;
@@ -42,7 +43,7 @@ public final class QueueCommand extends DestinationCommand {
     @Command(description = "Says why its messages are not moving.")
     void why(@Parameters(paramLabel = "NAME") String name) throws IOException {
         try (Door door = open(name)) {
-            JsonObject diagnosis = get(door, queue(name, "/diagnosis")).asJsonObject();
+            JsonObject diagnosis = door.get(queue(name, "/diagnosis")).asJsonObject();
             JsonObject status = diagnosis.getJsonObject("status");
             List<JsonObject> subscribers = stuckSubscribers(door, status);
             Map<String, JsonValue> answer = new LinkedHashMap<>(diagnosis);
@@ -50,10 +51,10 @@ public final class QueueCommand extends DestinationCommand {
             print(Views.of(answer), QueueViews.diagnosis(diagnosis, subscribers));
             if (!json && !subscribers.isEmpty()) {
                 remark("Next: waybill queue why "
-                        + Words.shellWord(subscribers.get(0).getString("name")));
+                        + Names.shellWord(subscribers.get(0).getString("name")));
             }
             if (!json && Words.number(status, "dead") > 0) {
-                remark("Next: waybill dead-letter list " + Words.shellWord(status.getString("destination")));
+                remark("Next: waybill dead-letter list " + Names.shellWord(status.getString("destination")));
             }
         }
     }

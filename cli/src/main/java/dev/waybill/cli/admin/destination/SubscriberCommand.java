@@ -38,7 +38,7 @@ public final class SubscriberCommand extends Noun {
     @Command(description = "Lists them, with their backlogs, rules and targets, and what holds one up.")
     void list(@Parameters(paramLabel = "TOPIC") String topic) throws IOException {
         try (Door door = open(topic)) {
-            table(get(door, queue(topic, "/subscribers")), "name", "owner", "depth", "rule", "target", "lastError");
+            table(door.get(queue(topic, "/subscribers")), "name", "owner", "depth", "rule", "target", "lastError");
         }
     }
 
@@ -78,7 +78,7 @@ public final class SubscriberCommand extends Noun {
             String chosen = rule != null || noRule ? rule : ruleOf(door, topic, name);
             Map<String, JsonValue> fields = Map.of(
                     "rule", Views.of(chosen), "owner", Views.of(owner), "target", Views.of(noTarget ? "" : target));
-            done(call(door, "PUT", subscriber(topic, name), Map.of(), fields), name + " subscribes to " + topic + ".");
+            done(door.call("PUT", subscriber(topic, name), Map.of(), fields), name + " subscribes to " + topic + ".");
         }
     }
 
@@ -90,21 +90,18 @@ public final class SubscriberCommand extends Noun {
             throws IOException {
         try (Door door = open(topic)) {
             long depth = Words.number(
-                    get(door, queue(topic + ";subscriber;" + name, "")).asJsonObject(), "depth");
+                    door.get(queue(topic + ";subscriber;" + name, "")).asJsonObject(), "depth");
             String what = "the subscriber %s of %s with its %s".formatted(name, topic, Words.count(depth, "message"));
-            if (!consent.dryRun) {
-                consent.require(this, "delete " + what, name.strip());
-                door.send("DELETE", subscriber(topic, name)).json();
-            }
+            String outcome = consent.delete(this, door, subscriber(topic, name), what, name.strip());
             print(
                     Views.of(Map.of("name", name, "messages", BigDecimal.valueOf(depth), "dryRun", consent.dryRun)),
-                    List.of((consent.dryRun ? "Would delete " : "Deleted ") + what + "."));
+                    List.of(outcome));
         }
     }
 
     /** Empty if it has none, or does not exist. */
     private static String ruleOf(Door door, String topic, String name) throws IOException {
-        return get(door, queue(topic, "/subscribers")).asJsonArray().getValuesAs(JsonObject.class).stream()
+        return door.get(queue(topic, "/subscribers")).asJsonArray().getValuesAs(JsonObject.class).stream()
                 .filter(one -> one.getString("name").equals(name.strip()))
                 .map(one -> Words.text(one, "rule"))
                 .findFirst()

@@ -92,13 +92,10 @@ public final class TriggerCommand extends Noun {
     @Command(description = "Deletes one. Its queue's messages stay.")
     void delete(@Parameters(paramLabel = "NAME") String name, @Mixin Consent consent) throws IOException {
         try (Door door = open()) {
-            JsonObject trigger = get(door, target("triggers", name, "")).asJsonObject();
+            JsonObject trigger = door.get(target("triggers", name, "")).asJsonObject();
             String what = "the trigger %s on %s".formatted(trigger.getString("name"), trigger.getString("queue"));
-            if (!consent.dryRun) {
-                consent.require(this, "delete " + what, trigger.getString("name"));
-                door.send("DELETE", target("triggers", name, "")).json();
-            }
-            print(trigger, List.of((consent.dryRun ? "Would delete " : "Deleted ") + what + "."));
+            String outcome = consent.delete(this, door, target("triggers", name, ""), what, trigger.getString("name"));
+            print(trigger, List.of(outcome));
         }
     }
 

@@ -1,12 +1,14 @@
 package dev.waybill.cli.admin.door;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.console.json.StrictJson;
+import dev.waybill.console.json.Views;
 import dev.waybill.console.rest.Reply.Content;
 import dev.waybill.console.rest.Targets;
 import jakarta.json.JsonValue;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -41,13 +43,16 @@ public interface Door extends AutoCloseable {
         return send(method, target, Map.of(), new byte[0]);
     }
 
-    /** Copies the answer's body to {@code out}, and returns its {@code Link} header. */
-    default Optional<String> call(
-            String method, String target, Map<String, String> headers, byte[] body, OutputStream out)
+    default JsonValue get(String target) throws IOException {
+        return send("GET", target).json();
+    }
+
+    /** Sends the fields, if there are any, as a JSON object. */
+    default JsonValue call(String method, String target, Map<String, String> headers, Map<String, ?> fields)
             throws IOException {
-        Answer answer = send(method, target, headers, body);
-        answer.body().writeTo(out);
-        return answer.headers().apply("Link");
+        byte[] body =
+                fields.isEmpty() ? new byte[0] : Views.of(fields).toString().getBytes(UTF_8);
+        return send(method, target, headers, body).json();
     }
 
     @Override

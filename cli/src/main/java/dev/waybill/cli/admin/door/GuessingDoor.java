@@ -48,7 +48,7 @@ public final class GuessingDoor implements Door {
                     ? name.strip()
                     : name.strip().replaceFirst(";.*", "");
             if (refusal.contains("'" + whole + "'")) {
-                List<String> visible = door.send("GET", "/queues").json().asJsonArray().stream()
+                List<String> visible = door.get("/queues").asJsonArray().stream()
                         .map(queue -> Words.text(queue.asJsonObject(), "name"))
                         .toList();
                 return visible.contains(whole) ? "" : Spelling.guess(whole, visible);

@@ -76,12 +76,12 @@ final class HttpDoor implements Door {
     public Answer send(String method, String target, Map<String, String> headers, byte[] body) throws IOException {
         HttpResponse<InputStream> response = exchange(method, target, headers, body);
         if (response.statusCode() >= 300) {
-            try (InputStream in = response.body()) {
+            try (InputStream in = new TimedInput(response.body(), timeout)) {
                 throw Problems.failure(response.statusCode(), in.readNBytes(LARGEST_PROBLEM_BYTES));
             }
         }
         return new Answer(response.headers()::firstValue, out -> {
-            try (InputStream in = response.body()) {
+            try (InputStream in = new TimedInput(response.body(), timeout)) {
                 in.transferTo(out);
             }
         });

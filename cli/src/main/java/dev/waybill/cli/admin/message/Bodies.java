@@ -53,13 +53,13 @@ final class Bodies {
     }
 
     /** Returns once all of it is out. Only for a terminal is it escaped. Null is standard output. */
-    static void write(Noun command, @Nullable Path file, Content body) throws IOException {
+    static void write(Noun command, @Nullable Path file, boolean overwrite, Content body) throws IOException {
         if (file == null && Channel.OUT.isTerminal(command.installation)) {
             var bytes = new ByteArrayOutputStream();
             body.writeTo(bytes);
             command.printLines(MessageViews.body(bytes.toByteArray()));
         } else {
-            Output.write(file, body);
+            Output.write(file, overwrite, body);
         }
     }
 
@@ -68,7 +68,7 @@ final class Bodies {
         if (file == null || file.equals(Channel.AS_FILE)) {
             return null;
         } else if (!overwrite && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-            throw Exit.CONFLICT.because(file + " exists. Name another file, or add --overwrite");
+            throw Output.exists(file);
         } else if (!Files.isDirectory(file.toAbsolutePath().resolveSibling(""))) {
             throw Exit.USAGE.because(
                     "There is no folder " + file.toAbsolutePath().getParent());

@@ -11,6 +11,7 @@ import dev.waybill.cli.admin.terminal.Exit;
 import dev.waybill.cli.admin.terminal.Table;
 import dev.waybill.cli.admin.terminal.Words;
 import dev.waybill.console.json.Views;
+import dev.waybill.security.Names;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.io.IOException;
@@ -162,13 +163,13 @@ public final class DeadLetterCommand extends Noun {
         if (place.origin == null) {
             return chosen;
         }
-        String origin = get(door, queue(place.origin, "")).asJsonObject().getString("name");
+        String origin = door.get(queue(place.origin, "")).asJsonObject().getString("name");
         if (origin.startsWith("system$")) {
             throw Exit.USAGE.because(
-                    "Name the queue or topic where they died. To look in this one: --in " + Words.shellWord(origin));
+                    "Name the queue or topic where they died. To look in this one: --in " + Names.shellWord(origin));
         } else if (origin.contains(";")) {
             throw Exit.USAGE.because(
-                    "Dead letters go by their queue or topic. Name " + Words.shellWord(origin.replaceFirst(";.*", "")));
+                    "Dead letters go by their queue or topic. Name " + Names.shellWord(origin.replaceFirst(";.*", "")));
         } else if (chosen.put("origin", origin) != null) {
             throw Exit.USAGE.because("Give ORIGIN or --origin, not both");
         }
@@ -200,13 +201,13 @@ public final class DeadLetterCommand extends Noun {
 
     /** Has the server name the missing right, or letters in a queue that the caller may not browse would pass for none. */
     private static void requireSightOfLetters(Door door, String origin, List<String> holders) throws IOException {
-        JsonObject settings = get(door, queue(origin, "")).asJsonObject();
+        JsonObject settings = door.get(queue(origin, "")).asJsonObject();
         String named = settings.getString("deadLetterQueue");
         String holder = settings.getBoolean("transactional") && named.equals(Waybill.DEAD_LETTER_QUEUE)
                 ? Waybill.TRANSACTIONAL_DEAD_LETTER_QUEUE
                 : named;
         if (!holders.contains(holder)) {
-            var unused = get(door, queue(holder, "/status"));
+            var unused = door.get(queue(holder, "/status"));
         }
     }
 

@@ -77,7 +77,7 @@ final class ExportCommand extends Noun implements Callable<Integer> {
                 Progress progress = progress()) {
             Removal removal = remove ? new Removal(door, queue, chosen, progress) : null;
             Door.Answer export = door.send("GET", target);
-            Output.write(file, sink -> {
+            Output.write(file, overwrite, sink -> {
                 var lines = new ExportedLines(sink, line -> progress.show("Exported " + count.incrementAndGet()));
                 export.body().writeTo(lines);
                 lines.requireWhole();

@@ -98,7 +98,7 @@ final class ReceiveCommand extends Noun implements Callable<Integer> {
             if (asJson) {
                 print(message.json(), List.of());
             } else {
-                Bodies.write(this, file, message.body());
+                Bodies.write(this, file, overwrite, message.body());
             }
         } catch (IOException | RuntimeException unwritten) {
             door.send("POST", held + "/release").json();

@@ -5,9 +5,9 @@ import dev.waybill.cli.admin.door.Door;
 import dev.waybill.cli.admin.door.Pages;
 import dev.waybill.cli.admin.noun.Noun;
 import dev.waybill.cli.admin.terminal.Exit;
-import dev.waybill.cli.admin.terminal.Words;
 import dev.waybill.console.json.Views;
 import dev.waybill.console.rest.Targets;
+import dev.waybill.security.Names;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -62,6 +62,7 @@ final class ShowCommand extends Noun implements Callable<Integer> {
             Bodies.write(
                     this,
                     file,
+                    overwrite,
                     door.send("GET", at(found.getString("position"), "/body")).body());
             if (file != null) {
                 done(Views.of(Map.of("id", found.getString("id"), "file", file.toString())), "Wrote " + file + ".");
@@ -72,13 +73,13 @@ final class ShowCommand extends Noun implements Callable<Integer> {
 
     private JsonObject find(Door door) throws IOException {
         if (message.strip().matches("\\d-\\d+")) {
-            return get(door, at(message, "")).asJsonObject();
+            return door.get(at(message, "")).asJsonObject();
         }
         String target = queue(queue, "/messages") + Pages.size(1) + parameter("id", message.strip());
         return Pages.first(1, door, target, progress()).items().stream()
                 .findFirst()
                 .orElseThrow(() -> Exit.NOT_FOUND.because("That message is not in " + queue
-                        + ". To find it: waybill message search " + Words.shellWord(message.strip())));
+                        + ". To find it: waybill message search " + Names.shellWord(message.strip())));
     }
 
     private String at(String position, String rest) {

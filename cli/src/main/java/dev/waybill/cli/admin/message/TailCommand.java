@@ -99,7 +99,7 @@ final class TailCommand extends Noun implements Callable<Integer> {
                 remark("Not shown, and no longer there: " + Words.count(missed - reported, "message") + ".");
                 reported = missed;
             }
-            JsonObject status = get(door, queue(queue, "/status")).asJsonObject();
+            JsonObject status = door.get(queue(queue, "/status")).asJsonObject();
             enteredAtLastLook = Words.number(status.getJsonObject("totals"), "entered");
             if (enteredAtStart < 0) {
                 enteredAtStart = enteredAtLastLook;

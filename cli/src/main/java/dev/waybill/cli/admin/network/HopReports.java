@@ -60,7 +60,7 @@ record HopReports(Door door, String peer, String id) {
 
     /** The outgoing queue that tests share, while it holds any and the caller may see it. */
     private Optional<JsonObject> unanswered() throws IOException {
-        return door.send("GET", "/outgoing").json().asJsonArray().getValuesAs(JsonObject.class).stream()
+        return door.get("/outgoing").asJsonArray().getValuesAs(JsonObject.class).stream()
                 .filter(queue -> Words.text(queue, "name").equalsIgnoreCase("system$@" + peer))
                 .filter(queue -> Words.number(queue, "waiting") + Words.number(queue, "inTransit") > 0)
                 .findFirst();

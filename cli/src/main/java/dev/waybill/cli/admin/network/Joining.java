@@ -9,6 +9,7 @@ import dev.waybill.cli.admin.terminal.Spelling;
 import dev.waybill.cli.admin.terminal.Words;
 import dev.waybill.console.json.Views;
 import dev.waybill.engine.network.member.Addresses;
+import dev.waybill.security.Names;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.util.HashMap;
@@ -36,7 +37,7 @@ final class Joining {
 
     /** A fingerprint that matches stands for consent. */
     void run(Door door, @Nullable String fingerprint, Consent consent) throws IOException {
-        NodeCard own = Cards.of(door.send("GET", "/node").json().asJsonObject());
+        NodeCard own = Cards.of(door.get("/node").asJsonObject());
         NodeCard card = given.isPresent() ? given.get() : fromDirectory(door);
         requireAnother(own, card);
         Optional<JsonObject> old = named(list(door, "/peers"), card.name());
@@ -116,7 +117,7 @@ final class Joining {
         if (link && address.isEmpty() && card.address().isEmpty()) {
             command.remark(
                     "Neither card has an address. Unless %s has been given one for this node, run: waybill peer set %s --address URL"
-                            .formatted(name, Words.shellWord(name)));
+                            .formatted(name, Names.shellWord(name)));
         }
         String line = Cards.command(card) + (link ? "" : " --no-link");
         command.remark("Unless %s has joined this node already, run this there:".formatted(name));
@@ -141,7 +142,7 @@ final class Joining {
     }
 
     private static List<JsonObject> list(Door door, String target) throws IOException {
-        return door.send("GET", target).json().asJsonArray().getValuesAs(JsonObject.class);
+        return door.get(target).asJsonArray().getValuesAs(JsonObject.class);
     }
 
     private static Optional<JsonObject> named(List<JsonObject> nodes, String name) {

@@ -57,7 +57,7 @@ public final class NodeCommand extends Noun {
     @Command(description = "Shows its name, fingerprint, address and role.")
     void show() throws IOException {
         try (Door door = open()) {
-            describe(door, get(door, ROLE).asJsonObject());
+            describe(door, door.get(ROLE).asJsonObject());
         }
     }
 
@@ -102,9 +102,9 @@ public final class NodeCommand extends Noun {
         }
         try (Door door = open()) {
             if (siteCosts != null) {
-                fields.put("siteCosts", merged(get(door, ROLE).asJsonObject().getJsonObject("siteCosts"), siteCosts));
+                fields.put("siteCosts", merged(door.get(ROLE).asJsonObject().getJsonObject("siteCosts"), siteCosts));
             }
-            describe(door, call(door, "PUT", ROLE, Map.of(), fields).asJsonObject());
+            describe(door, door.call("PUT", ROLE, Map.of(), fields).asJsonObject());
         }
     }
 
@@ -114,7 +114,7 @@ public final class NodeCommand extends Noun {
     void renewKey(@Mixin Consent consent) throws IOException {
         try (Door door = open()) {
             // The card cannot be had if the key is lost, which is one reason to renew it.
-            JsonObject role = get(door, ROLE).asJsonObject();
+            JsonObject role = door.get(ROLE).asJsonObject();
             String act = "renew the key of %s, so that nothing travels until each peer has the new card"
                     .formatted(role.getString("name"));
             if (consent.dryRun) {
@@ -162,7 +162,7 @@ public final class NodeCommand extends Noun {
                     boolean dismiss)
             throws IOException {
         try (Door door = open()) {
-            JsonArray gaps = get(door, "/gaps").asJsonArray();
+            JsonArray gaps = door.get("/gaps").asJsonArray();
             long dismissed =
                     dismiss ? Words.number(door.send("DELETE", "/gaps").json().asJsonObject(), "dismissed") : 0;
             print(
@@ -192,7 +192,7 @@ public final class NodeCommand extends Noun {
     }
 
     private void describe(Door door, JsonObject role) throws IOException {
-        String fingerprint = get(door, "/node").asJsonObject().getString("fingerprint");
+        String fingerprint = door.get("/node").asJsonObject().getString("fingerprint");
         Map<String, String> values = new LinkedHashMap<>(Map.of("name", role.getString("name")));
         values.put("fingerprint", fingerprint);
         Stream.of("address", "site", "routes").forEach(field -> values.put(field, Words.text(role, field)));

@@ -46,7 +46,7 @@ public final class OutgoingCommand extends Noun {
                     "Makes dead letters of its messages in transit, for a node that will never answer. They may have arrived.")
     void abandon(@Parameters(paramLabel = "QUEUE@NODE") String name, @Mixin Consent consent) throws IOException {
         try (Door door = open(name)) {
-            Optional<JsonObject> queue = get(door, "/outgoing").asJsonArray().getValuesAs(JsonObject.class).stream()
+            Optional<JsonObject> queue = door.get("/outgoing").asJsonArray().getValuesAs(JsonObject.class).stream()
                     .filter(one -> one.getString("name").equals(name.strip()))
                     .findFirst();
             String act = "make dead letters of %s in transit to %s, which may have arrived"

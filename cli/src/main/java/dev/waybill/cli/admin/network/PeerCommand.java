@@ -95,7 +95,7 @@ public final class PeerCommand extends Noun {
             throw Exit.USAGE.because("Give an option to change. See: waybill peer set --help");
         }
         try (Door door = open()) {
-            describe(put(door, get(door, peer(name, "")).asJsonObject().getString("name"), fields));
+            describe(put(door, door.get(peer(name, "")).asJsonObject().getString("name"), fields));
         }
     }
 
@@ -134,18 +134,15 @@ public final class PeerCommand extends Noun {
     @Command(description = "Ends the trust. Its outgoing queues keep their messages.")
     void delete(@Parameters(paramLabel = "NODE") String name, @Mixin Consent consent) throws IOException {
         try (Door door = open()) {
-            JsonObject peer = get(door, peer(name, "")).asJsonObject();
+            JsonObject peer = door.get(peer(name, "")).asJsonObject();
             String what = "the peer " + peer.getString("name");
-            if (!consent.dryRun) {
-                consent.require(this, "delete " + what, peer.getString("name"));
-                door.send("DELETE", peer(name, "")).json();
-            }
-            print(peer, List.of((consent.dryRun ? "Would delete " : "Deleted ") + what + "."));
+            String outcome = consent.delete(this, door, peer(name, ""), what, peer.getString("name"));
+            print(peer, List.of(outcome));
         }
     }
 
     JsonObject put(Door door, String name, Map<String, Object> fields) throws IOException {
-        return call(door, "PUT", peer(name, ""), Map.of(), fields).asJsonObject();
+        return door.call("PUT", peer(name, ""), Map.of(), fields).asJsonObject();
     }
 
     private static String peer(String name, String rest) {

@@ -7,6 +7,7 @@ import dev.waybill.cli.admin.door.Door;
 import dev.waybill.cli.admin.noun.Noun;
 import dev.waybill.cli.admin.terminal.Exit;
 import dev.waybill.cli.admin.terminal.Words;
+import dev.waybill.security.Names;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ public final class StatusCommand extends Noun implements Callable<Integer> {
     public Integer call() throws IOException {
         JsonObject status;
         try (Door door = openServer()) {
-            status = get(door, "/status").asJsonObject();
+            status = door.get("/status").asJsonObject();
         }
         JsonObject health = status.getJsonObject("health");
         Optional<JsonObject> node = Words.object(status, "node");
@@ -69,7 +70,7 @@ public final class StatusCommand extends Noun implements Callable<Integer> {
             if (more > 0) {
                 remark("For the other " + more + ": waybill queue list --attention");
             }
-            remark("Next: waybill queue why " + Words.shellWord(attention.get(0).getString("name")));
+            remark("Next: waybill queue why " + Names.shellWord(attention.get(0).getString("name")));
         }
         if (!health.getBoolean("live") || !health.getBoolean("acceptsSends")) {
             return Exit.UNHEALTHY.code;

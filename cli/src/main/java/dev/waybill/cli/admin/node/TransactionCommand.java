@@ -63,7 +63,7 @@ public final class TransactionCommand extends Noun {
 
     private void decide(String id, String outcome, String words, Consent consent) throws IOException {
         try (Door door = open()) {
-            JsonObject branch = get(door, "/transactions").asJsonArray().getValuesAs(JsonObject.class).stream()
+            JsonObject branch = door.get("/transactions").asJsonArray().getValuesAs(JsonObject.class).stream()
                     .filter(one -> one.getString("id").equalsIgnoreCase(id))
                     .findFirst()
                     .orElseThrow(() -> Exit.NOT_FOUND.because("No transaction '" + id + "' is in doubt"));

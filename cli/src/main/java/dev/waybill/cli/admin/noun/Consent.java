@@ -2,6 +2,7 @@ package dev.waybill.cli.admin.noun;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.cli.admin.door.Door;
 import dev.waybill.cli.admin.terminal.Channel;
 import dev.waybill.cli.admin.terminal.Exit;
 import java.io.BufferedReader;
@@ -37,5 +38,15 @@ public final class Consent {
         if (typed == null || !typed.strip().equalsIgnoreCase(word)) {
             throw Exit.FAILED.because("Nothing was changed");
         }
+    }
+
+    /** Deletes {@code what} at the route {@code target}, unless this is a dry run. Returns the sentence that tells of it. */
+    public String delete(Noun command, Door door, String target, String what, String word) throws IOException {
+        if (dryRun) {
+            return "Would delete " + what + ".";
+        }
+        require(command, "delete " + what, word);
+        door.send("DELETE", target).json();
+        return "Deleted " + what + ".";
     }
 }

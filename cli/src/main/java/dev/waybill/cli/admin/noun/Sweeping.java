@@ -87,7 +87,7 @@ public final class Sweeping {
     public static JsonObject purge(Door door, String queue, Map<String, ?> request, Progress progress)
             throws IOException {
         try (var ctrlC = new CtrlC()) {
-            JsonValue begun = Noun.call(door, "POST", Noun.queue(queue, "/purge"), Map.of(), request);
+            JsonValue begun = door.call("POST", Noun.queue(queue, "/purge"), Map.of(), request);
             JsonObject ended = follow(door, begun.asJsonObject(), progress, ctrlC);
             requireNoFailure(List.of(ended));
             if (ctrlC.isPressed() || isIn(ended, "CANCELLED")) {
@@ -114,7 +114,7 @@ public final class Sweeping {
         List<JsonObject> ended = new ArrayList<>();
         for (String queue : work.queues()) {
             if (!ctrlC.isPressed() && ended.stream().allMatch(one -> isIn(one, "DONE"))) {
-                JsonValue begun = Noun.call(door, "POST", Noun.queue(queue, "/" + work.action()), Map.of(), request);
+                JsonValue begun = door.call("POST", Noun.queue(queue, "/" + work.action()), Map.of(), request);
                 try (Progress progress = command.progress()) {
                     ended.add(follow(door, begun.asJsonObject(), progress, ctrlC));
                 }
@@ -140,7 +140,7 @@ public final class Sweeping {
                 if (ctrlC.isPressed()) {
                     door.send("DELETE", target).json();
                 }
-                operation = Noun.get(door, target).asJsonObject();
+                operation = door.get(target).asJsonObject();
             } catch (Exit.Failure lost) {
                 throw lost.exit.because(lost.getMessage() + ". The work may be going on: see waybill operation list");
             }

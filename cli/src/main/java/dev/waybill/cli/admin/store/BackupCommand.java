@@ -54,7 +54,7 @@ public final class BackupCommand extends Noun implements Callable<Integer> {
         try (Draft draft = Draft.of(file)) {
             try (Door door = open();
                     Progress progress = progress()) {
-                door.call("POST", "/backup", Map.of(), new byte[0], reporting(draft.out(), progress));
+                door.send("POST", "/backup").body().writeTo(reporting(draft.out(), progress));
             } catch (IOException e) {
                 throw Exit.FAILED.because("The backup broke off, and " + file + " was not written: " + e);
             }

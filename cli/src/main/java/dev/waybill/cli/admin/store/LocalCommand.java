@@ -3,37 +3,21 @@ package dev.waybill.cli.admin.store;
 import dev.waybill.api.WaybillException;
 import dev.waybill.cli.Folders;
 import dev.waybill.cli.Installation;
-import dev.waybill.cli.admin.terminal.Channel;
 import dev.waybill.cli.admin.terminal.Exit;
-import dev.waybill.cli.admin.terminal.Progress;
-import dev.waybill.cli.admin.terminal.Terminal;
-import jakarta.json.JsonValue;
+import dev.waybill.cli.admin.terminal.PrintingCommand;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Callable;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** A command that works on this machine's files, and never through a server. */
-abstract class LocalCommand implements Callable<Integer> {
-    final Installation installation;
-
-    @Option(names = "--json", description = "Prints the answer as JSON, for scripts.")
-    private boolean json;
-
-    @Spec
-    private CommandSpec spec;
-
+abstract class LocalCommand extends PrintingCommand implements Callable<Integer> {
     interface Work {
         int in(Path scratch) throws IOException;
     }
 
     LocalCommand(Installation installation) {
-        this.installation = installation;
+        super(installation);
     }
 
     /** Returns the exit code. */
@@ -68,16 +52,6 @@ abstract class LocalCommand implements Callable<Integer> {
             delete(scratch);
             Runtime.getRuntime().removeShutdownHook(tidy);
         }
-    }
-
-    Progress progress() {
-        return new Progress(spec.commandLine().getErr(), Channel.ERR.isTerminal(installation));
-    }
-
-    void print(JsonValue answer, List<String> forPeople) {
-        PrintWriter out = spec.commandLine().getOut();
-        (json ? List.of(Terminal.json(answer)) : forPeople).forEach(line -> out.println(Terminal.escape(line)));
-        out.flush();
     }
 
     private static void delete(Path scratch) {

@@ -10,6 +10,7 @@ import dev.waybill.console.json.Views;
 import dev.waybill.engine.migrate.Inventory;
 import dev.waybill.engine.migrate.Migration;
 import dev.waybill.engine.store.PreparedBranch;
+import dev.waybill.security.Names;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
@@ -100,7 +101,7 @@ public final class MigrateCommand extends LocalCommand {
         }
         lines.add(
                 "Start one node with this WAYBILL_URL and WAYBILL_KEYS=%s, and only then copy that folder to other nodes."
-                        .formatted(Words.shellWord(keys.toString())));
+                        .formatted(Names.shellWord(keys.toString())));
         lines.add(result.wayBack());
         answer.put("inDoubt", inDoubt);
         answer.put("keysFolder", keys.toString());

@@ -13,9 +13,8 @@ public enum Channel {
     /** Names a standard stream where a file is asked for. */
     public static final Path AS_FILE = Path.of("-");
 
-    @SuppressWarnings("SystemConsoleNull")
-    public // WaybillCommand chooses the console for which this test holds.
-    boolean isTerminal(Installation installation) {
+    @SuppressWarnings("SystemConsoleNull") // WaybillCommand chooses the console for which this test holds.
+    public boolean isTerminal(Installation installation) {
         return installation
                 .setting("waybill.terminal")
                 .map(terminals -> terminals.contains(name().toLowerCase(Locale.ROOT)))

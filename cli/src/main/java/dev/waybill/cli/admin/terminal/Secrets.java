@@ -42,9 +42,8 @@ public final class Secrets {
     }
 
     /** With no terminal it fails, and names the other ways. */
-    @SuppressWarnings("SystemConsoleNull")
-    public // WaybillCommand chooses the console for which this test holds.
-    static String ask(String what, String otherWays) {
+    @SuppressWarnings("SystemConsoleNull") // WaybillCommand chooses the console for which this test holds.
+    public static String ask(String what, String otherWays) {
         Console console = System.console();
         char[] typed = console == null ? null : console.readPassword("%s: ", Terminal.escape(what));
         if (typed == null) {

@@ -1,6 +1,5 @@
 package dev.waybill.cli.admin.terminal;
 
-import dev.waybill.security.Names;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
@@ -68,11 +67,6 @@ public final class Words {
     /** An enum's name, such as {@code in flight}. */
     public static String plain(JsonObject object, String field) {
         return text(object, field).toLowerCase(Locale.ROOT).replace('_', ' ');
-    }
-
-    /** Quoted if need be, so that a command which holds it can be pasted. */
-    public static String shellWord(String text) {
-        return Names.shellWord(text);
     }
 
     public static List<String> indented(String text) {
