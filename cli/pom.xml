@@ -163,7 +163,7 @@
             <manifestEntries>
               <!-- Applications see this class path, so the engine's libraries stay off it. -->
               <Class-Path>picocli.jar waybill-tls.jar</Class-Path>
-              <Launcher-Agent-Class>dev.waybill.cli.MicroJar</Launcher-Agent-Class>
+              <Launcher-Agent-Class>dev.waybill.cli.ClassPath</Launcher-Agent-Class>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
               <!-- As in Payara Micro's own manifest: the JVM reads these from the main jar only. -->
               <Add-Exports>java.base/jdk.internal.ref jdk.naming.dns/com.sun.jndi.dns java.naming/com.sun.jndi.ldap</Add-Exports>

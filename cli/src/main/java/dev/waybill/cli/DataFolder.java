@@ -10,6 +10,11 @@ import java.nio.file.Path;
 
 /** The data folder, held by this process alone until it ends. */
 final class DataFolder {
+    static final String LOCK = "serve.lock";
+    static final String PASSWORDS = "initial-passwords.txt";
+    static final String TRANSACTION_LOG = "txlog";
+    static final String RUNTIME = "payara-runtime";
+
     private final Path root;
     private final FileChannel lock;
 
@@ -28,7 +33,7 @@ final class DataFolder {
             if (Folders.holdsNothing(root)) {
                 Folders.createPrivate(root);
             }
-            FileChannel lock = FileChannel.open(root.resolve("serve.lock"), CREATE, WRITE);
+            FileChannel lock = FileChannel.open(root.resolve(LOCK), CREATE, WRITE);
             if (lock.tryLock() == null) {
                 lock.close();
                 throw new StartFailure("The data folder " + root
@@ -45,7 +50,7 @@ final class DataFolder {
     }
 
     Path passwords() {
-        return root.resolve("initial-passwords.txt");
+        return root.resolve(PASSWORDS);
     }
 
     /** One of the H2 databases, as H2 names it. */
@@ -62,7 +67,7 @@ final class DataFolder {
     }
 
     Path transactionLog() throws IOException {
-        return Folders.createPrivate(root.resolve("txlog"));
+        return Folders.createPrivate(root.resolve(TRANSACTION_LOG));
     }
 
     /** An empty folder for the server's unpacked and temporary files. Whatever a killed server left there is removed. */
@@ -78,6 +83,6 @@ final class DataFolder {
     }
 
     private Path runtime() {
-        return root.resolve("payara-runtime");
+        return root.resolve(RUNTIME);
     }
 }

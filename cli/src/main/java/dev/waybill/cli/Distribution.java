@@ -2,6 +2,7 @@ package dev.waybill.cli;
 
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The files of the unpacked distribution that this command runs from. */
 record Distribution(Path home) {
@@ -32,6 +33,11 @@ record Distribution(Path home) {
 
     Path microExtension() {
         return home.resolve("server/waybill-micro-extension.jar");
+    }
+
+    /** The folders of the jars that every command but {@code serve} needs. */
+    List<Path> adminLibraries() {
+        return List.of(home.resolve("lib"), home.resolve("server/admin"));
     }
 
     Path postgresDriver() {

@@ -4,7 +4,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -13,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Function;
-import java.util.jar.JarFile;
 import java.util.stream.Stream;
 
 /** The server on this machine, as the commands that administer it find it: by the settings that start it. */
@@ -24,19 +22,6 @@ public final class Installation {
     public Installation(Properties properties, Map<String, String> environment) {
         this.sources = new SettingSources(properties, environment);
         this.environment = environment;
-    }
-
-    static void loadLibraries() throws IOException {
-        for (String folder : List.of("lib", "server/admin")) {
-            try (DirectoryStream<Path> files =
-                    Files.newDirectoryStream(Distribution.locate().home().resolve(folder), "*.jar")) {
-                for (Path file : files) {
-                    try (JarFile jar = new JarFile(file.toFile())) {
-                        MicroJar.append(jar);
-                    }
-                }
-            }
-        }
     }
 
     public Optional<String> setting(String name) {
@@ -58,7 +43,7 @@ public final class Installation {
      */
     public Function<String, Optional<String>> nodeSettings() throws IOException {
         Properties served = NodeFile.read(data());
-        if (Stream.of("serve.lock", "initial-passwords.txt")
+        if (Stream.of(DataFolder.LOCK, DataFolder.PASSWORDS)
                 .map(data()::resolve)
                 .anyMatch(Files::exists)) {
             served.putIfAbsent(NodeFile.NAME, NodeFile.A_SERVERS_NAME);
@@ -74,7 +59,7 @@ public final class Installation {
 
     /** Whether a {@code waybill serve} holds the data folder, though it may still be starting. */
     public boolean isServing() throws IOException {
-        try (FileChannel lock = FileChannel.open(data().resolve("serve.lock"), WRITE)) {
+        try (FileChannel lock = FileChannel.open(data().resolve(DataFolder.LOCK), WRITE)) {
             return lock.tryLock() == null;
         } catch (NoSuchFileException neverServed) {
             return false;
@@ -83,12 +68,12 @@ public final class Installation {
 
     /** The name of the store that the data folder's transaction log holds decisions for. */
     public Optional<String> storeOfTransactionLog() throws IOException {
-        return TransactionLog.storeNamedIn(data().resolve("txlog"));
+        return TransactionLog.storeNamedIn(data().resolve(DataFolder.TRANSACTION_LOG));
     }
 
     /** The password that a first start generated, while its file is still there. */
     public Optional<String> initialPassword(String user) throws IOException {
-        Path file = data().resolve("initial-passwords.txt");
+        Path file = data().resolve(DataFolder.PASSWORDS);
         return (Files.isReadable(file) ? Files.readAllLines(file) : List.<String>of())
                 .stream()
                         .filter(line -> line.startsWith(user + " "))

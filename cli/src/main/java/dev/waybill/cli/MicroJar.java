@@ -2,42 +2,28 @@ package dev.waybill.cli;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
-import org.jspecify.annotations.Nullable;
 
 /** Puts the chosen Payara Micro on the class path, where it expects to be. A manifest could name only one. */
-public final class MicroJar {
+final class MicroJar {
     private static final String VERSION_FILE = "MICRO-INF/domain/branding/glassfish-version.properties";
 
     /** The newest Java for Micro 6, and the oldest for Micro 7. */
     private static final int JAVA_FOR_BOTH = 21;
 
-    private static @Nullable Instrumentation launcher;
-
     private MicroJar() {}
-
-    /** Called by {@code java -jar}, for the manifest's {@code Launcher-Agent-Class}. */
-    public static void agentmain(@Nullable String arguments, Instrumentation instrumentation) {
-        launcher = instrumentation;
-    }
 
     static void load(Path file) throws StartFailure {
         try (JarFile jar = new JarFile(file.toFile())) {
             requireFit(file, majorVersion(jar), Runtime.version().feature());
-            append(jar);
+            ClassPath.append(jar);
         } catch (IOException e) {
             throw new StartFailure(
                     "Cannot read %s: %s. Set WAYBILL_PAYARA_MICRO to a Payara Micro jar.".formatted(file, e), e);
         }
-    }
-
-    static void append(JarFile jar) {
-        Objects.requireNonNull(launcher, "Start this with bin/waybill").appendToSystemClassLoaderSearch(jar);
     }
 
     static void requireFit(Path file, String micro, int java) throws StartFailure {

@@ -14,8 +14,8 @@ import java.util.Optional;
  * @param certificate under TLS, the very one that it presents, in DER
  */
 public record OwnServer(String url, Optional<byte[]> certificate) {
-    private static final String ADDRESS_FILE = "payara-runtime/waybill.url";
-    private static final String CERTIFICATE_FILE = "payara-runtime/waybill.der";
+    private static final String ADDRESS_FILE = DataFolder.RUNTIME + "/waybill.url";
+    private static final String CERTIFICATE_FILE = DataFolder.RUNTIME + "/waybill.der";
 
     static void record(Path data, Listener listener) throws IOException {
         if (listener.tls().isPresent()) {

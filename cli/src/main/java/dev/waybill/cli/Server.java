@@ -142,7 +142,8 @@ final class Server {
                 // up.
                 CONFIG + "transaction-service.retry-timeout-in-seconds",
                 "-60",
-                // Payara holds each file of the log open until a keypoint, which it would take every 65,536 transactions.
+                // Payara holds each file of the log open until a keypoint, which it would take every 65,536
+                // transactions.
                 CONFIG + "transaction-service.keypoint-interval",
                 "1024",
                 // Holds recovery back until recover-transactions starts it.

@@ -53,10 +53,6 @@ record Settings(
                 JmsNames.read(sources));
     }
 
-    int port() {
-        return listener.port();
-    }
-
     private static int port(String text) throws StartFailure {
         int port = text.matches("[0-9]{1,5}") ? Integer.parseInt(text) : 0;
         if (port < 1 || port > LAST_PORT) {

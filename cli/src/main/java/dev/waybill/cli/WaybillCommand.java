@@ -31,7 +31,7 @@ public final class WaybillCommand {
         CommandLine waybill = new CommandLine(new WaybillCommand());
         // A server's applications see this class path, so only the other commands get the engine on it.
         if (args.length == 0 || !args[0].equals("serve")) {
-            Installation.loadLibraries();
+            ClassPath.appendJarsIn(Distribution.locate().adminLibraries());
             AdminCommands.addTo(waybill, new Installation(System.getProperties(), System.getenv()), args);
             // With no locale, as in a container, Java would print a question mark for every other character.
             if ("ANSI_X3.4-1968".equals(System.getProperty("native.encoding"))) {

@@ -20,7 +20,7 @@ class SettingsTest {
         Settings settings = read(Map.of("WAYBILL_PORT", "", "WAYBILL_DATA", " ", "WAYBILL_DATASOURCE_SHOP_URL", ""));
 
         assertThat(settings).isEqualTo(read(Map.of()));
-        assertThat(settings.port()).isEqualTo(8080);
+        assertThat(settings.listener().port()).isEqualTo(8080);
         assertThat(settings.data()).isEqualTo(Path.of("data").toAbsolutePath());
         assertThat(settings.storeUrl()).isEmpty();
         assertThat(settings.users()).isEmpty();
@@ -28,7 +28,7 @@ class SettingsTest {
 
     @Test
     void spacesAndLineEndsAroundAValueAreIgnored() throws StartFailure {
-        assertThat(read(Map.of("WAYBILL_PORT", " 9090\r")).port()).isEqualTo(9090);
+        assertThat(read(Map.of("WAYBILL_PORT", " 9090\r")).listener().port()).isEqualTo(9090);
     }
 
     @Test
@@ -36,7 +36,9 @@ class SettingsTest {
         Properties properties = new Properties();
         properties.setProperty("waybill.port", "1234");
 
-        assertThat(Settings.read(properties, Map.of("WAYBILL_PORT", "9090")).port())
+        assertThat(Settings.read(properties, Map.of("WAYBILL_PORT", "9090"))
+                        .listener()
+                        .port())
                 .isEqualTo(1234);
     }
 
