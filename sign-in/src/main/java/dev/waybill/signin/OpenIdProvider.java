@@ -160,7 +160,12 @@ final class OpenIdProvider {
                 wantedAudience, exactly.issuer(issuer).build(), new HashSet<>(List.of("exp", nameClaim))));
         try {
             Map<String, Object> claims = processor.process(token, null).getClaims();
-            return Optional.of(new User(String.valueOf(claims.get(nameClaim)), groups.ours(groupsIn(claims))));
+            Object name = claims.get(nameClaim);
+            // Nimbus takes a claim that is null for one that is there.
+            if (name == null || claims.get("exp") == null) {
+                return Optional.empty();
+            }
+            return Optional.of(new User(name.toString(), groups.ours(groupsIn(claims))));
         } catch (ParseException | BadJOSEException | RateLimitReachedException refused) {
             return Optional.empty();
         } catch (JOSEException e) {
