@@ -9,6 +9,7 @@ import jakarta.jms.Message;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -95,7 +96,7 @@ final class LeaseRoutes {
             Reply reply = format == Format.BODY
                     ? payload.asAttachment()
                     : MessageJson.withWholeBody(
-                            MessageJson.of(message, MessageJson.Detail.PROPERTIES)
+                            MessageJson.of(message, Optional.of(payload), MessageJson.Detail.PROPERTIES)
                                     .add("deliveryCount", message.getIntProperty(DELIVERY_COUNT))
                                     .add("lease", id),
                             payload);

@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.Enumeration;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A message as JSON. */
@@ -48,7 +49,7 @@ final class MessageJson {
 
     /** Its size in the store is {@code storedBytes}, because {@code sizeBytes} is the body's. */
     static JsonObjectBuilder of(FoundMessage found, Detail detail) {
-        return of(found.message(), detail)
+        return withOwnPayload(found.message(), detail)
                 .add("position", found.position())
                 .add("state", Views.of(found.state()))
                 .add("arrivedAt", Views.of(found.arrivedAt()))
@@ -62,17 +63,15 @@ final class MessageJson {
                 .add("failures", found.failures());
     }
 
-    static JsonObjectBuilder of(Message message, Detail detail) {
-        try {
-            JsonObjectBuilder view = headers(message);
-            if (detail != Detail.HEADERS) {
-                addProperties(view, message);
-                Payload.of(message).ifPresent(payload -> addBody(view, payload, detail));
-            }
-            return view.add("bodyType", detail == Detail.HEADERS ? JsonValue.NULL : Views.of(bodyType(message)));
-        } catch (JMSException e) {
-            throw Payload.unchecked(e);
+    /** The caller gives the payload, because reading one copies the body and uses up a stream. */
+    static JsonObjectBuilder of(Message message, Optional<Payload> payload, Detail detail) throws JMSException {
+        JsonObjectBuilder view = headers(message);
+        if (detail == Detail.HEADERS) {
+            return view.addNull("bodyType");
         }
+        addProperties(view, message);
+        payload.ifPresent(body -> addBody(view, body, detail));
+        return view.add("bodyType", bodyType(message));
     }
 
     /** Adds the whole body to a view as it is written, because one of 64 MiB must not be copied over and over. */
@@ -90,6 +89,14 @@ final class MessageJson {
             }
             out.write(new byte[] {'"', '}'});
         });
+    }
+
+    private static JsonObjectBuilder withOwnPayload(Message message, Detail detail) {
+        try {
+            return of(message, detail == Detail.HEADERS ? Optional.empty() : Payload.of(message), detail);
+        } catch (JMSException e) {
+            throw Payload.unchecked(e);
+        }
     }
 
     /** JSON escapes only ASCII, so reading each byte as a character keeps one that is cut in two. */

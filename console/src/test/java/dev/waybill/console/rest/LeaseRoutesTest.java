@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 import dev.waybill.api.admin.AclEntry;
 import dev.waybill.api.admin.Right;
 import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.jms.StreamMessage;
 import jakarta.json.JsonObject;
 import java.io.InputStream;
 import java.util.Base64;
@@ -151,6 +153,20 @@ class LeaseRoutesTest extends RouteFixture {
         assertThat(object(call(owner, "POST", queue + "/receive?format=json", ""))
                         .getString("body"))
                 .isEqualTo(body);
+    }
+
+    @Test
+    void aReceiveAsJsonGivesTheSizeOfAStreamsBody() throws JMSException {
+        try (JMSContext jms = factory.createContext()) {
+            StreamMessage stream = jms.createStreamMessage();
+            stream.writeString("parcel");
+            jms.createProducer().send(jms.createQueue(name), stream);
+        }
+
+        JsonObject received = object(call(owner, "POST", queue + "/receive?format=json", ""));
+
+        assertThat(received.getString("body")).isEqualTo("[\"parcel\"]");
+        assertThat(received.getInt("sizeBytes")).isEqualTo(10);
     }
 
     @Test
