@@ -21,6 +21,7 @@ final class ImportRequest {
     private static final long COMMIT_BYTES = 4 << 20;
     private static final long LARGEST_LINE_NUMBER = 1L << 53;
 
+    private final Request request;
     private final Importer importer;
     private final LineReader reader;
     private final String batch;
@@ -38,7 +39,8 @@ final class ImportRequest {
         batch = call.text("batch").orElse("");
         firstLine = call.number("firstLine", 1, LARGEST_LINE_NUMBER).orElse(1L);
         importer = call.waybill().transfers().importInto(call.required("name"), dryRun);
-        reader = new LineReader(call.request().body());
+        request = call.request();
+        reader = new LineReader(request.body());
     }
 
     JsonObject run() throws IOException {
@@ -73,6 +75,7 @@ final class ImportRequest {
         }
         uncommitted.clear();
         uncommittedBytes = 0;
+        request.releaseWhatWasRead();
     }
 
     private void store(List<Numbered> lines) {

@@ -17,6 +17,19 @@ import org.jspecify.annotations.Nullable;
 public record Request(
         String method, String target, Function<String, @Nullable String> headers, InputStream body, String id) {
 
+    /** A body whose bytes count against the server's memory once they are read. */
+    public interface Metered {
+        /** What has been read is no longer held. */
+        void release();
+    }
+
+    /** For a route that works through a long body a part at a time. */
+    void releaseWhatWasRead() {
+        if (body instanceof Metered metered) {
+            metered.release();
+        }
+    }
+
     Optional<String> header(String name) {
         return Optional.ofNullable(headers.apply(name)).map(String::strip);
     }

@@ -2,6 +2,7 @@ package dev.waybill.console.web;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
+import dev.waybill.console.rest.Request;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,37 +21,49 @@ final class Uploads {
 
     /** Closing the result gives its share back. A body that is alone may pass the budget. */
     InputStream meter(InputStream body) {
-        return new InputStream() {
-            private long mine;
+        return new Body(body);
+    }
 
-            @Override
-            public int read() throws IOException {
-                int next = body.read();
-                charge(next < 0 ? 0 : 1);
-                return next;
-            }
+    private final class Body extends InputStream implements Request.Metered {
+        private final InputStream body;
+        private long mine;
 
-            @Override
-            public int read(byte[] buffer, int offset, int length) throws IOException {
-                int count = length == 0 ? 0 : body.read(buffer, offset, length);
-                charge(Math.max(0, count));
-                return count;
-            }
+        Body(InputStream body) {
+            this.body = body;
+        }
 
-            @Override
-            public void close() {
-                usedBytes.addAndGet(-mine);
-                mine = 0;
-            }
+        @Override
+        public int read() throws IOException {
+            int next = body.read();
+            charge(next < 0 ? 0 : 1);
+            return next;
+        }
 
-            private void charge(int count) {
-                mine += count;
-                long used = usedBytes.addAndGet(count);
-                if (mine > FREE_BYTES && used > budgetBytes && used - mine > FREE_BYTES) {
-                    close();
-                    throw new WaybillException(ErrorCode.BUSY, "Too many large requests are arriving at once");
-                }
+        @Override
+        public int read(byte[] buffer, int offset, int length) throws IOException {
+            int count = length == 0 ? 0 : body.read(buffer, offset, length);
+            charge(Math.max(0, count));
+            return count;
+        }
+
+        @Override
+        public void close() {
+            release();
+        }
+
+        @Override
+        public void release() {
+            usedBytes.addAndGet(-mine);
+            mine = 0;
+        }
+
+        private void charge(int count) {
+            mine += count;
+            long used = usedBytes.addAndGet(count);
+            if (mine > FREE_BYTES && used > budgetBytes && used - mine > FREE_BYTES) {
+                release();
+                throw new WaybillException(ErrorCode.BUSY, "Too many large requests are arriving at once");
             }
-        };
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.waybill.console.web;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.waybill.console.rest.Request;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,6 +25,16 @@ class UploadsTest {
             }
         }
         assertThat(body(2 * MIB).readAllBytes()).hasSize(2 * MIB);
+    }
+
+    @Test
+    void whatARouteHasReleasedLeavesRoomForOthers() throws IOException {
+        try (InputStream importing = body(2 * MIB)) {
+            importing.readAllBytes();
+            ((Request.Metered) importing).release();
+
+            assertThat(body(MIB).readAllBytes()).hasSize(MIB);
+        }
     }
 
     private InputStream body(int size) {
