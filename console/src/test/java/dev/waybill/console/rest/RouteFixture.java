@@ -68,7 +68,12 @@ abstract class RouteFixture {
 
         private static AutoCloseable open() throws IOException {
             Path folder = Files.createTempDirectory("waybill-routes");
-            factory = new WaybillConnectionFactory(EachStore.urlFor(folder));
+            System.setProperty(StandInDoor.SETTING, "old");
+            try {
+                factory = new WaybillConnectionFactory(EachStore.urlFor(folder));
+            } finally {
+                System.clearProperty(StandInDoor.SETTING);
+            }
             owner = factory.waybill();
             owner.users().create("alice", Set.of(), PASSWORD.toCharArray());
             alice = owner.signIn("alice", PASSWORD.toCharArray(), Origin.LOCAL)
