@@ -41,6 +41,8 @@ export function named(collection, name, rest = '', parameter = 'name') {
 
 export const queuePath = (name, rest) => named('queues', name, rest);
 
+export const messagePath = (queue, position, rest = '') => queuePath(queue, `/messages/${encodeURIComponent(position)}${rest}`);
+
 export function urlOf(path, parameters) {
   const query = queryOf(parameters);
   return BASE + path + (query && (path.includes('?') ? '&' : '?') + query);

@@ -1,7 +1,7 @@
 // One message. Reading it is audited, so the page does not refresh by itself.
 
 import { href, queueHref } from '../core/address.js';
-import { get, named, queuePath } from '../core/api.js';
+import { get, messagePath, named } from '../core/api.js';
 import { h } from '../core/dom.js';
 import { size, words } from '../core/format.js';
 import { askToSweep } from '../queue/sweep.js';
@@ -9,8 +9,6 @@ import { stateBadge } from '../queue/wording.js';
 import { badge, button, code, empty, facts, heading, link, linkButton, notice, padded, panel, quiet, since, table, time } from '../ui/parts.js';
 import { bodyPanel } from './body.js';
 import { failureList, waybill } from './timeline.js';
-
-export const messagePath = (queue, position, rest = '') => queuePath(queue, `/messages/${encodeURIComponent(position)}${rest}`);
 
 export function messagePage(queue, position, { id }, redraw) {
   const body = bodyPanel((rest) => messagePath(queue, position, rest), redraw);

@@ -1,14 +1,13 @@
 // The send form. It also edits a copy of another message.
 
 import { href, messageHref } from '../core/address.js';
-import { get, Problem, queuePath, request } from '../core/api.js';
+import { get, messagePath, Problem, queuePath, request } from '../core/api.js';
 import { h } from '../core/dom.js';
 import { size } from '../core/format.js';
 import { parseDuration } from '../core/quantities.js';
 import { done } from '../ui/dialog.js';
 import { checkbox, choice, field, fields, form, mistake, parsed, submit, textArea } from '../ui/forms.js';
 import { code, link, notice, padded, panel } from '../ui/parts.js';
-import { messagePath } from './page.js';
 import { propertyEditor } from './property-editor.js';
 
 const LINK_PROPERTY = 'WaybillEditedFrom';

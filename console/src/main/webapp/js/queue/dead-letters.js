@@ -1,7 +1,7 @@
 // Dead letters by cause: a tab of each queue, and a page for them all.
 
 import { messageHref, queueHref } from '../core/address.js';
-import { get, Problem, queuePath } from '../core/api.js';
+import { get, messagePath, Problem, queuePath } from '../core/api.js';
 import { h } from '../core/dom.js';
 import { count, plural, words } from '../core/format.js';
 import { refreshNow } from '../core/live.js';
@@ -58,7 +58,7 @@ export function deadLettersTab(_, redraw) {
   });
 
   async function toggleExample({ key, queue, position }) {
-    if (!examples.delete(key)) examples.set(key, await get(queuePath(queue, `/messages/${encodeURIComponent(position)}`), { bodies: false }).catch(asValue));
+    if (!examples.delete(key)) examples.set(key, await get(messagePath(queue, position), { bodies: false }).catch(asValue));
     redraw();
   }
 

@@ -13,7 +13,7 @@ import { switchTheme, theme } from './theme.js';
 
 const STALE_MILLIS = 10_000;
 
-export function drawTopBar() {
+function drawTopBar() {
   if (live.suspended) return;
   const { principal } = session.me;
   const menuOpen = byId('console').classList.contains('menu-open');

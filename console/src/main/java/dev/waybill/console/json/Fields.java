@@ -107,6 +107,10 @@ public final class Fields {
         });
     }
 
+    public boolean requiredFlag(String name) {
+        return flag(name).orElseThrow(() -> invalid(name, "is required"));
+    }
+
     public Optional<Long> number(String name, long least, long most) {
         return value(name).map(value -> {
             double number = value instanceof JsonNumber json ? json.doubleValue() : Double.NaN;

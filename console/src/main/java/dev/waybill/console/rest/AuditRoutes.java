@@ -12,7 +12,6 @@ import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** The audit trail. */
 public final class AuditRoutes {
@@ -42,8 +41,7 @@ public final class AuditRoutes {
                         .map(Long::intValue)
                         .orElse(AuditQuery.DEFAULT_LIMIT));
         AuditPage page = trail(call)
-                .search(call.text("outcome")
-                        .map(AuditRoutes::outcome)
+                .search(call.choice("outcome", Outcome.class)
                         .map(wanted::withOutcome)
                         .orElse(wanted));
         Reply reply = Reply.ok(page.records());
@@ -67,13 +65,6 @@ public final class AuditRoutes {
     private static Reply verify(Call call) throws IOException {
         return Reply.ok(view(trail(call)
                 .verify(call.fields("checkpoints").texts("checkpoints").orElse(List.of()))));
-    }
-
-    private static Outcome outcome(String text) {
-        return Stream.of(Outcome.values())
-                .filter(outcome -> outcome.name().equalsIgnoreCase(text))
-                .findFirst()
-                .orElseThrow(() -> Call.invalid("outcome", "must be ALLOWED or DENIED"));
     }
 
     private static AuditTrail trail(Call call) {

@@ -91,8 +91,7 @@ final class PeerRoutes {
     }
 
     private synchronized Reply setPaused(Call call, Fields fields) {
-        boolean paused = fields.flag("paused").orElseThrow(() -> fields.invalid("paused", "is required"));
-        call.network().setPaused(call.required("name"), paused);
+        call.network().setPaused(call.required("name"), fields.requiredFlag("paused"));
         return Reply.NO_CONTENT;
     }
 

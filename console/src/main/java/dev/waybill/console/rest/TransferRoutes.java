@@ -51,7 +51,7 @@ final class TransferRoutes {
                 call.waybill().describe(call.required("name"), Right.BROWSE).name();
         boolean content = call.flag("content")
                 .orElseGet(() -> call.waybill().rights(queue).contains(Right.READ_CONTENT));
-        Operator operator = call.waybill().operator();
+        Operator operator = call.operator();
         int last = call.number("last", 0, Operator.LARGEST_PAGE).orElse(0L).intValue();
         String cursor = call.text("cursor").orElseGet(() -> operator.tailCursor(queue, last));
         MessagePage page = operator.tail(queue, Filters.fromQuery(call), cursor, content);
@@ -59,6 +59,6 @@ final class TransferRoutes {
         Reply reply = Reply.ok(page.messages().stream()
                 .map(found -> MessageJson.of(found, detail).build())
                 .toList());
-        return Pages.linked(reply, call, page.next()).with("Waybill-Examined", Long.toString(page.examined()));
+        return Pages.linked(Pages.examined(reply, page.examined()), call, page.next());
     }
 }

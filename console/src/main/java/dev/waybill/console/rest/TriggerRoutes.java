@@ -70,8 +70,7 @@ final class TriggerRoutes {
     }
 
     private static Reply setEnabled(Call call) throws IOException {
-        Fields fields = call.fields("enabled");
-        boolean enabled = fields.flag("enabled").orElseThrow(() -> fields.invalid("enabled", "is required"));
+        boolean enabled = call.fields("enabled").requiredFlag("enabled");
         call.waybill().triggers().setEnabled(call.required("name"), enabled);
         return Reply.NO_CONTENT;
     }

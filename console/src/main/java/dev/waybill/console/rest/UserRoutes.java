@@ -75,11 +75,8 @@ final class UserRoutes {
     }
 
     private static Reply setDisabled(Call call) throws IOException {
-        Fields fields = call.fields("disabled");
-        users(call)
-                .setDisabled(
-                        call.required("name"),
-                        fields.flag("disabled").orElseThrow(() -> fields.invalid("disabled", "is required")));
+        boolean disabled = call.fields("disabled").requiredFlag("disabled");
+        users(call).setDisabled(call.required("name"), disabled);
         return Reply.NO_CONTENT;
     }
 
