@@ -2,7 +2,9 @@ package dev.waybill.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.WaybillException;
 import dev.waybill.engine.catalogue.NodeSettings;
 import dev.waybill.engine.catalogue.Subscription;
 import dev.waybill.engine.catalogue.SubscriptionName;
@@ -17,6 +19,7 @@ import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.StoredMessage;
 import dev.waybill.engine.selector.Selector;
 import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.Peers;
 import dev.waybill.engine.store.ReservedQueues;
 import dev.waybill.engine.store.Store;
 import dev.waybill.engine.store.StoreFixture;
@@ -24,6 +27,7 @@ import dev.waybill.security.Principal;
 import dev.waybill.security.audit.Retention;
 import dev.waybill.security.keys.KeySettings;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -34,6 +38,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -57,6 +62,9 @@ public abstract class EngineTestBase {
 
     /** For each commit that has removed entries, how many it removed and how many it put. */
     protected final Queue<String> changes = new ConcurrentLinkedQueue<>();
+
+    /** By a method's name, how the next call of it on the store or its peers fails, with nothing done. */
+    protected final Map<String, ErrorCode> failOnce = new ConcurrentHashMap<>();
 
     @TempDir
     protected Path keysFolder;
@@ -99,6 +107,7 @@ public abstract class EngineTestBase {
     private Store countingReads(Store real) {
         return (Store) Proxy.newProxyInstance(
                 Store.class.getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
+                    failIfAsked(method);
                     try {
                         Object result = method.invoke(real, arguments);
                         commits.addAndGet(method.getName().equals("commit") ? 1 : 0);
@@ -112,11 +121,30 @@ public abstract class EngineTestBase {
                                 method.getName().equals("scan")
                                         ? ((List<?>) result).size()
                                         : method.getName().equals("peek") ? 1 : 0);
-                        return result;
+                        return result instanceof Peers peers ? fallible(peers) : result;
                     } catch (InvocationTargetException e) {
                         throw e.getCause();
                     }
                 });
+    }
+
+    private Peers fallible(Peers real) {
+        return (Peers) Proxy.newProxyInstance(
+                Peers.class.getClassLoader(), new Class<?>[] {Peers.class}, (proxy, method, arguments) -> {
+                    failIfAsked(method);
+                    try {
+                        return method.invoke(real, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+    }
+
+    private void failIfAsked(Method method) {
+        ErrorCode code = failOnce.remove(method.getName());
+        if (code != null) {
+            throw new WaybillException(code, "The store did not answer");
+        }
     }
 
     protected List<Long> queuesWithMessages() {

@@ -1,8 +1,10 @@
 package dev.waybill.engine;
 
+import static dev.waybill.engine.FailureAssertions.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.waybill.api.ErrorCode;
 import dev.waybill.engine.delivery.ConsumerKind;
 import dev.waybill.engine.delivery.Delivery;
 import dev.waybill.engine.delivery.Receiver;
@@ -190,6 +192,18 @@ public abstract class SelectionContract extends EngineTestBase {
         assertThat(search.get() == null || !stoppedInTime).isTrue();
         picky.setStopped(false);
         assertThat(search.get() == null ? next(picky) : search.get()).isNotNull();
+    }
+
+    @Test
+    void aMatchThatTheStoreFailedToClaimIsOfferedAgain() {
+        message(ORDERS, "wanted").with("n", 1).send();
+        restart();
+        Receiver picky = selecting("n = 1");
+        failOnce.put("claim", ErrorCode.STORE_UNAVAILABLE);
+
+        assertFails(ErrorCode.STORE_UNAVAILABLE, () -> next(picky));
+
+        assertThat(drain(picky)).containsExactly("wanted");
     }
 
     private Receiver selecting(String selector) {

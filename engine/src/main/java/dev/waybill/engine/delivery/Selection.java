@@ -87,8 +87,7 @@ final class Selection implements Source, LiveQueue.Watcher {
             Candidates candidates = byPriority[priority];
             do {
                 for (Entry entry = candidates.poll(); entry != null; entry = candidates.poll()) {
-                    Payloads.Opened match = readIfMatch(candidates, entry);
-                    T result = match == null ? null : take.apply(entry, match);
+                    T result = takeIfMatch(candidates, entry, take);
                     if (result != null) {
                         return result;
                     }
@@ -108,10 +107,11 @@ final class Selection implements Source, LiveQueue.Watcher {
         queue.watchers().remove(this);
     }
 
-    private Payloads.@Nullable Opened readIfMatch(Candidates candidates, Entry entry) {
+    private <T> @Nullable T takeIfMatch(
+            Candidates candidates, Entry entry, BiFunction<Entry, Payloads.Opened, @Nullable T> take) {
         try {
             Payloads.Opened opened = payloads.peekOpened(queue, entry);
-            return opened != null && wants(opened.stored(), entry) ? opened : null;
+            return opened != null && wants(opened.stored(), entry) ? take.apply(entry, opened) : null;
         } catch (RuntimeException | Error e) {
             // It must fail again next time, not be skipped.
             candidates.offer(entry);
