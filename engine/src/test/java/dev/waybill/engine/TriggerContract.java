@@ -301,6 +301,45 @@ public abstract class TriggerContract extends TriggerTestBase {
     }
 
     @Test
+    void aPeekGoesOnAfterItsForwardHadNoAnswer() {
+        put(peeking("watch", "orders", forward("next"), webhook("crm")).withConcurrency(1));
+        answer = text -> {
+            if (calls.size() == 1) {
+                failOnce.put("commit", ErrorCode.OUTCOME_UNKNOWN);
+            }
+            return Outcome.DONE;
+        };
+        send("one", "two");
+        advance(0);
+        assertThat(status().state()).isEqualTo(State.PAUSED);
+
+        advance(LONGEST_PAUSE);
+        advance(0);
+
+        assertThat(texts("next")).containsExactly("one", "two");
+    }
+
+    @Test
+    void aPeekGoesOnAfterItsActionFailedInTheStoresOutage() {
+        put(peeking("watch", "orders", webhook("crm")).withConcurrency(1));
+        answer = text -> {
+            if (calls.size() > 1) {
+                return Outcome.DONE;
+            }
+            failOnce.put("catalogueVersion", ErrorCode.STORE_UNAVAILABLE);
+            return new Outcome.Failed("answered 500");
+        };
+        send("one", "two");
+        advance(0);
+        assertThat(status().state()).isEqualTo(State.PAUSED);
+
+        advance(LONGEST_PAUSE);
+        advance(0);
+
+        assertThat(calls).containsExactly("one#1", "one#1", "two#1");
+    }
+
+    @Test
     void aForwardKeepsTheMessageButDoesNotRepeatWhatItsSenderAskedFor() {
         put(receiving("on", "orders", forward("next")));
         message(ORDERS, "one")

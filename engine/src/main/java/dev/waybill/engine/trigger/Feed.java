@@ -39,7 +39,7 @@ interface Feed {
 
         void fail(Outcome.Failed failure);
 
-        /** Uses no attempt. */
+        /** Uses no attempt. It leaves alone a received message whose commit may have removed it. */
         void putBack();
     }
 }

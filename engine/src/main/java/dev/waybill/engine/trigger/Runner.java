@@ -165,25 +165,33 @@ final class Runner {
         if (taken == null) {
             return false;
         }
-        Outcome outcome;
         try {
-            outcome = actions.run(
+            Outcome outcome = act(taken);
+            if (outcome instanceof Outcome.Failed failure) {
+                taken.fail(failure);
+            } else if (outcome instanceof Outcome.NotNow) {
+                taken.putBack();
+            }
+            health.record(outcome);
+            return true;
+        } catch (WaybillException storeFailed) {
+            // Left in hand, it would keep one of the trigger's places for good.
+            taken.putBack();
+            throw storeFailed;
+        }
+    }
+
+    private Outcome act(Feed.Taken taken) {
+        try {
+            return actions.run(
                     definition,
                     conditions.metBy(taken.stored(), taken.attempt()).toList(),
                     taken);
         } catch (WaybillException outcomeUnknown) {
-            // The message may be gone, so it must not be given back.
             throw outcomeUnknown;
         } catch (RuntimeException | Error e) {
             // Such as no memory for a large body. It counts, or that message would hold up the rest for ever.
-            outcome = new Outcome.Failed("The trigger met a " + e.getClass().getName(), "The trigger met a " + e);
+            return new Outcome.Failed("The trigger met a " + e.getClass().getName(), "The trigger met a " + e);
         }
-        if (outcome instanceof Outcome.Failed failure) {
-            taken.fail(failure);
-        } else if (outcome instanceof Outcome.NotNow) {
-            taken.putBack();
-        }
-        health.record(outcome);
-        return true;
     }
 }
