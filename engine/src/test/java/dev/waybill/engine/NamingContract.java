@@ -4,6 +4,7 @@ import static dev.waybill.engine.FailureAssertions.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
 
 import dev.waybill.api.DestinationInfo;
 import dev.waybill.api.ErrorCode;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -225,6 +227,27 @@ public abstract class NamingContract extends FeatureTestBase {
                 () -> message(Address.queue(".\\private$\\ORDERS"), "a").sendAs(PARTNER));
         assertFails(ErrorCode.ACCESS_DENIED, () -> consumerAs(PARTNER, "Label:secret"));
         assertFails(ErrorCode.NO_SUCH_DESTINATION, "no queue 'Label:secret'", () -> consumerAs(ann, "Label:secret"));
+    }
+
+    @Test
+    void aPathThatWaitsToCreateItsQueueHoldsUpNoChangeThatIsUnderWay() throws InterruptedException {
+        var sender = new Thread(
+                () -> message(Address.queue(".\\private$\\second"), "b").send());
+
+        engine.exclusively(() -> {
+            sender.start();
+            await().until(() -> !sender.isAlive() || isIn(sender, "exclusively"));
+            message(Address.queue(".\\private$\\first"), "a").send();
+        });
+        sender.join();
+
+        assertThat(drain("first")).containsExactly("a");
+        assertThat(drain("second")).containsExactly("b");
+    }
+
+    private static boolean isIn(Thread thread, String method) {
+        return Stream.of(thread.getStackTrace())
+                .anyMatch(frame -> frame.getMethodName().equals(method));
     }
 
     @Test

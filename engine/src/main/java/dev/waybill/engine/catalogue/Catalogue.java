@@ -9,23 +9,18 @@ import dev.waybill.engine.message.Address;
 import dev.waybill.engine.store.Batch;
 import dev.waybill.engine.store.Follower;
 import dev.waybill.engine.store.Store;
-import dev.waybill.security.Names;
 import dev.waybill.security.Principal;
 import dev.waybill.security.audit.AuditEvent;
 import java.time.InstantSource;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -105,6 +100,11 @@ public final class Catalogue {
         catchUp();
     }
 
+    /** Runs while no other node changes the catalogue. Enter it holding no lock. */
+    public <T> T exclusively(Supplier<T> work) {
+        return store.peers().exclusively(work);
+    }
+
     public Upkeep upkeep(InstantSource clock) {
         return new Upkeep(store, definitions, subscribed, queues, tombstones, occupancy, temporaries, clock);
     }
@@ -136,31 +136,8 @@ public final class Catalogue {
      * @return whether the destination with an id held nothing then
      */
     public LongPredicate startAfreshWhereEmpty() {
-        return definitions.change(() -> definitions.isNew() || store.peers().isAlone() ? startAfresh() : id -> false);
-    }
-
-    private LongPredicate startAfresh() {
-        Set<String> occupied = store.occupiedQueues().stream()
-                .map(queues::find)
-                .filter(Objects::nonNull)
-                .map(queue -> queue.origin().name())
-                .collect(Collectors.toSet());
-        // A prepared branch may hold sends for any of them.
-        boolean inDoubt = !store.preparedBranches().isEmpty();
-        Set<Long> notEmpty = new HashSet<>(tombstones.destinationIds().toList());
-        var batch = new Batch();
-        for (DestinationDefinition definition : all().toList()) {
-            // SQL may be sending with the salt just now.
-            boolean salted = definition.holdings().index() == Holdings.Index.SALTED;
-            DestinationDefinition fresh = definition.with(Holdings.ofNew(definition.settings(), salted));
-            if (inDoubt || occupied.contains(definition.address().name())) {
-                notEmpty.add(definition.id());
-            } else if (!fresh.equals(definition)) {
-                definitions.add(batch, fresh.key(), fresh.encode());
-            }
-        }
-        definitions.commit(batch);
-        return id -> !notEmpty.contains(id);
+        var fresh = new FreshStart(store, definitions, destinations, queues, tombstones);
+        return definitions.change(() -> definitions.isNew() || store.peers().isAlone() ? fresh.run() : id -> false);
     }
 
     /** Records, durably, what a destination is about to hold. */
@@ -212,31 +189,10 @@ public final class Catalogue {
                 .toList();
     }
 
-    /** The one durable subscription that has this name on a topic. A managed one comes first. {@code CLIENT:NAME} picks a client's. */
+    /** As {@link Subscribed#subscriber}. */
     public SubscriptionDefinition subscriber(String topic, String name) {
-        List<SubscriptionDefinition> durable = subscriptionsOf(Address.topic(topic)).stream()
-                .filter(one -> one.terms().durable())
-                .toList();
-        List<SubscriptionDefinition> named =
-                durable.stream().filter(one -> one.name().equals(name)).toList();
-        List<SubscriptionDefinition> found = named.isEmpty()
-                ? durable.stream()
-                        .filter(one -> one.qualifiedName().equals(name))
-                        .toList()
-                : named;
-        return found.stream()
-                .sorted(Comparator.comparing(one -> !one.managed()))
-                .filter(one -> one.managed()
-                        || found.size() == 1
-                        || one.qualifiedName().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new WaybillException(
-                        ErrorCode.NO_SUCH_DESTINATION,
-                        "The %s has %s %s"
-                                .formatted(
-                                        Address.topic(topic),
-                                        found.isEmpty() ? "no subscriber" : "several clients' subscriptions called",
-                                        Names.quote(name))));
+        catchUp();
+        return subscribed.subscriber(topic, name);
     }
 
     public Stream<DestinationDefinition> all() {

@@ -1,10 +1,14 @@
 package dev.waybill.engine.catalogue;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
 import dev.waybill.engine.message.Address;
 import dev.waybill.engine.store.Follower;
+import dev.waybill.security.Names;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +59,33 @@ final class Subscribed {
     @Nullable
     SubscriptionDefinition durable(SubscriptionName name) {
         return byName.get(new Identity(name, true, null));
+    }
+
+    /** The one durable subscription that has this name on a topic. A managed one comes first. {@code CLIENT:NAME} picks a client's. */
+    SubscriptionDefinition subscriber(String topic, String name) {
+        List<SubscriptionDefinition> durable = to(Address.topic(topic)).stream()
+                .filter(one -> one.terms().durable())
+                .toList();
+        List<SubscriptionDefinition> named =
+                durable.stream().filter(one -> one.name().equals(name)).toList();
+        List<SubscriptionDefinition> found = named.isEmpty()
+                ? durable.stream()
+                        .filter(one -> one.qualifiedName().equals(name))
+                        .toList()
+                : named;
+        return found.stream()
+                .sorted(Comparator.comparing(one -> !one.managed()))
+                .filter(one -> one.managed()
+                        || found.size() == 1
+                        || one.qualifiedName().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new WaybillException(
+                        ErrorCode.NO_SUCH_DESTINATION,
+                        "The %s has %s %s"
+                                .formatted(
+                                        Address.topic(topic),
+                                        found.isEmpty() ? "no subscriber" : "several clients' subscriptions called",
+                                        Names.quote(name))));
     }
 
     Map<Long, SubscriptionDefinition> propagating() {

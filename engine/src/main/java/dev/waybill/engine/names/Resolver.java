@@ -86,15 +86,19 @@ public final class Resolver {
      * @return its plain name, which is another's spelling if they have just created it
      */
     public Address admit(Principal principal, Right right, Target target) {
-        if (target.path() == null) {
+        Target.Path path = target.path();
+        if (path == null) {
             gate.admit(principal, right, target.address());
             return target.address();
         }
-        synchronized (msmq) {
-            Target now = withoutOption(principal, target.path().text()).get(0);
-            gate.admit(principal, right, now.address(), now.firstUse());
-            return now.address();
-        }
+        // The turn comes before the lock: a trigger is set inside a turn, and comes here for its queue.
+        return catalogue.exclusively(() -> {
+            synchronized (msmq) {
+                Target now = withoutOption(principal, path.text()).get(0);
+                gate.admit(principal, right, now.address(), now.firstUse());
+                return now.address();
+            }
+        });
     }
 
     private List<Target> all(Principal principal, Address typed) {
