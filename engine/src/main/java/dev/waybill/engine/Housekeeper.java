@@ -1,23 +1,8 @@
 package dev.waybill.engine;
 
-import dev.waybill.engine.access.Gate;
-import dev.waybill.engine.audit.Audit;
-import dev.waybill.engine.catalogue.Upkeep;
-import dev.waybill.engine.database.WorkFinisher;
-import dev.waybill.engine.delivery.AsyncReceives;
-import dev.waybill.engine.delivery.Failures;
-import dev.waybill.engine.delivery.Loans;
-import dev.waybill.engine.delivery.XaBranches;
-import dev.waybill.engine.door.Doors;
-import dev.waybill.engine.network.NetworkService;
-import dev.waybill.engine.operate.Statuses;
-import dev.waybill.engine.propagation.Propagations;
-import dev.waybill.engine.protection.Protection;
-import dev.waybill.engine.store.Store;
-import dev.waybill.engine.trigger.TriggerService;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.time.InstantSource;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -28,81 +13,34 @@ final class Housekeeper {
     /** Looking at the clock often is cheap, and unlike a timer it is right after the clock steps. */
     private static final long TICK_MILLIS = 50;
 
-    private final Store store;
-    private final Upkeep catalogue;
-    private final Failures failures;
-    private final Orphans orphans;
-    private final WorkFinisher work;
-    private final XaBranches branches;
-    private final Loans loans;
-    private final AsyncReceives receives;
-    private final TriggerService triggers;
-    private final Propagations propagations;
-    private final NetworkService network;
-    private final Doors doors;
-    private final Gate gate;
-    private final Audit audit;
-    private final Protection protection;
-    private final Statuses statuses;
-    private final InstantSource clock;
+    private final List<Chore> chores;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private boolean failing;
 
-    Housekeeper(
-            Store store,
-            Upkeep catalogue,
-            Failures failures,
-            Orphans orphans,
-            WorkFinisher work,
-            XaBranches branches,
-            Loans loans,
-            AsyncReceives receives,
-            TriggerService triggers,
-            Propagations propagations,
-            NetworkService network,
-            Doors doors,
-            Gate gate,
-            Audit audit,
-            Protection protection,
-            Statuses statuses,
-            InstantSource clock) {
-        this.statuses = statuses;
-        this.receives = receives;
-        this.triggers = triggers;
-        this.propagations = propagations;
-        this.network = network;
-        this.doors = doors;
-        this.gate = gate;
-        this.audit = audit;
-        this.protection = protection;
-        this.branches = branches;
-        this.loans = loans;
-        this.store = store;
-        this.catalogue = catalogue;
-        this.failures = failures;
-        this.orphans = orphans;
-        this.work = work;
-        this.clock = clock;
+    interface Chore {
+        /** Does a bounded amount, so that a large sweep makes no delay late, and returns whether there may be more. */
+        boolean step();
     }
 
-    /** Does a bounded amount, so that a large sweep makes no delay late, and returns whether there may be more. */
+    Housekeeper(List<Chore> chores) {
+        this.chores = chores;
+    }
+
+    /** A chore that leaves nothing over. */
+    static Chore brief(Runnable tick) {
+        return () -> {
+            tick.run();
+            return false;
+        };
+    }
+
+    /** Takes a step of each chore in turn, and returns whether any may have more. */
     synchronized boolean step() {
-        receives.tick();
-        store.maintain(clock.millis());
-        gate.catchUp();
-        catalogue.tick();
-        loans.tick();
-        triggers.tick();
-        propagations.tick();
-        network.tick();
-        doors.tick();
-        boolean moreAudit = audit.step();
-        branches.finishOverdue();
-        protection.tidy();
-        statuses.sampleIfDue();
-        boolean moreOrphans = orphans.sweep();
-        boolean moreWork = work.step();
-        return failures.sweepExpired() || moreOrphans || moreWork || moreAudit;
+        boolean more = false;
+        for (Chore chore : chores) {
+            more |= chore.step();
+        }
+        return more;
     }
 
     /** Steps until {@link #stop}. */
