@@ -122,19 +122,11 @@ public final class Readers {
         if (rights.contains(Right.READ_CONTENT)) {
             auditView(principal, queue);
         }
-        return new Browser(
-                machinery.store(),
-                machinery.payloads(),
-                machinery.clock(),
-                principal,
-                queue,
-                selector,
-                content,
-                stored -> {
-                    rights.forEach(right ->
-                            gate.require(principal, right, queue.origin().name()));
-                    return shows(principal, stored, rights);
-                });
+        return new Browser(machinery, principal, queue, selector, content, stored -> {
+            rights.forEach(
+                    right -> gate.require(principal, right, queue.origin().name()));
+            return shows(principal, stored, rights);
+        });
     }
 
     Peeker watch(Principal principal, String name, Selector selector) {

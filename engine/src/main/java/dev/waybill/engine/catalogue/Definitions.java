@@ -73,14 +73,20 @@ final class Definitions {
     long nextId(Batch batch) {
         CatalogueEntry last = store.readCatalogue(LAST_ID_KEY);
         long id = last == null ? 1 : new Decoder(last.value()).getLong() + 1;
-        batch.change(LAST_ID_KEY, versionOf(last), new Encoder().putLong(id).toBytes());
+        batch.change(
+                LAST_ID_KEY,
+                CatalogueEntry.versionOf(last),
+                new Encoder().putLong(id).toBytes());
         return id;
     }
 
     static void skipPast(Store store, Batch batch, long id) {
         CatalogueEntry last = store.readCatalogue(LAST_ID_KEY);
         if (id > (last == null ? 0 : new Decoder(last.value()).getLong())) {
-            batch.change(LAST_ID_KEY, versionOf(last), new Encoder().putLong(id).toBytes());
+            batch.change(
+                    LAST_ID_KEY,
+                    CatalogueEntry.versionOf(last),
+                    new Encoder().putLong(id).toBytes());
         }
     }
 
@@ -90,7 +96,8 @@ final class Definitions {
     }
 
     Batch add(Batch batch, String key, byte @Nullable [] value) {
-        return batch.change(key, isStored(key) ? versionOf(store.readCatalogue(key)) : CatalogueEntry.ABSENT, value);
+        return batch.change(
+                key, isStored(key) ? CatalogueEntry.versionOf(store.readCatalogue(key)) : CatalogueEntry.ABSENT, value);
     }
 
     void commit(Batch batch) {
@@ -109,9 +116,5 @@ final class Definitions {
 
     private boolean isStored(String key) {
         return store.peers().isShared() || !key.startsWith(TEMPORARY_PREFIX);
-    }
-
-    private static long versionOf(@Nullable CatalogueEntry entry) {
-        return entry == null ? CatalogueEntry.ABSENT : entry.version();
     }
 }

@@ -151,7 +151,7 @@ public final class LiveQueue {
     }
 
     /** On this node. */
-    public int consumerCount() {
+    int consumerCount() {
         return consumers.get();
     }
 
@@ -188,7 +188,7 @@ public final class LiveQueue {
                 && !activity.elsewhere.isAsking();
     }
 
-    public void onReady(Entry entry) {
+    void onReady(Entry entry) {
         arrivals.wakeOne();
         for (Watcher watcher : watchers) {
             watcher.onReady(entry);

@@ -97,7 +97,7 @@ public final class LiveQueues implements Store.Listener {
     }
 
     /** Notes that the store has entries under this number, in case no queue owns them. */
-    synchronized void suspect(long id) {
+    private synchronized void suspect(long id) {
         if (!byId.containsKey(id)
                 && !ReservedQueues.contains(id)
                 && !WorkQueues.contains(id)

@@ -26,7 +26,7 @@ public final class Publication {
         String key();
     }
 
-    /** The salt is hashed before a group or correlation id. It is null if only the engine can make those keys */
+    /** The salt is hashed before a group or correlation id. It is null if only the engine can make those keys. */
     public record Destination(String key, DestinationDefinition definition, byte @Nullable [] salt) implements Fact {}
 
     /** A subscription. Its role is null unless a database role owns it. */

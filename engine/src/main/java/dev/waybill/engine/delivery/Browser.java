@@ -33,9 +33,7 @@ public final class Browser {
 
     /** The test of what is visible runs for each message, and throws if the right to browse has gone. */
     public Browser(
-            Store store,
-            Payloads payloads,
-            InstantSource clock,
+            Machinery machinery,
             Principal reader,
             LiveQueue queue,
             Selector selector,
@@ -43,9 +41,9 @@ public final class Browser {
             Predicate<StoredMessage> visible) {
         this.content = content;
         this.visible = visible;
-        this.store = store;
-        this.payloads = payloads;
-        this.clock = clock;
+        this.store = machinery.store();
+        this.payloads = machinery.payloads();
+        this.clock = machinery.clock();
         this.reader = reader;
         this.queue = queue;
         this.selector = selector;

@@ -8,9 +8,6 @@ import java.util.concurrent.TimeUnit;
  * lets one probe through at a time, at growing intervals, until a probe succeeds.
  */
 final class Valve {
-    private static final long FIRST_PAUSE_MILLIS = 1_000;
-    private static final long MAX_PAUSE_MILLIS = 10_000;
-
     private final InstantSource clock;
     private final ConsumerKind kind;
     private boolean closed;
@@ -71,7 +68,7 @@ final class Valve {
     synchronized boolean pause(Turn turn) {
         boolean begins = pauseMillis == 0;
         if (begins || turn == Turn.PROBE) {
-            pauseMillis = begins ? FIRST_PAUSE_MILLIS : Math.min(2 * pauseMillis, MAX_PAUSE_MILLIS);
+            pauseMillis = Pauses.after(pauseMillis);
             pausedAt = clock.millis();
         }
         return begins;

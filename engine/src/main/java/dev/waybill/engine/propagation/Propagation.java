@@ -10,6 +10,7 @@ import dev.waybill.engine.catalogue.LiveQueue;
 import dev.waybill.engine.catalogue.SubscriptionDefinition;
 import dev.waybill.engine.delivery.Front;
 import dev.waybill.engine.delivery.Machinery;
+import dev.waybill.engine.delivery.Pauses;
 import dev.waybill.engine.delivery.Receiver;
 import dev.waybill.engine.send.Forwards;
 import dev.waybill.engine.store.Standing;
@@ -26,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class Propagation implements Activity.Reader {
     private static final Warnings WARNINGS = new Warnings(Propagation.class);
     private static final int LARGEST_BATCH = 256;
-    private static final long FIRST_PAUSE_MILLIS = 1_000;
-    private static final long MAX_PAUSE_MILLIS = 10_000;
     private static final int MAX_SHOWN_CHARS = 2_000;
 
     final LiveQueue queue;
@@ -191,7 +190,7 @@ final class Propagation implements Activity.Reader {
         String reason =
                 words.substring(0, Math.min(words.length(), MAX_SHOWN_CHARS)).replaceAll("\\p{Cc}", " ");
         long before = pauseMillis;
-        pauseMillis = Math.min(Math.max(2 * before, FIRST_PAUSE_MILLIS), MAX_PAUSE_MILLIS);
+        pauseMillis = Pauses.after(before);
         holdup = new Holdup(reason, clock.instant());
         queue.activity().lastNotNow = new Activity.Remark(clock.millis(), tried.owner(), null, reason);
         queue.activity().readers.add(this);
@@ -200,7 +199,7 @@ final class Propagation implements Activity.Reader {
                     "The " + queue
                             + " met a fault in Waybill, and will try again. If it stays held up, report this trace",
                     failure);
-        } else if (pauseMillis == MAX_PAUSE_MILLIS && before < MAX_PAUSE_MILLIS) {
+        } else if (pauseMillis == Pauses.LONGEST_MILLIS && before < Pauses.LONGEST_MILLIS) {
             WARNINGS.warn(
                     "The %s cannot move its messages on: %s. Mend that and it resumes; to watch it: waybill subscriber list %s"
                             .formatted(

@@ -65,7 +65,7 @@ public final class Router {
      * Whether an express message must go to the disk, because subscriptions that lag would otherwise take the memory that all
      * destinations share. Durable ones get less of it, since they may be away for good.
      */
-    public boolean wouldCrowdMemory(DestinationDefinition destination, Message message, List<Long> targets) {
+    boolean wouldCrowdMemory(DestinationDefinition destination, Message message, List<Long> targets) {
         if (message.persistent()
                 || destination.address().kind() == Address.Kind.QUEUE
                 || store.peers().isShared()) {

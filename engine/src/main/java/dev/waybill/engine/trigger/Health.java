@@ -2,6 +2,7 @@ package dev.waybill.engine.trigger;
 
 import dev.waybill.api.trigger.TriggerStatus;
 import dev.waybill.api.trigger.TriggerStatus.State;
+import dev.waybill.engine.delivery.Pauses;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
@@ -11,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 /** How a trigger fares: its counts, its last failure, and its pause, from which it probes at growing intervals. */
 final class Health {
     private static final Logger LOG = System.getLogger(Health.class.getName());
-    private static final long FIRST_PAUSE_MILLIS = 1_000;
-    private static final long MAX_PAUSE_MILLIS = 10_000;
     private static final int MAX_SHOWN_CHARS = 2_000;
 
     private record Trouble(String forOthers, String forOwner, Instant at) {}
@@ -92,10 +91,10 @@ final class Health {
         String line = shown(reason).replaceAll("\\p{Cc}", " ");
         long before = pauseMillis;
         pause = new Trouble(line, line, clock.instant());
-        pauseMillis = Math.min(Math.max(2 * before, FIRST_PAUSE_MILLIS), MAX_PAUSE_MILLIS);
+        pauseMillis = Pauses.after(before);
         probedAt = clock.millis();
         // A short pause is usual: a server starts its triggers before the applications that handle them.
-        if (pauseMillis == MAX_PAUSE_MILLIS && before < MAX_PAUSE_MILLIS) {
+        if (pauseMillis == Pauses.LONGEST_MILLIS && before < Pauses.LONGEST_MILLIS) {
             LOG.log(
                     Level.WARNING,
                     () ->
@@ -105,7 +104,7 @@ final class Health {
     }
 
     private void resume() {
-        if (pauseMillis == MAX_PAUSE_MILLIS) {
+        if (pauseMillis == Pauses.LONGEST_MILLIS) {
             LOG.log(Level.INFO, () -> "The trigger '" + trigger + "' has resumed");
         }
         pause = null;

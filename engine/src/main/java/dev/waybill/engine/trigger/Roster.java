@@ -5,7 +5,9 @@ import dev.waybill.api.trigger.TriggerStatus.State;
 import dev.waybill.engine.Every;
 import dev.waybill.engine.codec.Decoder;
 import dev.waybill.engine.codec.Encoder;
+import dev.waybill.engine.store.Patience;
 import dev.waybill.engine.store.Peers;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -15,8 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +25,7 @@ final class Roster {
     /** Nodes of different versions may run together, so a new format needs a new subject. */
     private static final String SUBJECT = "triggers 1";
 
-    private static final long REST_NANOS = TimeUnit.SECONDS.toNanos(1);
-    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final Duration REST = Duration.ofSeconds(1);
 
     private final Peers peers;
     private final Every round;
@@ -97,12 +96,10 @@ final class Roster {
 
     /** Waits briefly for all nodes to close a stopped trigger's consumer, so that its queue can be deleted next. */
     void awaitRest(String trigger) {
-        long start = System.nanoTime();
-        while (peers.isShared()
-                && peers.holds(Post.nameFor(trigger)) > 0
-                && System.nanoTime() - start < REST_NANOS
-                && !Thread.currentThread().isInterrupted()) {
-            LockSupport.parkNanos(POLL_NANOS);
+        var patience = new Patience(REST);
+        boolean waits = peers.isShared();
+        while (waits) {
+            waits = peers.holds(Post.nameFor(trigger)) > 0 && patience.pause();
         }
     }
 
