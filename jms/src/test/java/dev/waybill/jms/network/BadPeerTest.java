@@ -7,6 +7,7 @@ import static dev.waybill.jms.network.Outcomes.receiptsTo;
 import static dev.waybill.jms.network.TestNode.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.waybill.api.DeadLetters;
@@ -33,7 +34,9 @@ import dev.waybill.engine.network.wire.Parcel;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -63,6 +66,20 @@ class BadPeerTest {
     @AfterAll
     static void stop() {
         central.close();
+    }
+
+    @Test
+    @SideBySide
+    void aStrangersFrameIsReadAndNeverSkipped() {
+        var request = new ByteArrayInputStream(new HandMadePeer("unknown", central).frame()) {
+            @Override
+            public synchronized long skip(long bytes) {
+                throw new AssertionError("The JDK's HTTP server would wait for these bytes again");
+            }
+        };
+
+        assertThatThrownBy(() -> central.network().exchange(request, OutputStream.nullOutputStream()))
+                .hasFieldOrPropertyWithValue("code", ErrorCode.ACCESS_DENIED);
     }
 
     @Test

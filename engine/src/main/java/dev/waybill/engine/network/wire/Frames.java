@@ -127,8 +127,9 @@ public final class Frames {
             Member peer = answered == null ? own.peer(from) : answered.peer();
             if (peer == null || !to.equals(own.name())) {
                 // So that a malformed frame gets one answer, whether or not it has a peer's name.
-                in.skipNBytes(checked(in.readInt(), CmsVerifier.MAX_SIGNATURE_BYTES));
-                in.skipNBytes(checked(in.readInt(), LONGEST_HEAD));
+                // They are read, since the JDK's HTTP server loses count of a request at a skip, and waits for more.
+                field(in, CmsVerifier.MAX_SIGNATURE_BYTES);
+                field(in, LONGEST_HEAD);
                 throw stranger(from, to);
             }
             var call = answered == null ? new Call(peer, nonce) : answered;
