@@ -1,5 +1,7 @@
 package dev.waybill.engine;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.WaybillException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
@@ -34,11 +36,22 @@ final class Housekeeper {
         };
     }
 
-    /** Takes a step of each chore in turn, and returns whether any may have more. */
+    /** Takes a step of each chore in turn, and returns whether any may have more. One that fails is thrown after the rest. */
     synchronized boolean step() {
         boolean more = false;
+        RuntimeException failure = null;
         for (Chore chore : chores) {
-            more |= chore.step();
+            try {
+                more |= chore.step();
+            } catch (RuntimeException e) {
+                failure = failure == null ? e : failure;
+                if (isOutage(e)) {
+                    break;
+                }
+            }
+        }
+        if (failure != null) {
+            throw failure;
         }
         return more;
     }
@@ -72,6 +85,12 @@ final class Housekeeper {
             failing = true;
             return false;
         }
+    }
+
+    /** Each of the rest would wait for the store in its turn. */
+    private static boolean isOutage(RuntimeException failure) {
+        return failure instanceof WaybillException known
+                && (known.code() == ErrorCode.STORE_UNAVAILABLE || known.code() == ErrorCode.OUTCOME_UNKNOWN);
     }
 
     private boolean awaitStop(long millis) {
