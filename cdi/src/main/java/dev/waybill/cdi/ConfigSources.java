@@ -2,7 +2,7 @@ package dev.waybill.cdi;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
-import dev.waybill.api.admin.DeclarationKeys;
+import dev.waybill.settings.DeclarationKeys;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -2,7 +2,7 @@ package dev.waybill.signin;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
-import dev.waybill.api.admin.SecretSettings;
+import dev.waybill.settings.SecretSettings;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;

@@ -2,10 +2,10 @@ package dev.waybill.door.gateway;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.waybill.api.admin.SecretSettings;
 import dev.waybill.door.DoorSettings;
 import dev.waybill.security.Names;
 import dev.waybill.security.Principal;
+import dev.waybill.settings.SecretSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -127,6 +127,15 @@ public final class Decoder {
         return value;
     }
 
+    /** The fields of a stream's body. */
+    public List<@Nullable Object> getValuesToTheEnd() {
+        List<@Nullable Object> values = new ArrayList<>();
+        while (hasMore()) {
+            values.add(getValue());
+        }
+        return values;
+    }
+
     public Map<String, @Nullable Object> getValues() {
         return getValues(Integer.MAX_VALUE);
     }

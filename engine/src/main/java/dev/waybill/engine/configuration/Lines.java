@@ -1,9 +1,9 @@
 package dev.waybill.engine.configuration;
 
 import dev.waybill.api.admin.Acls;
-import dev.waybill.api.admin.DeclarationKeys;
 import dev.waybill.engine.configuration.Key.Part;
 import dev.waybill.engine.configuration.Key.Section;
+import dev.waybill.settings.DeclarationKeys;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

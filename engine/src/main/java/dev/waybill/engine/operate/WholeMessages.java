@@ -13,7 +13,6 @@ import dev.waybill.engine.message.Body;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.message.Soundness;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -87,13 +86,7 @@ final class WholeMessages {
                 yield Arrays.equals(text.getBytes(UTF_8), bytes) ? text : bytes;
             }
             case MAP -> new Decoder(bytes).getValues();
-            case STREAM -> {
-                List<@Nullable Object> fields = new ArrayList<>();
-                for (var in = new Decoder(bytes); in.hasMore(); ) {
-                    fields.add(in.getValue());
-                }
-                yield fields;
-            }
+            case STREAM -> new Decoder(bytes).getValuesToTheEnd();
             case NONE, BYTES, OBJECT -> bytes;
         };
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.WaybillException;
-import dev.waybill.api.admin.SecretSettings;
+import dev.waybill.settings.SecretSettings;
 import java.net.URLEncoder;
 import java.util.Optional;
 import java.util.function.Function;

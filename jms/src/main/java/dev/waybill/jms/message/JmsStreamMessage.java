@@ -245,14 +245,10 @@ final class JmsStreamMessage extends JmsMessage implements StreamMessage {
     }
 
     private static List<@Nullable Object> decode(byte[] encoded) throws JMSException {
-        List<@Nullable Object> decoded = new ArrayList<>();
         try {
-            for (var decoder = new Decoder(encoded); decoder.hasMore(); ) {
-                decoded.add(decoder.getValue());
-            }
+            return new Decoder(encoded).getValuesToTheEnd();
         } catch (WaybillException damaged) {
             throw JmsErrors.toJms(damaged);
         }
-        return decoded;
     }
 }

@@ -8,7 +8,6 @@ import dev.waybill.engine.message.Body;
 import dev.waybill.engine.message.Message;
 import dev.waybill.engine.trigger.Outlet.Firing;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -57,13 +56,7 @@ final class MessageJson {
         return switch (body.type()) {
             case TEXT -> new String(bytes, UTF_8);
             case MAP -> new Decoder(bytes).getValues();
-            case STREAM -> {
-                List<@Nullable Object> items = new ArrayList<>();
-                for (var in = new Decoder(bytes); in.hasMore(); ) {
-                    items.add(in.getValue());
-                }
-                yield items;
-            }
+            case STREAM -> new Decoder(bytes).getValuesToTheEnd();
             case NONE, BYTES, OBJECT -> bytes;
         };
     }

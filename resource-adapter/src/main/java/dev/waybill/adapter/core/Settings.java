@@ -1,7 +1,7 @@
 package dev.waybill.adapter.core;
 
-import dev.waybill.api.admin.SecretSettings;
 import dev.waybill.security.Principal;
+import dev.waybill.settings.SecretSettings;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,4 +1,4 @@
-package dev.waybill.api.admin;
+package dev.waybill.settings;
 
 import java.util.Arrays;
 import java.util.List;

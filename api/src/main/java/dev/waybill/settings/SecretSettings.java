@@ -1,4 +1,4 @@
-package dev.waybill.api.admin;
+package dev.waybill.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
