@@ -15,13 +15,11 @@ final class Compaction {
 
     private Compaction() {}
 
-    /** Nothing else may be in H2 meanwhile. */
+    /** Nothing else may be in H2 meanwhile, and the caller syncs. */
     static void runIfDue(MVStore file, long versionBeforeWrite) {
         boolean due = file.getCurrentVersion() / COMMITS_BETWEEN != versionBeforeWrite / COMMITS_BETWEEN;
         if (due && file.compact(LEAST_PERCENT_IN_USE, MOST_BYTES_MOVED)) {
             file.commit();
-            // The next commit may overwrite the chunks that the pages have left.
-            file.sync();
         }
     }
 }

@@ -88,6 +88,8 @@ final class OneAtATime implements InvocationHandler {
         long deadline = System.nanoTime() + ROW_LOCK_TIMEOUT.toNanos();
         boolean wrote = false;
         TURN.lock();
+        // Until this call's write is synced, no later one may overwrite the chunks that it replaced.
+        MVStore.TxCounter before = file.registerVersionUsage();
         try {
             if (target instanceof XAConnection && method.getName().equals("close")) {
                 skipOrderlyCloseIfLast();
@@ -122,6 +124,7 @@ final class OneAtATime implements InvocationHandler {
             if (wrote) {
                 orHalt(file::sync);
             }
+            file.deregisterVersionUsage(before);
         }
     }
 
