@@ -2,6 +2,7 @@ package dev.waybill.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URL;
 import java.net.URLDecoder;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +16,11 @@ import java.util.regex.Pattern;
 final class StoreDatabase {
     private static final Pattern URL = Pattern.compile("(?is)waybill:postgresql:\\s*([^?]*)\\??(.*)");
     private static final String PASSWORD = "password=";
+
+    // As for the store, or the driver would fall back to clear text.
+    private static final Pattern ON_LOOPBACK =
+            Pattern.compile("(?i)//((localhost|127(\\.\\d+){3}|\\[::1])(:\\d+)?,?)*+(:\\d+)?/");
+    private static final Pattern CHOOSES_TRANSPORT = Pattern.compile("(^|&)(sslmode|ssl|socketFactory)(=|&|$)");
 
     /** It follows a failover as the store does, and quotes no member's row in an error. The URL's own values come later, and win. */
     private static final String DEFAULTS =
@@ -40,6 +46,10 @@ final class StoreDatabase {
         }
         Optional<String> password = sources.secret("waybill.store.password");
         StringJoiner options = new StringJoiner("&", "?", "").add(DEFAULTS);
+        if (!ON_LOOPBACK.matcher(url.group(1)).lookingAt()
+                && !CHOOSES_TRANSPORT.matcher(url.group(2)).find()) {
+            options.add("sslmode=require");
+        }
         for (String option : url.group(2).split("&", -1)) {
             if (option.regionMatches(true, 0, PASSWORD, 0, PASSWORD.length())) {
                 password = Optional.of(decode(option.substring(PASSWORD.length())));

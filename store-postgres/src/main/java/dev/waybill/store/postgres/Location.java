@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGProperty;
@@ -14,6 +15,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 /** What a store's URL says. All but {@code waybill.lease} is the JDBC driver's. */
 record Location(PGSimpleDataSource source, Duration lease) {
     private static final String LEASE = "waybill.lease";
+    private static final Pattern LOOPBACK = Pattern.compile("(?i)|localhost|127(\\.\\d+){3}|\\[::1]");
     private static final Pattern FORM = Pattern.compile("//[^/?@&=]*/[^/?&=;]*(\\?(?:[^%]|%\\p{XDigit}{2})*+)?");
 
     static Location parse(String location) {
@@ -41,6 +43,11 @@ record Location(PGSimpleDataSource source, Duration lease) {
                         PGProperty.APPLICATION_NAME, "waybill")
                 .forEach((property, value) ->
                         source.setProperty(property, given.getProperty(property.getName(), value)));
+        // The driver would fall back to clear text.
+        if (Stream.of("sslmode", "ssl", "socketFactory").noneMatch(given::containsKey)
+                && !Stream.of(source.getServerNames()).allMatch(LOOPBACK.asMatchPredicate())) {
+            source.setSslMode("require");
+        }
         if (source.getSocketFactory() == null && PromptSockets.areInReachOf(Driver.class)) {
             source.setSocketFactory(PromptSockets.class.getName());
         }
