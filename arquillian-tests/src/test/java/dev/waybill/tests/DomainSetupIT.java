@@ -9,6 +9,7 @@ import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -77,6 +78,18 @@ class DomainSetupIT {
 
         domain.script("undo", "--skip-recovery").awaitSuccess();
         assertThat(parse().isEqualNode(before)).as(Files.readString(xml)).isTrue();
+    }
+
+    @Test
+    void domainsOnOneHostGetDifferentNamesUnlessTheyHaveLoggedTransactions() throws IOException {
+        PayaraDomain used = PayaraDomain.configurationOnly();
+        Files.createFile(
+                Files.createDirectories(used.folder().resolve("logs/server/tx")).resolve("control"));
+
+        assertThat(Stream.of(used, PayaraDomain.configurationOnly(), PayaraDomain.configurationOnly()))
+                .map(one -> one.script("setup").awaitSuccess().replaceFirst("(?s).*xa-servername=(\\S+).*", "$1"))
+                .startsWith(hostName())
+                .doesNotHaveDuplicates();
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.waybill.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.tests.samples.FailingStart;
+import dev.waybill.tests.samples.bank.OnlyInjects;
 import dev.waybill.tests.samples.domain.ShopArchives;
 import dev.waybill.tests.support.Client;
 import dev.waybill.tests.support.PayaraDomain;
@@ -100,6 +101,10 @@ class PayaraServerIT extends AddressChangeFlow {
 
         domain.deploy(Workspace.export(war));
         domain.asadmin("undeploy", "books").awaitSuccess();
+
+        war.addAsLibrary(ShrinkWrap.create(JavaArchive.class, "sender.jar").addClass(OnlyInjects.class));
+        assertThat(domain.asadmin("deploy", Workspace.export(war).toString()).awaitFailure())
+                .contains("java:app/jdbc/books would take no part in recovery");
     }
 
     @Test

@@ -9,6 +9,7 @@ import com.sun.enterprise.deployment.JMSConnectionFactoryDefinitionDescriptor;
 import com.sun.enterprise.deployment.JMSDestinationDefinitionDescriptor;
 import com.sun.enterprise.deployment.ResourceDescriptor;
 import dev.waybill.micro.OwnDataSources;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.glassfish.deployment.common.DeploymentException;
 import org.glassfish.deployment.common.JavaEEResourceType;
@@ -18,11 +19,12 @@ final class Definitions {
     private Definitions() {}
 
     /** An application's own XA data sources do not exist yet when recovery runs, so it would forget their decisions. */
-    static void refuseXaDataSources(Application application, ClassLoader classes) {
+    static void refuseXaDataSources(Application application, ClassLoader classes, BooleanSupplier mayUseWaybill) {
         definitions(application, JavaEEResourceType.DSD)
                 .map(DataSourceDefinitionDescriptor.class::cast)
                 .filter(source -> OwnDataSources.needsRecovery(source, classes))
                 .findFirst()
+                .filter(source -> mayUseWaybill.getAsBoolean())
                 .ifPresent(source -> {
                     throw new DeploymentException("Its XA data source " + source.getName()
                             + " would take no part in recovery, so a crash could lose a transaction. Define it in"

@@ -42,11 +42,10 @@ final class Deployments implements EventListener {
             change(deployment, application -> prepare(application, deployment.getClassLoader()));
         } else if (event.is(Deployment.AFTER_APPLICATION_CLASSLOADER_CREATION)) {
             var deployment = (DeploymentContext) event.hook();
-            change(deployment, application -> {
-                if (usesWaybill(application)) {
-                    Definitions.refuseXaDataSources(application, deployment.getClassLoader());
-                }
-            });
+            change(
+                    deployment,
+                    application -> Definitions.refuseXaDataSources(
+                            application, deployment.getClassLoader(), () -> mayUseWaybill(application, deployment)));
         }
     }
 
@@ -89,9 +88,10 @@ final class Deployments implements EventListener {
         }
     }
 
-    private boolean usesWaybill(Application application) {
+    private boolean mayUseWaybill(Application application, DeploymentContext deployment) {
         return embeddedAdapter(application).isPresent()
-                || usedStandAloneAdapter(application).isPresent();
+                || usedStandAloneAdapter(application).isPresent()
+                || MessagingCode.isIn(deployment.getSourceDir().toPath());
     }
 
     private Optional<String> usedStandAloneAdapter(Application application) {

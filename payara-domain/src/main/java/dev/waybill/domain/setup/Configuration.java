@@ -4,6 +4,7 @@ import static dev.waybill.domain.setup.DomainXml.CONFIG;
 import static dev.waybill.domain.setup.DomainXml.SERVER;
 import static dev.waybill.domain.setup.DomainXml.TRANSACTIONS;
 import static dev.waybill.domain.setup.DomainXml.application;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.domain.DeployedAdapter;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Element;
 
@@ -31,6 +33,7 @@ final class Configuration {
     private static final String SERVER_NAME = "xa-servername";
     private static final String DELAY = "recover-txn-delay";
     private static final String UNSET = "(unset)";
+    private static final String STOCK_LOG_FOLDER = "${com.sun.aas.instanceRoot}/logs";
 
     // A negative time retries a decided commit for as long as its resource asks for that.
     private static final List<Attribute> TRANSACTION_SERVICE =
@@ -166,14 +169,28 @@ final class Configuration {
         }
     }
 
-    /** Payara marks branches with the host's name by default. The same name keeps the marks, and outlasts a renaming. */
+    /**
+     * Payara marks branches with the host's name by default. The same name keeps the marks, and outlasts a renaming. A domain with
+     * no marks to keep gets a name that no other on the host has.
+     */
     private void pinServerName() {
         if (xml.property(TRANSACTIONS, SERVER_NAME).orElse("").isBlank()) {
             String host = HostName.asPayaraSeesIt();
-            xml.setProperty(TRANSACTIONS, SERVER_NAME, host);
-            xml.setProperty(MODULE, "pinned-" + SERVER_NAME, host);
-            changes.add("Add the property transaction-service.%s=%s".formatted(SERVER_NAME, host));
+            String name = mayHaveLogged()
+                    ? host
+                    : UUID.nameUUIDFromBytes((host + layout.domain()).getBytes(UTF_8))
+                            .toString()
+                            .replace("-", "");
+            xml.setProperty(TRANSACTIONS, SERVER_NAME, name);
+            xml.setProperty(MODULE, "pinned-" + SERVER_NAME, name);
+            changes.add("Add the property transaction-service.%s=%s".formatted(SERVER_NAME, name));
         }
+    }
+
+    /** Only the server can resolve a folder other than the stock one. */
+    private boolean mayHaveLogged() {
+        return !valueOf(xml.child(CONFIG, "transaction-service"), "tx-log-dir").equals(STOCK_LOG_FOLDER)
+                || Files.exists(layout.domain().resolve("logs/server/tx/control"));
     }
 
     /** Version 0.1.0 held recovery back for ever in the domains that it made. Left after an undo, that still would. */
