@@ -18,6 +18,7 @@ final class Housekeeper {
     private final List<Chore> chores;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private boolean failing;
+    private boolean more;
 
     interface Chore {
         /** Does a bounded amount, so that a large sweep makes no delay late, and returns whether there may be more. */
@@ -38,7 +39,7 @@ final class Housekeeper {
 
     /** Takes a step of each chore in turn, and returns whether any may have more. One that fails is thrown after the rest. */
     synchronized boolean step() {
-        boolean more = false;
+        more = false;
         RuntimeException failure = null;
         for (Chore chore : chores) {
             try {
@@ -46,6 +47,7 @@ final class Housekeeper {
             } catch (RuntimeException e) {
                 failure = failure == null ? e : failure;
                 if (isOutage(e)) {
+                    more = false;
                     break;
                 }
             }
@@ -58,9 +60,9 @@ final class Housekeeper {
 
     /** Steps until {@link #stop}. */
     void run() {
-        boolean more = false;
-        while (!awaitStop(more ? 0 : TICK_MILLIS)) {
-            more = stepUnlessStopped();
+        boolean busy = false;
+        while (!awaitStop(busy ? 0 : TICK_MILLIS)) {
+            busy = stepUnlessStopped();
         }
     }
 
@@ -72,9 +74,9 @@ final class Housekeeper {
 
     private synchronized boolean stepUnlessStopped() {
         try {
-            boolean more = stopping.getCount() > 0 && step();
+            boolean busy = stopping.getCount() > 0 && step();
             failing = false;
-            return more;
+            return busy;
         } catch (RuntimeException | OutOfMemoryError e) {
             if (!failing) {
                 LOG.log(
@@ -83,7 +85,7 @@ final class Housekeeper {
                         e);
             }
             failing = true;
-            return false;
+            return more;
         }
     }
 

@@ -127,9 +127,8 @@ public final class Frames {
             Member peer = answered == null ? own.peer(from) : answered.peer();
             if (peer == null || !to.equals(own.name())) {
                 // So that a malformed frame gets one answer, whether or not it has a peer's name.
-                // They are read, since the JDK's HTTP server loses count of a request at a skip, and waits for more.
-                field(in, CmsVerifier.MAX_SIGNATURE_BYTES);
-                field(in, LONGEST_HEAD);
+                discardField(in, CmsVerifier.MAX_SIGNATURE_BYTES);
+                discardField(in, LONGEST_HEAD);
                 throw stranger(from, to);
             }
             var call = answered == null ? new Call(peer, nonce) : answered;
@@ -175,6 +174,14 @@ public final class Frames {
 
     private static byte[] field(DataInputStream in, int most) throws IOException {
         return exactly(in, in.readInt(), most);
+    }
+
+    /** It reads, since the JDK's HTTP server loses count of a request at a skip, and waits for more. */
+    private static void discardField(DataInputStream in, int most) throws IOException {
+        byte[] buffer = new byte[4096];
+        for (int left = checked(in.readInt(), most); left > 0; left -= buffer.length) {
+            in.readFully(buffer, 0, Math.min(left, buffer.length));
+        }
     }
 
     private static int checked(int length, int most) {
