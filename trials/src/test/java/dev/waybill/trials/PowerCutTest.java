@@ -39,6 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 class PowerCutTest {
     private static final int CUTS = Integer.getInteger("power.cuts", 20);
     private static final int IMAGE_MEGABYTES = 400;
+    private static final String CONFIRMED_ARE_MISSING = "confirmed messages are missing";
 
     @TempDir
     Path folder;
@@ -78,8 +79,14 @@ class PowerCutTest {
 
         Map<String, Integer> confirmed = runAndCut("careless.", 300, Map.of("LD_PRELOAD", "libeatmydata.so"));
 
-        assertThatThrownBy(() -> assertKept("careless.", confirmed))
-                .isInstanceOfAny(AssertionError.class, JMSRuntimeException.class);
+        Throwable caught = catchThrowable(() -> assertKept("careless.", confirmed));
+        // The store notices by itself only if the mark of its last sync happened to reach the disk.
+        if (caught instanceof JMSRuntimeException reported) {
+            assertThat(reported.getErrorCode()).as(reported::getMessage).isEqualTo("STORE_DAMAGED");
+            assertThat(reported).hasMessageContaining("were synced");
+        } else {
+            assertThat(caught).isInstanceOf(AssertionError.class).hasMessageContaining(CONFIRMED_ARE_MISSING);
+        }
     }
 
     /** The disk's own storage has run out, as a thin volume's can, so the file system takes writes that it cannot keep. */
@@ -164,7 +171,8 @@ class PowerCutTest {
     }
 
     private static void assertNumbered(List<String> found, int confirmed) {
-        assertThat(found.size()).isBetween(confirmed, confirmed + 1);
+        assertThat(found.size()).as(CONFIRMED_ARE_MISSING).isGreaterThanOrEqualTo(confirmed);
+        assertThat(found.size()).isLessThanOrEqualTo(confirmed + 1);
         assertThat(found)
                 .isEqualTo(IntStream.range(0, found.size())
                         .mapToObj(Integer::toString)

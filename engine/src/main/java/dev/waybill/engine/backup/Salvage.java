@@ -28,7 +28,8 @@ import java.util.TreeMap;
  * What was rescued from a damaged store.
  *
  * @param damage a sentence for each damaged part
- * @param missing by queue, how many fewer entries were found than the store had counted
+ * @param missing by queue, how many fewer entries were found than the store had counted. More may be lost: the counts may be
+ *     damaged too, and each consumed message that is back makes up for a lost one
  * @param newQueues hold the messages whose own queue is no longer known
  * @param inDoubt the branches that now wait for an operator
  */
