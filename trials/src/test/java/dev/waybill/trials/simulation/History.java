@@ -37,6 +37,7 @@ final class History {
     private final Map<String, Long> counts;
     private final Rig rig;
     private final long seed;
+    private final long start;
     private final SplittableRandom chance;
     private final Scene scene;
     private int serial;
@@ -47,16 +48,19 @@ final class History {
         this.rig = rig;
         this.seed = seed;
         this.counts = counts;
+        start = rig.now;
         chance = new SplittableRandom(seed);
         scene = new Scene(rig, seed);
     }
 
-    void run() {
+    /** Returns its steps. */
+    List<String> run() {
         try {
             for (int i = 0; i < STEPS; i++) {
                 step();
             }
             finish();
+            return steps;
         } catch (AssertionError | RuntimeException | XAException e) {
             throw new AssertionError("Seed " + seed + " fails after these steps:\n" + String.join("\n", steps), e);
         }
@@ -94,7 +98,7 @@ final class History {
                 chance.nextInt(6) == 0 ? someTimeAhead(80) : 0);
         String key = unit == null && to.equals("a") && chance.nextInt(3) == 0 ? "key" + chance.nextInt(3) : null;
         Message message = messageOf(sent, scene.address(to), key);
-        note("send", sent + " key " + key + " in " + units.indexOf(unit));
+        note("send", sent.since(start) + " key " + key + " in " + units.indexOf(unit));
         if (unit != null) {
             rig.engine.send(Scene.APP, null, message, unit.work).await();
             unit.sends.add(sent);
@@ -308,6 +312,7 @@ final class History {
             assertThatThrownBy(() -> branches().commitOnePhase(late)).isInstanceOf(XAException.class);
         }
         compare();
+        assertThat(scene.journal()).as("the journal").isEqualTo(scene.hasJournal ? model.consumedFrom("b") : List.of());
         scene.delete();
     }
 

@@ -20,13 +20,27 @@ final class Model {
     /** The texts of the dead letters. */
     final List<String> dead = new ArrayList<>();
 
+    /** The texts of what was consumed from each queue, in that order. */
+    private final Map<String, List<String>> consumed = new HashMap<>();
+
     /** Each in commit order. */
     private final Map<String, List<Item>> queues = new TreeMap<>();
 
     private final Map<String, Long> keysUntil = new HashMap<>();
 
     /** A group is null for none, and a time 0. */
-    record Sent(String text, List<String> queues, int priority, String group, long dueAt, long expiresAt) {}
+    record Sent(String text, List<String> queues, int priority, String group, long dueAt, long expiresAt) {
+        /** Histories share a clock, so only a time from the history's own start is the same in a replay. */
+        Sent since(long start) {
+            return new Sent(
+                    text,
+                    queues,
+                    priority,
+                    group,
+                    dueAt == 0 ? 0 : dueAt - start,
+                    expiresAt == 0 ? 0 : expiresAt - start);
+        }
+    }
 
     static final class Item {
         final String queue;
@@ -77,8 +91,13 @@ final class Model {
         return next;
     }
 
-    void remove(Item item) {
-        assertThat(items(item.queue).remove(item)).isTrue();
+    void consume(Item item) {
+        remove(item);
+        consumedFrom(item.queue).add(item.sent.text());
+    }
+
+    List<String> consumedFrom(String queue) {
+        return consumed.computeIfAbsent(queue, name -> new ArrayList<>());
     }
 
     void bury(Item item) {
@@ -124,6 +143,10 @@ final class Model {
             }
         }
         return best;
+    }
+
+    private void remove(Item item) {
+        assertThat(items(item.queue).remove(item)).isTrue();
     }
 
     private List<Item> items(String queue) {

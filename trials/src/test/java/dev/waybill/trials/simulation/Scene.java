@@ -27,6 +27,9 @@ final class Scene {
 
     static final String TOPIC = "topic";
 
+    /** Whether the queue b keeps a journal. */
+    final boolean hasJournal;
+
     private final Map<String, Receiver> receivers = new HashMap<>();
     private final Rig rig;
     private final String prefix;
@@ -34,6 +37,7 @@ final class Scene {
     Scene(Rig rig, long seed) {
         this.rig = rig;
         prefix = "seed" + seed + ".";
+        hasJournal = seed % 3 == 0;
         rig.engine.declare(APP, address("dead"), QueueSettings.defaults());
         QueueSettings settings = QueueSettings.defaults()
                 .withMaxAttempts(Model.MAX_ATTEMPTS)
@@ -42,7 +46,7 @@ final class Scene {
                 .withDeadLetterQueue(prefix + "dead");
         rig.engine.declare(APP, address("a"), settings);
         rig.engine.declare(
-                APP, address("b"), settings.withEncryption(seed % 2 == 0).withJournal(seed % 3 == 0));
+                APP, address("b"), settings.withEncryption(seed % 2 == 0).withJournal(hasJournal));
         rig.engine.declare(APP, address(TOPIC), settings);
         QUEUES.forEach(queue -> receiver(queue, false));
     }
@@ -74,7 +78,15 @@ final class Scene {
     }
 
     List<String> deadLetters() {
-        return Stream.generate(rig.engine.browse(APP, prefix + "dead", Selector.ALL, true)::next)
+        return textsIn("dead");
+    }
+
+    List<String> journal() {
+        return textsIn("b;journal");
+    }
+
+    private List<String> textsIn(String queue) {
+        return Stream.generate(rig.engine.browse(APP, prefix + queue, Selector.ALL, true)::next)
                 .takeWhile(Objects::nonNull)
                 .map(seen -> textOf(seen.stored()))
                 .toList();

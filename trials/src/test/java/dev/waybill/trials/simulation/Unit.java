@@ -30,7 +30,7 @@ final class Unit {
             if (rejected) {
                 model.bury(item);
             } else {
-                model.remove(item);
+                model.consume(item);
             }
         }
     }
