@@ -46,6 +46,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MailTest {
     private static final String POSTMAN = "postman@example.test";
 
+    private enum Fate {
+        LOST,
+        DOUBLED,
+        ALTERED,
+        DELIVERED
+    }
+
     @TempDir
     Path folder;
 
@@ -106,7 +113,11 @@ class MailTest {
         List<String> secrets = Node.numbered("secret ", 60);
         List<MimeMessage> bag = new ArrayList<>();
         List<MimeMessage> seen = new ArrayList<>();
-        var fates = new int[4];
+        // Dealt in turn, not drawn: how many letters there are depends on the machine, and each fate must occur.
+        List<Fate> deck = new ArrayList<>(List.of(Fate.values()));
+        deck.addAll(List.of(Fate.DELIVERED, Fate.DELIVERED));
+        Collections.shuffle(deck, chance);
+        var dealt = new AtomicInteger();
         var sent = new AtomicInteger();
 
         await().atMost(Duration.ofMinutes(3))
@@ -123,13 +134,13 @@ class MailTest {
                     while (bag.size() > (chance.nextBoolean() ? 1 : 0)) {
                         MimeMessage letter = bag.remove(0);
                         seen.add(letter);
-                        int fate = sent.get() < secrets.size() || chance.nextInt(4) == 0 ? chance.nextInt(6) : 3;
-                        fates[Math.min(fate, 3)]++;
-                        switch (fate) {
-                            case 0 -> {}
-                            case 1 -> deliver(letter, seen.get(chance.nextInt(seen.size())), letter);
-                            case 2 -> deliver(altered(letter, chance));
-                            default -> deliver(letter);
+                        boolean unlucky =
+                                dealt.get() < deck.size() || sent.get() < secrets.size() || chance.nextInt(4) == 0;
+                        switch (unlucky ? deck.get(dealt.getAndIncrement() % deck.size()) : Fate.DELIVERED) {
+                            case LOST -> {}
+                            case DOUBLED -> deliver(letter, seen.get(chance.nextInt(seen.size())), letter);
+                            case ALTERED -> deliver(altered(letter, chance));
+                            case DELIVERED -> deliver(letter);
                         }
                     }
                     return sent.get() == secrets.size()
@@ -145,7 +156,7 @@ class MailTest {
 
         assertThat(port.texts("reports")).isEqualTo(secrets);
         assertThat(ship.texts("orders")).isEqualTo(secrets);
-        assertThat(fates).doesNotContain(0);
+        assertThat(dealt).hasValueGreaterThanOrEqualTo(deck.size());
         for (MimeMessage letter : seen) {
             assertThat(new String(Envelopes.open(letter).readAllBytes(), UTF_8)).doesNotContain("secret", "reports");
         }
