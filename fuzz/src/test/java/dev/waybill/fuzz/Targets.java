@@ -4,18 +4,24 @@ import dev.waybill.api.format.FormatterTargets;
 import dev.waybill.console.transfer.ImportTargets;
 import dev.waybill.door.amqp.AmqpTargets;
 import dev.waybill.engine.access.AccessTargets;
+import dev.waybill.engine.audit.HeadTargets;
 import dev.waybill.engine.catalogue.CatalogueTargets;
 import dev.waybill.engine.database.WorkTargets;
+import dev.waybill.engine.door.DoorTargets;
+import dev.waybill.engine.effects.HistoryTargets;
 import dev.waybill.engine.message.MessageTargets;
+import dev.waybill.engine.network.member.MemberTargets;
 import dev.waybill.engine.network.route.AdvertTargets;
 import dev.waybill.engine.network.stream.StreamTargets;
 import dev.waybill.engine.network.wire.FrameTargets;
+import dev.waybill.engine.operate.ReportTargets;
 import dev.waybill.engine.protection.ProtectionTargets;
 import dev.waybill.engine.selector.SelectorTargets;
 import dev.waybill.engine.trigger.TriggerTargets;
 import dev.waybill.security.audit.AuditTargets;
 import dev.waybill.security.backup.BackupTargets;
 import dev.waybill.security.keys.KeyTargets;
+import dev.waybill.store.file.RawFileTargets;
 import dev.waybill.store.file.SlotTargets;
 import java.util.Map;
 import java.util.TreeMap;
@@ -40,6 +46,21 @@ public final class Targets {
                             ProtectionTargets.dataKey())),
             Map.entry("access", AccessTargets::all),
             Map.entry("slot", SlotTargets::all),
+            Map.entry("peer", MemberTargets::all),
+            Map.entry(
+                    "records",
+                    () -> Target.anyOf(
+                            HistoryTargets.event(),
+                            ProtectionTargets.quarantined(),
+                            ProtectionTargets.keyRecords(),
+                            HeadTargets.head(),
+                            StreamTargets.gap(),
+                            ReportTargets.consumers(),
+                            DoorTargets.status(),
+                            SlotTargets.countsAndKeys())),
+            Map.entry("deliveries", RawFileTargets::deliveries),
+            Map.entry("salvage-log", RawFileTargets::log),
+            Map.entry("salvage-table", RawFileTargets::table),
             Map.entry("audit", AuditTargets::all),
             Map.entry("backup", BackupTargets::all),
             Map.entry("keys", KeyTargets::all),

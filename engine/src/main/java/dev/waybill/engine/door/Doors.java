@@ -100,7 +100,7 @@ public final class Doors {
         open.clear();
     }
 
-    private static void encode(DoorStatus door, Encoder out) {
+    static void encode(DoorStatus door, Encoder out) {
         Instant errorAt = door.lastErrorAt();
         out.putString(door.kind().name())
                 .putString(door.name())
@@ -116,7 +116,7 @@ public final class Doors {
         }
     }
 
-    private static DoorStatus decode(Decoder in) {
+    static DoorStatus decode(Decoder in) {
         return new DoorStatus(
                 in.getEnum(DoorStatus.Kind.class),
                 in.getString(),

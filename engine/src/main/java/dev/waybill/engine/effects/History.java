@@ -122,7 +122,7 @@ public final class History {
         return !place.settings().history().isZero();
     }
 
-    private static MessageEvent decode(DestinationDefinition place, byte @Nullable [] record, boolean content) {
+    static MessageEvent decode(DestinationDefinition place, byte @Nullable [] record, boolean content) {
         if (record == null) {
             throw new WaybillException(
                     ErrorCode.STORE_DAMAGED,

@@ -42,6 +42,10 @@ record Enrolment(
     }
 
     static Enrolment decode(Decoder in) {
+        return in.checked(Enrolment::read);
+    }
+
+    private static Enrolment read(Decoder in) {
         X509Certificate certificate = Certificates.parse(in.getBytes());
         return new Enrolment(
                 Certificates.fingerprint(certificate),

@@ -24,7 +24,7 @@ final class MasterKeyOffers {
     private static final int FORMAT = 1;
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    private record Offer(String master, String id) {
+    record Offer(String master, String id) {
         static Offer decode(byte[] stored) {
             var in = new Decoder(stored).expectVersion(FORMAT, "offer of a master key");
             return new Offer(in.getString(), in.getString());

@@ -34,7 +34,12 @@ final class Quarantine {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Held(long queue, String origin, String reason, long at, long dueAt, Envelope envelope, byte[] payload) {
         static Held decode(byte[] stored) {
-            var in = new Decoder(stored).expectVersion(FORMAT, "quarantined record");
+            return new Decoder(stored)
+                    .expectVersion(FORMAT, "quarantined record")
+                    .checked(Held::read);
+        }
+
+        private static Held read(Decoder in) {
             return new Held(
                     in.getLong(),
                     in.getString(),

@@ -23,7 +23,7 @@ final class StoredEnrolments {
     private static final int FORMAT = 1;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Tagged(String tagKey, byte[] content, byte[] tag) {
+    record Tagged(String tagKey, byte[] content, byte[] tag) {
         static Tagged decode(byte[] value) {
             var in = new Decoder(value).expectVersion(FORMAT, "certificate");
             return new Tagged(in.getString(), in.getBytes(), in.getBytes());

@@ -7,6 +7,7 @@ import dev.waybill.engine.store.OpaqueKey;
 import dev.waybill.fuzz.Samples;
 import dev.waybill.fuzz.Target;
 import java.util.Arrays;
+import java.util.Map;
 
 /** The file store's entries and prepared branches. */
 public final class SlotTargets {
@@ -30,6 +31,17 @@ public final class SlotTargets {
                 Target.stored(StoredBranch::decode)
                         .seeds(branch.toBytes())
                         .faults(new Encoder().putString("node").putInt(-1).toBytes()));
+    }
+
+    /** A queue's counts, and the unique keys that a prepared branch holds. */
+    public static Target<?> countsAndKeys() {
+        return Target.anyOf(
+                Target.stored(Counts::decode)
+                        .writtenBy(Counts::encode)
+                        .seeds(new Counts().encode(), new byte[Counts.EARLIER_BYTES]),
+                Target.stored(UniqueKeys::decode)
+                        .writtenBy(UniqueKeys::encode)
+                        .seeds(UniqueKeys.encode(Map.of(new OpaqueKey(1, 2), Samples.NOW))));
     }
 
     private static byte[] with(byte[] record, int at, int value) {

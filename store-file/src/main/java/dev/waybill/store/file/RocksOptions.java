@@ -49,7 +49,7 @@ final class RocksOptions implements AutoCloseable {
                         .setChecksumType(ChecksumType.kCRC32c)
                         .setFormatVersion(TableFile.FORMAT_VERSION)
                         .setBlockCache(cache)
-                        .setBlockSize(16 * 1024)
+                        .setBlockSize(TableFile.BLOCK_BYTES)
                         .setFilterPolicy(filter))
                 .setMaxOpenFiles(512)
                 .setMaxManifestFileSize(4 * MIB)

@@ -16,6 +16,9 @@ final class TableFile {
     /** The layout that is read here. */
     static final int FORMAT_VERSION = 7;
 
+    /** RocksDB adds no key to a block that has reached this size. */
+    static final int BLOCK_BYTES = 16 << 10;
+
     private static final int FOOTER_BYTES = 53;
     private static final int FOOTER_CHECKSUM_AT = 5;
     private static final int FOOTER_SALT_AT = 9;
@@ -99,7 +102,12 @@ final class TableFile {
             int records = 0;
             // The list of restarts begins with the offset 0, as no key does.
             for (; in.getShort(in.position()) != 0; records++) {
-                if (readEntry() < 0) {
+                // A body may look like endless keys, and the search would read on to its end from each of them.
+                boolean isPastABlock = in.position() - start > BLOCK_BYTES;
+                // Between restarts, a key shares all that it can with the one before it.
+                boolean needsNextLetter = records % KEYS_PER_RESTART != 0 && bytes[in.position()] == 0;
+                byte letter = key.get(0);
+                if (isPastABlock || readEntry() < 0 || (needsNextLetter && key.get(0) <= letter)) {
                     return null;
                 }
             }

@@ -18,6 +18,7 @@ import java.util.Random;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What {@link TableFile} and {@link LogFile} make of damaged bytes. */
@@ -97,6 +98,18 @@ class RawFilesTest {
         }
 
         assertThat(readTable(bytes.array())).isEmpty();
+    }
+
+    /** To read on to the end from each restart would take ten billion steps. */
+    @Test
+    @Timeout(60)
+    void bytesThatLookLikeOneEndlessBlockAreSearchedInLinearTime() {
+        ByteBuffer bytes = ByteBuffer.allocate(table.length + (2 << 20)).put(table);
+        for (int i = 0; bytes.remaining() >= 12; i++) {
+            bytes.put(i % 16 == 0 ? new byte[] {0, 9, 0, 'A', 1, 1, 1, 1, 1, 1, 1, 1} : new byte[] {9, 0, 0});
+        }
+
+        assertThat(readTable(bytes.array())).isEqualTo(readTable(table));
     }
 
     /** Cut short or not, and with a few runs of noise, zeros or the largest lengths. */

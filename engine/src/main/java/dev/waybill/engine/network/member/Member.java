@@ -85,7 +85,10 @@ public record Member(Peer peer, X509Certificate certificate, CmsVerifier verifie
     }
 
     static Member decode(byte[] stored) {
-        var in = new Decoder(stored).expectVersion(FORMAT, "peer");
+        return new Decoder(stored).expectVersion(FORMAT, "peer").checked(Member::read);
+    }
+
+    private static Member read(Decoder in) {
         return of(new Peer(
                 new NodeCard(in.getString(), in.getString(), in.getString()),
                 in.getBoolean(),

@@ -5,8 +5,9 @@ import dev.waybill.engine.codec.Encoder;
 import dev.waybill.security.cms.CmsSigner;
 import dev.waybill.security.keys.Certificates;
 import dev.waybill.security.keys.CertifiedKey;
-import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
+import java.security.NoSuchAlgorithmException;
+import java.security.spec.InvalidKeySpecException;
 import java.security.spec.PKCS8EncodedKeySpec;
 
 /** What this node signs with, and opens what is sealed for it with. Its certificate's name is the store's identity. */
@@ -18,13 +19,18 @@ public record NodeKey(CertifiedKey key, CmsSigner signer) {
     }
 
     static NodeKey decode(byte[] stored) {
-        var in = new Decoder(stored).expectVersion(FORMAT, "node's key");
+        return new Decoder(stored).expectVersion(FORMAT, "node's key").checked(NodeKey::read);
+    }
+
+    private static NodeKey read(Decoder in) {
         try {
             return of(new CertifiedKey(
                     KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(in.getBytes())),
                     Certificates.parse(in.getBytes())));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Every JDK reads the P-256 keys that it writes", e);
+        } catch (InvalidKeySpecException e) {
+            throw Decoder.damaged("a private key that cannot be read");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JDK has EC keys", e);
         }
     }
 

@@ -58,7 +58,9 @@ final class Roles {
                 in.getBoolean(),
                 in.getInt(),
                 in.getAll(MOST_SITES, site -> Map.entry(site.getString(), site.getInt())).stream()
-                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (one, other) -> {
+                            throw Decoder.damaged("one site twice");
+                        })));
     }
 
     static byte[] encode(NodeRole role) {

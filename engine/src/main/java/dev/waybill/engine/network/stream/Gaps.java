@@ -77,7 +77,7 @@ public final class Gaps {
                         .formatted(Names.quote(destination.name()), range));
     }
 
-    private static Gap decode(CatalogueEntry entry) {
+    static Gap decode(CatalogueEntry entry) {
         var in = new Decoder(entry.value()).expectVersion(FORMAT, "gap");
         return new Gap(
                 in.getString(),

@@ -18,6 +18,7 @@ import dev.waybill.engine.network.protocol.Intake;
 import dev.waybill.engine.network.protocol.Position;
 import dev.waybill.engine.network.protocol.Shipment;
 import dev.waybill.engine.store.Batch;
+import dev.waybill.engine.store.CatalogueEntry;
 import dev.waybill.engine.store.OpaqueKey;
 import dev.waybill.fuzz.Samples;
 import dev.waybill.fuzz.Target;
@@ -83,6 +84,17 @@ public final class StreamTargets {
                         .then(read -> take(read, refused))
                         .seeds(intake.encode())
                         .faults(Samples.replace(intake.encode(), ruling, endless)));
+    }
+
+    public static Target<?> gap() {
+        var gap = new Encoder()
+                .putByte(1)
+                .putString("branch")
+                .putString("central")
+                .putString("orders");
+        gap.putLong(2).putLong(5).putLong(Samples.NOW).putLong(Samples.NOW);
+        return Target.stored(input -> Gaps.decode(new CatalogueEntry("gap", 1, input)))
+                .seeds(gap.toBytes());
     }
 
     public static byte[] manifest(StoredMessage... messages) {
