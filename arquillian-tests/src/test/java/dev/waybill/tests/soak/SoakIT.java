@@ -86,6 +86,10 @@ class SoakIT {
         softly.assertThat(growth.apply(Vitals::heapBytes))
                 .as("the heap's growth")
                 .isLessThan(24 * MIB);
+        // This shows what RocksDB takes outside the heap, where its write buffers and cache fill slowly.
+        softly.assertThat(growth.apply(Vitals::residentBytes))
+                .as("the resident memory's growth")
+                .isLessThan(64 * MIB);
         softly.assertThat(growth.apply(Vitals::threads))
                 .as("the threads' growth")
                 .isLessThan(10);
