@@ -206,8 +206,10 @@ public final class KeyFile {
     }
 
     private WaybillException failure(String verb, Exception cause) {
+        // One checksum shows both a wrong password and damage.
         String why = cause.getCause() instanceof UnrecoverableKeyException
-                ? "it needs the password that it was made with, from the file that WAYBILL_KEYS_PASSWORD_FILE names"
+                ? "it needs the password that it was made with, from the file that WAYBILL_KEYS_PASSWORD_FILE names."
+                        + " If that is right, or it has none, the file is damaged: restore it from your copy"
                 : cause.toString();
         return new WaybillException(
                 ErrorCode.KEY_UNAVAILABLE, "Cannot %s the key file %s: %s".formatted(verb, path, why), cause);

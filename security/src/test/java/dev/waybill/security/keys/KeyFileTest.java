@@ -68,6 +68,17 @@ class KeyFileTest {
     }
 
     @Test
+    void aDamagedFileIsNotBlamedOnThePasswordAlone() throws IOException {
+        open(null).add("secret", Secrets.generate());
+        byte[] bytes = Files.readAllBytes(open(null).path());
+        // The file ends with the checksum's salt and its count of rounds.
+        bytes[bytes.length - 10]++;
+        Files.write(open(null).path(), bytes);
+
+        assertThatThrownBy(() -> open(null).secret("secret")).hasMessageContaining("the file is damaged");
+    }
+
+    @Test
     void anInterruptedThreadStillWritesItsKey() {
         Thread.currentThread().interrupt();
         open(null).add("secret", Secrets.generate());
