@@ -359,7 +359,7 @@ final class FileStore implements Store {
                 () -> writer.writeUnsynced(changes -> uniqueKeys.deleteLapsed(changes, now, LAPSED_KEYS_PER_WRITE)));
         if (System.nanoTime() - tidiedAtNanos >= TIDY_INTERVAL_NANOS) {
             tidiedAtNanos = System.nanoTime();
-            database.forceSyncMark();
+            writer.forceSyncMark();
             writer.runLocked(entries::freeMemory);
             writer.runLocked(diskReserve::review);
             reclaimer.consider(writer.locked(totals::liveBytes), lastCommit, diskReserve.isShort());

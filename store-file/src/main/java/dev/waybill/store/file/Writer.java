@@ -131,6 +131,15 @@ final class Writer {
         groupCommit.await(ticket);
     }
 
+    /** A disk that fails this sync cannot be trusted with the log's either. */
+    void forceSyncMark() {
+        try {
+            database.forceSyncMark();
+        } catch (RuntimeException e) {
+            throw stop(ErrorCode.STORE_UNAVAILABLE, e);
+        }
+    }
+
     /** Does the last work under the lock, refuses all further, and makes what was committed durable. */
     void close(Runnable lastWork) {
         long last = 0;

@@ -15,6 +15,7 @@ import dev.waybill.engine.store.OpaqueKey;
 import dev.waybill.engine.store.Scan;
 import dev.waybill.engine.store.Store;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
@@ -22,6 +23,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.assertj.core.util.introspection.PropertyOrFieldSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -109,6 +111,24 @@ class GroupCommitTest {
 
         assertFails(ErrorCode.OUTCOME_UNKNOWN, "I/O error", () -> commits.await(1));
         assertFails(ErrorCode.OUTCOME_UNKNOWN, "I/O error", () -> commits.await(2));
+    }
+
+    @Test
+    void aFailedSyncOfTheMarkStopsTheStoreToo(@TempDir Path folder) throws IOException {
+        try (Store store = FileStore.open(folder)) {
+            store.commit(new Batch().put(new byte[1], PLAIN, List.of(Q))).await();
+            // A closed descriptor cannot be synced.
+            RandomAccessFile.class
+                    .cast(PropertyOrFieldSupport.EXTRACTION.getValueOf("database.mark.file", store))
+                    .close();
+
+            await().untilAsserted(() -> assertFails(ErrorCode.STORE_UNAVAILABLE, "sync", () -> store.maintain(0)));
+
+            assertFails(ErrorCode.STORE_UNAVAILABLE, "stopped", () -> store.claimNext(Q));
+        }
+        try (Store store = FileStore.open(folder)) {
+            assertThat(store.claimNext(Q).payload()).hasSize(1);
+        }
     }
 
     @Test
