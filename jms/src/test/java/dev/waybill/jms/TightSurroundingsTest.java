@@ -35,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each program runs in a JVM of its own, with a small heap and no temp folder. */
@@ -66,7 +67,7 @@ class TightSurroundingsTest {
     @ParameterizedTest
     @ValueSource(strings = {"durable", "non-durable"})
     void stalledSubscribersLeaveRoomForOthersExpressMessages(String kind) throws Exception {
-        assertThat(run(StalledSubscribers.class, "64m", kind)).endsWith("all delivered");
+        assertThat(run(StalledSubscribers.class, "64m", "G1", kind)).endsWith("all delivered");
     }
 
     @Test
@@ -75,11 +76,13 @@ class TightSurroundingsTest {
         assertThat(run(DeepMatch.class, "48m")).endsWith("match");
     }
 
-    @Test
+    /** 256 MiB has no room for a fourth copy. G1 never moves the three, so it needs room for the gaps between them too. */
+    @ParameterizedTest
+    @CsvSource({"256m, Serial", "384m, G1"})
     @Tag("slow")
     @Tag(EachStore.TAG)
-    void theLargestBodyIsSignedSealedAndReceivedInTheSameHeap() throws Exception {
-        assertThat(run(LargestProtected.class, "256m")).endsWith("4 received");
+    void theLargestBodyIsSignedSealedAndReceivedWithThreeCopiesAtMost(String heap, String collector) throws Exception {
+        assertThat(run(LargestProtected.class, heap, collector, "")).endsWith("4 received");
     }
 
     @Test
@@ -107,17 +110,17 @@ class TightSurroundingsTest {
     }
 
     private String run(Class<?> program, String heap) throws Exception {
-        return run(program, heap, "");
+        return run(program, heap, "G1", "");
     }
 
-    private String run(Class<?> program, String heap, String argument) throws Exception {
+    private String run(Class<?> program, String heap, String collector, String argument) throws Exception {
         Path output = folder.resolve("output");
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx" + heap,
                         // A heap that is still growing can scatter the largest arrays, which G1 never moves.
                         "-Xms" + heap,
-                        "-XX:+UseG1GC",
+                        "-XX:+Use" + collector + "GC",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-Djava.io.tmpdir=" + Files.writeString(folder.resolve("no folder"), ""),
                         "-Dwaybill.data=" + folder,
