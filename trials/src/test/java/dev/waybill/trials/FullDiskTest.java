@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.waybill.engine.Mounts;
+import dev.waybill.engine.store.StoreProvider;
 import dev.waybill.jms.WaybillConnectionFactory;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
@@ -52,6 +53,8 @@ class FullDiskTest {
     @AfterEach
     void nothingIsLostOrDamaged() throws IOException {
         try (mounts) {
+            // After a failure, the close would wait for a send that waits for room.
+            Files.deleteIfExists(disk.resolve("filler"));
             factory.close();
             assertThat(Embedded.inspect(disk, folder).faults()).isEmpty();
             try (var again = Embedded.open(disk)) {
@@ -80,6 +83,14 @@ class FullDiskTest {
     }
 
     @Test
+    void theBallastIsThereBeforeTheFirstSend() {
+        Path store = disk.resolve("other");
+        try (var other = StoreProvider.openUrl("waybill:file:" + store)) {
+            assertThat(store.resolve("BALLAST")).as("the ballast of %s", other).isNotEmptyFile();
+        }
+    }
+
+    @RepeatedTest(10)
     void whenAnotherProgramFillsIt() throws IOException {
         IntStream.range(0, 2000).forEach(i -> send());
         Path filler = Mounts.fill(disk);

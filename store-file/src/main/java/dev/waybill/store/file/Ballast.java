@@ -22,7 +22,9 @@ final class Ballast {
     private static final int SIZE = 8;
     private static final int FLOOR = 2;
     private static final int KEPT_ABOVE = 14;
-    private static final int KEPT_BELOW = 96;
+
+    /** Not less on a small disk, which another program could fill between two looks. */
+    static final long KEPT_BELOW_BYTES = 1536L << 20;
 
     private final Warnings warnings = new Warnings(Ballast.class);
     private final Path folder;
@@ -51,14 +53,16 @@ final class Ballast {
 
     /** Called often. Returns whether there is room to write. */
     synchronized boolean tend() {
-        long buffers = freeBytes.getAsLong() / bufferBytes;
-        if (held && buffers <= FLOOR) {
+        long free = freeBytes.getAsLong();
+        long buffers = free / bufferBytes;
+        // Not at the first look: a program that is still filling the disk would take this too, instead of failing.
+        if (held && exhausted && buffers < FLOOR) {
             release();
             warnings.warn(
                     "The disk of " + folder + " is full. Sends are refused, and consumers go on. Free some space");
-        } else if (held && buffers >= KEPT_BELOW) {
+        } else if (held && free >= KEPT_BELOW_BYTES) {
             release();
-        } else if (!held && buffers >= KEPT_ABOVE && buffers < KEPT_BELOW) {
+        } else if (!held && buffers >= KEPT_ABOVE && free < KEPT_BELOW_BYTES) {
             take();
         }
         exhausted = freeBytes.getAsLong() < FLOOR * bufferBytes;

@@ -102,6 +102,7 @@ final class FileStore implements Store {
                 Upgrade.keepCheckpoint(folder, database);
                 folder.recordFormat();
                 Recount.run(database);
+                database.ballast().tend();
                 return new FileStore(
                         folder, database, expressLimitBytes, headLimitBytes, diskReserveBytes.applyAsLong(absolute));
             } catch (IOException | RuntimeException | Error e) {

@@ -32,8 +32,8 @@ class BallastTest {
     @Test
     void itGivesConsumersItsRoomAndThenRefusesUntilThereIsMore() {
         leave(8);
-        assertThat(file).doesNotExist();
         ballast.requireRoomToWrite();
+        assertThat(file).doesNotExist();
 
         leave(1);
         assertFails(ErrorCode.FULL, "is full", ballast::requireRoomToWrite);
@@ -43,11 +43,20 @@ class BallastTest {
     }
 
     @Test
-    void itGoesOnceTheDiskHasPlentyOfRoomAgain() {
-        leave(100);
+    void aProgramThatIsStillFillingTheDiskDoesNotGetIt() {
+        leave(9);
         assertThat(file).exists();
 
-        leave(200);
+        leave(8);
+        assertThat(file).doesNotExist();
+    }
+
+    @Test
+    void itGoesOnceTheDiskHasPlentyOfRoomAgain() {
+        leave(Ballast.KEPT_BELOW_BYTES / BUFFER_BYTES);
+        assertThat(file).exists();
+
+        leave(Ballast.KEPT_BELOW_BYTES / BUFFER_BYTES + 100);
         assertThat(file).doesNotExist();
     }
 
