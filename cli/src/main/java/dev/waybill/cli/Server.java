@@ -146,6 +146,9 @@ final class Server {
                 // transactions.
                 CONFIG + "transaction-service.keypoint-interval",
                 "1024",
+                // Otherwise each sweep of idle beans leaves more threads, which never end.
+                CONFIG + "ejb-container.property.allow-core-thread-timeout",
+                "true",
                 // Holds recovery back until recover-transactions starts it.
                 CONFIG + "transaction-service.property.recover-txn-delay",
                 Integer.toString(Integer.MAX_VALUE));
