@@ -258,6 +258,7 @@ class MailTest {
         port.start();
 
         ship.awaitDepth("reports@port", 0);
+        ship.awaitDepth(Waybill.DEAD_LETTER_QUEUE, 1);
         assertThat(port.texts("reports")).isEmpty();
         assertThat(ship.texts(Waybill.DEAD_LETTER_QUEUE)).containsExactly("stale");
     }

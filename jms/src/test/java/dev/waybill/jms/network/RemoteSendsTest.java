@@ -159,10 +159,11 @@ class RemoteSendsTest extends TwoNodesTestBase {
         sendAs(user(laptop, "ann", queue), queue, "x");
 
         String id = central.awaitMessages("watched", 1).get(0).getJMSMessageID();
-        laptop.awaitState(queue, State.IDLE);
-        assertThat(laptop.waybill().history(id))
-                .map(MessageEvent::kind)
-                .containsExactly(MessageEvent.Kind.SENT, MessageEvent.Kind.TRANSFERRED);
+        // An idle queue would not do: its depth falls before the same commit's history is durable and can be read.
+        TestNode.eventually()
+                .untilAsserted(() -> assertThat(laptop.waybill().history(id))
+                        .map(MessageEvent::kind)
+                        .containsExactly(MessageEvent.Kind.SENT, MessageEvent.Kind.TRANSFERRED));
         assertThat(central.waybill().history(id))
                 .map(MessageEvent::kind, MessageEvent::principal)
                 .containsExactly(tuple(MessageEvent.Kind.SENT, "ann@laptop"));
